@@ -1,0 +1,12 @@
+use super::Component;
+use crate::schema::{Kind, record};
+
+record! {
+    /// Keeps the entity on the screen.
+    pub struct ConfineComponent as "confine" {
+        /// How far inside the screen's edge its centre stays.
+        margin: f32 = 0.0 => Kind::REAL,
+    }
+}
+
+impl Component for ConfineComponent {}

@@ -1,0 +1,15 @@
+use super::Component;
+use crate::schema::{Kind, record};
+
+record! {
+    /// Removes the entity, without a death, when it leaves the screen after having been on it.
+    pub struct CullComponent as "cull" {
+        /// How far beyond the screen's edge its centre must be.
+        margin: f32 = 32.0 => Kind::NON_NEGATIVE,
+    }
+    state {
+        entered: bool,
+    }
+}
+
+impl Component for CullComponent {}

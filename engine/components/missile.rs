@@ -1,0 +1,84 @@
+use super::Component;
+use super::{EntityId, Team, VelocityComponent};
+use crate::math::{Vec2, length_and_direction};
+use crate::schema::{Kind, Map, record};
+
+record! {
+    /// Flies by itself and hits the other team's hitboxes, each once. Velocity is speed × direction;
+    /// when anything else changes the velocity, speed and direction follow.
+    #[non_exhaustive]
+    pub struct MissileComponent as "missile" {
+        /// Who fired it.
+        owner: EntityId = 0 => Kind::Entity,
+        /// Its team: true hits monsters and false hits players.
+        from_player: bool = false => Kind::Flag,
+        /// Health taken by a hit.
+        damage: i32 = 1 => Kind::COUNT,
+        /// Units per second.
+        speed: f32 = 0.0 => Kind::NON_NEGATIVE,
+        /// Its direction, which is normalised and cannot be (0, 0).
+        dir_x: f32 = 1.0 => Kind::REAL,
+        /// See `dir_x`.
+        dir_y: f32 = 0.0 => Kind::REAL,
+        /// Seconds until it is gone, counted from when it was fired or this field last changed.
+        lifetime: f32 = 2.0 => Kind::NON_NEGATIVE,
+        /// Radians per second by which it curves.
+        turn_rate: f32 = 0.0 => Kind::REAL,
+        /// Radians per second by which it turns toward `target`.
+        homing: f32 = 0.0 => Kind::NON_NEGATIVE,
+        /// What it homes on; the nearest enemy when this is nobody alive.
+        target: EntityId = 0 => Kind::Entity,
+        /// How many hits it survives.
+        pierce: u32 = 0 => Kind::COUNT,
+        /// Units per second added to its speed each second.
+        acceleration: f32 = 0.0 => Kind::REAL,
+        /// Where slowing down stops.
+        min_speed: f32 = 0.0 => Kind::NON_NEGATIVE,
+        /// Where speeding up stops.
+        max_speed: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
+        /// Whether it ignores solids.
+        through_solids: bool = false => Kind::Flag,
+    }
+}
+
+impl Copy for MissileComponent {}
+
+impl Component for MissileComponent {
+    fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {
+        if changed.contains_key("dir_x") || changed.contains_key("dir_y") {
+            let (_, direction) = length_and_direction(self.direction())
+                .ok_or("a missile's direction (`dir_x`, `dir_y`) cannot be (0, 0)")?;
+            self.point(direction);
+        }
+        Ok(())
+    }
+}
+
+impl MissileComponent {
+    #[inline]
+    pub(crate) fn direction(&self) -> Vec2 {
+        Vec2::new(self.dir_x, self.dir_y)
+    }
+
+    #[inline]
+    pub(crate) fn point(&mut self, unit: Vec2) {
+        (self.dir_x, self.dir_y) = (unit.x, unit.y);
+    }
+
+    #[inline]
+    pub(crate) fn velocity(&self) -> VelocityComponent {
+        VelocityComponent::of(self.direction() * self.speed)
+    }
+
+    /// Takes speed and direction from a velocity. Zero keeps the direction.
+    pub(crate) fn follow(&mut self, velocity: VelocityComponent) {
+        let (speed, direction) =
+            length_and_direction(velocity.vector()).unwrap_or((0.0, self.direction()));
+        self.speed = speed;
+        self.point(direction);
+    }
+
+    pub(crate) fn team(&self) -> Team {
+        if self.from_player { Team::Player } else { Team::Monster }
+    }
+}

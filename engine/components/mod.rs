@@ -1,0 +1,86 @@
+//! What an entity is made of. A new component is one file here and one line in `COMPONENTS`.
+
+mod behaviour;
+mod camera;
+mod confine;
+mod contact;
+mod cull;
+mod game;
+mod graze;
+mod health;
+mod hitbox;
+mod identity;
+mod laser;
+mod missile;
+mod parent;
+mod physics;
+mod pickup;
+mod player;
+mod registry;
+mod score;
+mod solid;
+mod spec;
+mod sprite;
+mod steps;
+mod tags;
+mod team;
+mod transform;
+mod velocity;
+
+use std::sync::Arc;
+
+pub use behaviour::BehaviourComponent;
+pub use camera::CameraComponent;
+pub use confine::ConfineComponent;
+pub use contact::ContactComponent;
+pub use cull::CullComponent;
+pub use game::{GameComponent, Outcome};
+pub use graze::GrazeComponent;
+pub use health::HealthComponent;
+pub use hitbox::HitboxComponent;
+pub use identity::{EntityId, Identity, NO_PREFAB, STAGE, Tick};
+pub use laser::LaserComponent;
+pub use missile::MissileComponent;
+pub use parent::ParentComponent;
+pub use physics::PhysicsComponent;
+pub use pickup::PickupComponent;
+pub use player::{MAX_SEATS, PlayerComponent};
+pub use registry::{Component, ComponentType};
+pub use score::ScoreComponent;
+pub use solid::SolidComponent;
+pub use spec::Spec;
+pub use sprite::SpriteComponent;
+pub use steps::{Step, StepsComponent};
+pub use tags::TagsComponent;
+pub use team::{Team, TeamComponent};
+pub use transform::TransformComponent;
+pub use velocity::VelocityComponent;
+
+/// Every component that an entity can have, in the order that JSON and the docs show them.
+pub static COMPONENTS: &[ComponentType] = &[
+    ComponentType::of::<TransformComponent>(),
+    ComponentType::of::<VelocityComponent>(),
+    ComponentType::of::<PhysicsComponent>(),
+    ComponentType::of::<MissileComponent>(),
+    ComponentType::of::<HitboxComponent>(),
+    ComponentType::of::<HealthComponent>(),
+    ComponentType::of::<TeamComponent>(),
+    ComponentType::of::<ScoreComponent>(),
+    ComponentType::of::<PlayerComponent>(),
+    ComponentType::of::<SolidComponent>(),
+    ComponentType::of::<BehaviourComponent>(),
+    ComponentType::of::<StepsComponent>(),
+    ComponentType::of::<LaserComponent>(),
+    ComponentType::of::<ParentComponent>(),
+    ComponentType::of::<ContactComponent>(),
+    ComponentType::of::<PickupComponent>(),
+    ComponentType::of::<GrazeComponent>(),
+    ComponentType::of::<TagsComponent>(),
+    ComponentType::of::<CullComponent>(),
+    ComponentType::of::<ConfineComponent>(),
+    ComponentType::of::<Arc<SpriteComponent>>(),
+];
+
+/// The components that only the stage has. A scene gives them beside its other settings.
+pub static STAGE_COMPONENTS: &[ComponentType] =
+    &[ComponentType::of::<GameComponent>(), ComponentType::of::<CameraComponent>()];

@@ -1,0 +1,48 @@
+use super::Component;
+use super::EntityId;
+use crate::math::Vec2;
+use crate::schema::{Kind, Map, Text, record};
+use std::collections::VecDeque;
+
+record! {
+    /// Holds the entity at an offset from another, in the same tick, and removes it with that one.
+    pub struct ParentComponent as "parent" {
+        /// The parent. A script may give the entity itself.
+        id: EntityId = 0 => Kind::Entity,
+        /// The parent's name, for scenes, which know no ids.
+        name: Option<Text> = None => Kind::Optional(&Kind::Text),
+        /// The offset to the right.
+        x: f32 = 0.0 => Kind::REAL,
+        /// The offset downward.
+        y: f32 = 0.0 => Kind::REAL,
+        /// Whether the offset and the entity turn with the parent's rotation.
+        rotate: bool = false => Kind::Flag,
+        /// Seconds by which it trails along the parent's path, as a serpent's segment does.
+        lag: f32 = 0.0 => Kind::Real(0.0, 10.0),
+    }
+    state {
+        /// Where the parent was on each tick of the lag, newest first.
+        path: VecDeque<Vec2>,
+    }
+}
+
+impl Component for ParentComponent {
+    fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {
+        if changed.contains_key("name") && !changed.contains_key("id") {
+            self.id = 0;
+        }
+        Ok(())
+    }
+}
+
+impl ParentComponent {
+    /// From the parent's position to the child's.
+    pub fn offset(&self, parent: &super::TransformComponent) -> Vec2 {
+        let offset = Vec2::new(self.x, self.y);
+        if self.rotate {
+            crate::math::trig::direction(parent.rotation).rotate(offset)
+        } else {
+            offset
+        }
+    }
+}

@@ -1,0 +1,53 @@
+use super::Component;
+use super::Tick;
+use crate::schema::{Kind, Map, Named, Text, record};
+use std::sync::Arc;
+
+record! {
+    /// One timed change to a missile. Fields that are left out stay as they are.
+    pub struct Step as "step" {
+        /// Seconds after the step before, or after firing.
+        [Required] after: f32 = 0.0 => Kind::NON_NEGATIVE,
+        /// Points it at the nearest enemy.
+        aim: bool = false => Kind::Flag,
+        /// Points it at this angle.
+        angle: Option<f32> = None => Kind::Optional(&Kind::REAL),
+        /// Turns it by this angle, after `aim` or `angle`.
+        turn: f32 = 0.0 => Kind::REAL,
+        /// Its new speed; 0 stops it.
+        speed: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
+        /// Its new acceleration.
+        acceleration: Option<f32> = None => Kind::Optional(&Kind::REAL),
+        /// Its new turn rate.
+        turn_rate: Option<f32> = None => Kind::Optional(&Kind::REAL),
+        /// Its new homing rate.
+        homing: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
+        /// Replaces it with `count` missiles of this prefab.
+        split: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Missile)),
+        /// How many it splits into.
+        count: u32 = 1 => Kind::Whole(1.0, 10_000.0),
+        /// The arc that they fan over, about its direction; a ring when left out.
+        spread: Option<f32> = None => Kind::Optional(&Kind::REAL),
+    }
+}
+
+record! {
+    /// Timed changes to a missile, such as stop, re-aim and split. They run no Lua.
+    pub struct StepsComponent as "steps" {
+        /// The steps, in order.
+        value: Arc<[Step]> = Arc::default() => Kind::List(&Kind::Record(<Step as crate::schema::Record>::SCHEMA)),
+    }
+    state {
+        /// How many steps it has taken.
+        taken: u32,
+        /// Ticks flown since the last one.
+        waited: Tick,
+    }
+}
+
+impl Component for StepsComponent {
+    fn settle(&mut self, _changed: &Map, _is_new: bool) -> Result<(), String> {
+        self.taken = self.taken.min(self.value.len() as u32);
+        Ok(())
+    }
+}

@@ -1,0 +1,52 @@
+use super::Component;
+use crate::math::Vec2;
+use crate::schema::{Kind, Map, record};
+
+record! {
+    /// Where the entity's centre is. Every entity has one.
+    pub struct TransformComponent as "transform" {
+        /// Units from the left edge. Setting it is a jump, which sweeps nothing.
+        x: f32 = 0.0 => Kind::REAL,
+        /// Units from the top edge.
+        y: f32 = 0.0 => Kind::REAL,
+        /// Radians; 0 points right and a positive angle turns toward +y.
+        rotation: f32 = 0.0 => Kind::REAL,
+    }
+    state {
+        /// Where this tick's movement began, for sweeps and for drawing between ticks.
+        previous: Vec2,
+    }
+}
+
+impl Component for TransformComponent {
+    fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {
+        if changed.contains_key("x") || changed.contains_key("y") {
+            self.jump_to(self.position());
+        }
+        Ok(())
+    }
+}
+
+impl TransformComponent {
+    #[inline]
+    pub(crate) fn position(&self) -> Vec2 {
+        Vec2::new(self.x, self.y)
+    }
+
+    /// Changes where this tick's movement ends.
+    #[inline]
+    pub(crate) fn move_to(&mut self, position: Vec2) {
+        // Written as comparisons, which also turn NaN into a number and compile to two instructions.
+        let finite = |value: f32| {
+            let above = if value > f32::MIN { value } else { f32::MIN };
+            if above < f32::MAX { above } else { f32::MAX }
+        };
+        (self.x, self.y) = (finite(position.x), finite(position.y));
+    }
+
+    #[inline]
+    pub(crate) fn jump_to(&mut self, position: Vec2) {
+        self.move_to(position);
+        self.previous = self.position();
+    }
+}

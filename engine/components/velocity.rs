@@ -1,0 +1,29 @@
+use super::Component;
+use crate::math::{Vec2, finite};
+use crate::schema::{Kind, record};
+
+record! {
+    /// How fast the entity moves. Every entity has one, and it is always finite.
+    pub struct VelocityComponent as "velocity" {
+        /// Units per second to the right.
+        vx: f32 = 0.0 => Kind::REAL,
+        /// Units per second downward.
+        vy: f32 = 0.0 => Kind::REAL,
+    }
+}
+
+impl Copy for VelocityComponent {}
+
+impl Component for VelocityComponent {}
+
+impl VelocityComponent {
+    #[inline]
+    pub(crate) fn of(vector: Vec2) -> Self {
+        Self { vx: finite(vector.x), vy: finite(vector.y) }
+    }
+
+    #[inline]
+    pub(crate) fn vector(self) -> Vec2 {
+        Vec2::new(self.vx, self.vy)
+    }
+}

@@ -1,0 +1,9 @@
+//! Faults in a game's files, with the place and the cause.
+
+mod fault;
+mod log;
+mod suggest;
+
+pub use fault::{Fault, Severity, SourceText};
+pub use log::FaultLog;
+pub use suggest::{nearest, unknown};

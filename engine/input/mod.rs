@@ -1,0 +1,34 @@
+//! What enters a tick. Keys, saved files and inspector edits all come this one way, so recording,
+//! rewinding and serving need no path of their own.
+
+mod player_input;
+
+use serde::{Deserialize, Serialize};
+
+pub use player_input::{Controls, PlayerInput, STANDARD_BUTTONS};
+
+use crate::assets::Save;
+use crate::components::EntityId;
+use crate::schema::Value;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct TickInput {
+    pub controls: Controls,
+    pub saves: Vec<Save>,
+    pub edits: Vec<Edit>,
+}
+
+/// A change made from outside the game.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Edit {
+    /// Sets a field of a component. Entity 0 has the stage's components.
+    Field { entity: EntityId, component: String, field: String, value: Value },
+    /// Turns on or off a shield that lets nothing hurt any player.
+    Invulnerable(bool),
+}
+
+impl From<PlayerInput> for TickInput {
+    fn from(input: PlayerInput) -> Self {
+        Self { controls: Controls::Shared(input), ..Self::default() }
+    }
+}

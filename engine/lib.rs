@@ -1,0 +1,22 @@
+//! Volley: a 2D action-game engine that you program while it runs.
+
+mod assets;
+mod components;
+mod diagnostics;
+mod events;
+mod input;
+mod math;
+mod scene;
+mod schema;
+mod systems;
+mod world;
+
+/// The engine's insides, for its own tests and benchmarks. No promise covers them.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    macro_rules! open {
+        ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
+    }
+    open!(assets components diagnostics events input math scene schema systems world);
+}

@@ -1,0 +1,29 @@
+//! Vectors, shapes, sweeps and the broad phase.
+
+mod aabb;
+mod grid;
+mod hasher;
+mod nearest;
+mod shape;
+mod sweep;
+pub mod trig;
+
+pub use aabb::Aabb;
+pub use glam::{DVec2, Vec2};
+pub use grid::Grid;
+pub use hasher::StateHasher;
+pub use nearest::PointTree;
+pub use shape::Shape;
+pub use sweep::first_contact;
+
+/// Brings an overflowed result back into range, so that the world stays finite.
+pub fn finite(value: f32) -> f32 {
+    value.clamp(f32::MIN, f32::MAX)
+}
+
+/// A vector's length and direction, or `None` for the zero vector. Nothing overflows on the way.
+pub fn length_and_direction(vector: Vec2) -> Option<(f32, Vec2)> {
+    let wide = vector.as_dvec2();
+    let length = wide.length_squared().sqrt();
+    (length > 0.0).then(|| (finite(length as f32), (wide / length).as_vec2()))
+}

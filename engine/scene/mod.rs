@@ -1,0 +1,74 @@
+//! RON files to prefabs and entities.
+
+mod definition;
+mod load;
+mod node;
+mod prefabs;
+mod reader;
+mod settings;
+mod timed_input;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use load::load;
+pub use settings::Settings;
+pub use timed_input::TimedInput;
+
+use crate::components::{MissileComponent, Spec};
+use crate::diagnostics::unknown;
+use crate::input::STANDARD_BUTTONS;
+use crate::schema::{Named, Names, Text};
+
+/// A scene with its includes, checked and with every override worked out.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub path: String,
+    pub settings: Settings,
+    /// The stage's components.
+    pub stage: Spec,
+    pub prefabs: BTreeMap<Text, Spec>,
+    pub entities: Vec<Placed>,
+    /// The files that it was made from. Saving one loads it again.
+    pub sources: BTreeSet<String>,
+    /// The paths of the scripts that it names.
+    pub scripts: BTreeSet<String>,
+}
+
+/// An entity as the scene lists it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Placed {
+    pub name: Option<Text>,
+    pub prefab: Option<Text>,
+    /// What it overrides in its prefab.
+    pub own: Spec,
+}
+
+impl Scene {
+    /// A placed entity's components: its prefab's, overridden by its own.
+    pub fn spec_of(&self, placed: &Placed) -> Spec {
+        let prefab = placed.prefab.as_ref().and_then(|name| self.prefabs.get(name));
+        prefab.map_or_else(|| placed.own.clone(), |prefab| prefab.overridden_by(&placed.own))
+    }
+
+    /// The standard buttons, then the scene's own.
+    pub fn buttons(&self) -> Vec<&str> {
+        let own = self.settings.keys.keys().map(|name| &**name);
+        let is_button =
+            |name: &&str| !STANDARD_BUTTONS.contains(name) && !settings::DIRECTIONS.contains(name);
+        STANDARD_BUTTONS.into_iter().chain(own.filter(is_button)).collect()
+    }
+}
+
+impl Names for Scene {
+    fn check_name(&self, what: Named, name: &str) -> Result<(), String> {
+        match (what, self.prefabs.get(name)) {
+            (Named::Prefab | Named::Missile, None) => {
+                Err(unknown("prefab", name, self.prefabs.keys()))
+            }
+            (Named::Missile, Some(prefab)) if !prefab.has::<MissileComponent>() => {
+                Err(format!("prefab `{name}` cannot be fired, because it has no `missile`"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,32 @@
+//! The fields of `Scene(...)` other than its prefabs, entities and stage components.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use crate::math::Vec2;
+use crate::schema::{Kind, Text, record};
+
+/// The names in `keys` that steer, and so are not buttons.
+pub const DIRECTIONS: [&str; 4] = ["left", "right", "up", "down"];
+
+record! {
+    /// A scene's settings. Every one is optional.
+    pub struct Settings as "scene" {
+        /// The world's width and height.
+        size: Vec2 = Vec2::new(960.0, 540.0) => Kind::Pair(&Kind::POSITIVE),
+        /// Ticks per second.
+        tick_rate: u32 = 60 => Kind::Whole(1.0, 10_000.0),
+        /// Seeds `math.random`.
+        seed: u64 = 0 => Kind::NATURAL,
+        /// Units per second squared.
+        gravity: Vec2 = Vec2::ZERO => Kind::Pair(&Kind::REAL),
+        /// The most speed, per axis, of what gravity acts on.
+        terminal_velocity: Option<Vec2> = None => Kind::Optional(&Kind::Pair(&Kind::NON_NEGATIVE)),
+        /// More scene files, for their prefabs and other named things.
+        include: Arc<[Text]> = Arc::default() => Kind::List(&Kind::File),
+        /// The stage's script, which spawns the waves.
+        script: Option<Text> = None => Kind::Optional(&Kind::Script),
+        /// The keys of `left`, `right`, `up`, `down` and each button. A new name makes a new button.
+        keys: Arc<BTreeMap<Text, Arc<[Text]>>> = Arc::default() => Kind::Table(&Kind::List(&Kind::Text)),
+    }
+}

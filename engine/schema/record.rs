@@ -1,0 +1,165 @@
+//! A struct and its field table, from one declaration.
+
+use super::{Kind, Map, Value};
+use crate::diagnostics::unknown;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Access {
+    Optional,
+    /// It has no default.
+    Required,
+    /// The engine sets it.
+    ReadOnly,
+}
+
+#[derive(Debug)]
+pub struct Field {
+    pub name: &'static str,
+    pub kind: Kind,
+    pub access: Access,
+    pub doc: &'static str,
+}
+
+#[derive(Debug)]
+pub struct Schema {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub fields: &'static [Field],
+    /// Every field at its default.
+    pub defaults: fn() -> Map,
+}
+
+impl Schema {
+    /// The one field of a record that is written as a bare value, such as `score: 100`.
+    pub fn bare_field(&self) -> Option<&'static Field> {
+        self.fields.first().filter(|field| field.name == "value" && self.fields.len() == 1)
+    }
+
+    /// `Err` names the nearest field.
+    pub fn field(&self, name: &str) -> Result<&'static Field, String> {
+        self.fields.iter().find(|field| field.name == name).ok_or_else(|| {
+            let names = self.fields.iter().map(|field| field.name);
+            unknown(&format!("{} field", self.name), name, names)
+        })
+    }
+
+    pub fn writable_field(&self, name: &str) -> Result<&'static Field, String> {
+        match self.field(name)? {
+            field if field.access == Access::ReadOnly => {
+                Err(format!("`{}` can be read but not set", self.label(field)))
+            }
+            field => Ok(field),
+        }
+    }
+
+    /// What messages call a field.
+    pub fn label(&self, field: &Field) -> String {
+        match self.bare_field() {
+            Some(_) => self.name.to_owned(),
+            None => format!("{}.{}", self.name, field.name),
+        }
+    }
+}
+
+/// A struct declared with [`record!`].
+pub trait Record: Clone + Default {
+    const SCHEMA: &'static Schema;
+
+    /// `None` for a field that does not exist.
+    fn get(&self, field: &str) -> Value;
+
+    /// Sets a field to a value that has passed its kind's check.
+    fn set(&mut self, field: &str, value: &Value);
+
+    fn to_map(&self) -> Map {
+        Self::SCHEMA.fields.iter().map(|field| (field.name.into(), self.get(field.name))).collect()
+    }
+
+    fn set_all(&mut self, fields: &Map) {
+        fields.iter().for_each(|(name, value)| self.set(name, value));
+    }
+
+    /// The defaults, but for the fields given.
+    fn from_map(fields: &Map) -> Self {
+        let mut record = Self::default();
+        record.set_all(fields);
+        record
+    }
+}
+
+/// Declares a struct with its field table. Each field is `name: Type = default => kind`, with
+/// `[Required]` or `[ReadOnly]` before the name where that applies. Its doc comment is shown to
+/// designers. Fields in a trailing `state { }` block are the engine's own and are in no table.
+macro_rules! record {
+    (
+        $(#[doc = $doc:literal])+
+        $(#[non_exhaustive $($marker:tt)?])?
+        pub struct $type:ident as $name:literal {
+            $(
+                $(#[doc = $field_doc:literal])+
+                $([$access:ident])? $field:ident: $field_type:ty = $default:expr => $kind:expr,
+            )*
+        }
+        $(state { $($(#[$state_meta:meta])* $state:ident: $state_type:ty,)+ })?
+    ) => {
+        $(#[doc = $doc])+
+        $(#[non_exhaustive $($marker)?])?
+        #[derive(Clone, Debug, PartialEq)]
+        pub struct $type {
+            $($(#[doc = $field_doc])+ pub $field: $field_type,)*
+            $($($(#[$state_meta])* pub(crate) $state: $state_type,)+)?
+        }
+
+        impl Default for $type {
+            fn default() -> Self {
+                Self { $($field: $default,)* $($($state: Default::default(),)+)? }
+            }
+        }
+
+        impl $crate::schema::Record for $type {
+            const SCHEMA: &'static $crate::schema::Schema = &$crate::schema::Schema {
+                name: $name,
+                doc: concat!($($doc),+),
+                fields: &[$($crate::schema::Field {
+                    name: stringify!($field),
+                    kind: $kind,
+                    access: [$($crate::schema::Access::$access,)? $crate::schema::Access::Optional][0],
+                    doc: concat!($($field_doc),+),
+                }),*],
+                defaults: || $crate::schema::Record::to_map(&Self::default()),
+            };
+
+            fn get(&self, field: &str) -> $crate::schema::Value {
+                match field {
+                    $(stringify!($field) => $crate::schema::FieldValue::to_value(&self.$field),)*
+                    _ => $crate::schema::Value::None,
+                }
+            }
+
+            #[inline]
+            fn set(&mut self, field: &str, value: &$crate::schema::Value) {
+                match field {
+                    $(stringify!($field) => self.$field = $crate::schema::FieldValue::from_value(value),)*
+                    _ => {}
+                }
+            }
+        }
+
+        impl $crate::schema::FieldValue for $type {
+            fn to_value(&self) -> $crate::schema::Value {
+                $crate::schema::Value::Map($crate::schema::Record::to_map(self))
+            }
+
+            fn from_value(value: &$crate::schema::Value) -> Self {
+                value.as_map().map($crate::schema::Record::from_map).unwrap_or_default()
+            }
+
+            #[inline]
+            fn feed(&self, hasher: &mut $crate::math::StateHasher) {
+                $($crate::schema::FieldValue::feed(&self.$field, hasher);)*
+            }
+        }
+    };
+}
+
+pub(crate) use record;

@@ -1,0 +1,164 @@
+//! What missiles meet: targets, walls and grazers.
+
+use std::ops::ControlFlow;
+
+use legion::IntoQuery;
+use smallvec::SmallVec;
+
+use super::targets::{Group, Swept, Target, Targets};
+use super::{Contact, ContactKind};
+use crate::components::{
+    EntityId, HitboxComponent, Identity, LaserComponent, MissileComponent, PhysicsComponent, Team,
+    TransformComponent,
+};
+use crate::math::{Aabb, Shape, Vec2};
+use crate::systems::solids::is_body;
+use crate::world::{Flight, World};
+
+/// The earliest meetings so far, by time and then id.
+type Meetings = SmallVec<[(f32, EntityId); 4]>;
+
+pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
+    let bounds = [Team::Player, Team::Monster].map(|team| targets.bounds_for(team));
+    let mut query = <(
+        &Flight,
+        &TransformComponent,
+        &Identity,
+        &MissileComponent,
+        &HitboxComponent,
+        Option<&LaserComponent>,
+        Option<&PhysicsComponent>,
+    )>::query();
+    for chunk in query.iter_chunks(&world.ecs) {
+        let (flights, transforms, identities, missiles, hitboxes, lasers, physics) =
+            chunk.into_components();
+        for (row, (flight, transform)) in flights.iter().zip(transforms).enumerate() {
+            let area = Aabb::spanning(transform.previous, transform.position())
+                .grown(Vec2::splat(flight.reach));
+            if lasers.is_none() && !bounds[flight.team as usize].meets(&area) {
+                continue;
+            }
+            let missile = &missiles[row];
+            let probe = Probe {
+                world,
+                targets,
+                identity: &identities[row],
+                missile,
+                flight,
+                head: Swept::new(transform, hitboxes[row].shape(|| missile.direction())),
+                laser: lasers.map(|lasers| &lasers[row]),
+                rebounds: physics.is_some_and(|physics| is_body(&physics[row], Some(missile))),
+            };
+            probe.find(contacts);
+        }
+    }
+}
+
+struct Probe<'a> {
+    world: &'a World,
+    targets: &'a Targets,
+    identity: &'a Identity,
+    missile: &'a MissileComponent,
+    flight: &'a Flight,
+    head: Swept,
+    laser: Option<&'a LaserComponent>,
+    rebounds: bool,
+}
+
+impl Probe<'_> {
+    fn find(&self, contacts: &mut Vec<Contact>) {
+        let (id, clock) = (self.identity.id, &self.world.clock);
+        let warns =
+            |laser: &LaserComponent| clock.tick - self.identity.born < clock.ticks(laser.warning);
+        if self.flight.gone_on <= clock.tick || self.laser.is_some_and(warns) {
+            return;
+        }
+        let mut until = 1.0;
+        if self.laser.is_none() && !self.missile.through_solids && !self.rebounds {
+            let not_the_owner = |wall: &Target| wall.id != self.missile.owner;
+            if let Some(&(time, other)) =
+                self.earliest(&self.targets.walls, 1, not_the_owner).first()
+            {
+                contacts.push(Contact { time, entity: id, kind: ContactKind::Blocked, other });
+                until = time;
+            }
+        }
+        let mut add = |kind, meetings: Meetings| {
+            let reached = meetings.into_iter().filter(|(time, _)| *time <= until);
+            contacts.extend(reached.map(|(time, other)| Contact { time, entity: id, kind, other }));
+        };
+        let enemy = self.flight.team.enemy() as usize;
+        let pierced = if self.laser.is_some() || self.missile.pierce > 0 {
+            self.world.pierced.get(&id)
+        } else {
+            None
+        };
+        let hits_left = match self.laser {
+            Some(_) => usize::MAX,
+            None => {
+                (self.missile.pierce as usize).saturating_sub(pierced.map_or(0, |hit| hit.len()))
+                    + 1
+            }
+        };
+        let can_hit = |target: &Target| {
+            let again_on = pierced.and_then(|hit| hit.get(&target.id));
+            !target.traits.invulnerable && again_on.is_none_or(|tick| *tick <= clock.tick)
+        };
+        add(ContactKind::Hit, self.earliest(&self.targets.sides[enemy], hits_left, can_hit));
+        if !self.flight.grazed {
+            add(ContactKind::Graze, self.earliest(&self.targets.grazers[enemy], 1, |_| true));
+        }
+    }
+
+    /// The first `wanted` members that it meets, of those that `counts` accepts.
+    #[inline]
+    fn earliest(&self, group: &Group, wanted: usize, counts: impl Fn(&Target) -> bool) -> Meetings {
+        let mut found = Meetings::new();
+        if group.members.is_empty() {
+            return found;
+        }
+        group.grid.visit(&self.bounds(), |index| {
+            let target = &group.members[index];
+            // Ids rise within a run, so nothing after this could come before what is in hand.
+            if found.len() == wanted && found[wanted - 1] < (0.0, target.id) {
+                return ControlFlow::Break(());
+            }
+            if let Some(time) = self.meets(&target.swept).filter(|_| counts(target)) {
+                found.insert(
+                    found.partition_point(|known| *known < (time, target.id)),
+                    (time, target.id),
+                );
+                found.truncate(wanted);
+            }
+            ControlFlow::Continue(())
+        });
+        found
+    }
+
+    #[inline]
+    fn bounds(&self) -> Aabb {
+        self.trail().map(|piece| piece.bounds()).fold(self.head.bounds(), Aabb::union)
+    }
+
+    #[inline]
+    fn meets(&self, target: &Swept) -> Option<f32> {
+        let Some(_) = self.laser else { return self.head.meets(target) };
+        let near = target.bounds();
+        let pieces = self.trail().filter(|piece| piece.bounds().meets(&near)).chain([self.head]);
+        pieces.filter_map(|piece| piece.meets(target)).reduce(f32::min)
+    }
+
+    /// A curved laser's body, as capsules that stand still.
+    #[inline]
+    fn trail(&self) -> impl Iterator<Item = Swept> {
+        let radius = self.head.shape.extent().min_element();
+        let ends = self
+            .laser
+            .into_iter()
+            .flat_map(|laser| laser.path.iter().zip(laser.path.iter().skip(1)));
+        ends.map(move |(from, to)| {
+            let middle = from.midpoint(*to);
+            Swept { shape: Shape::capsule(*to - *from, radius), start: middle, end: middle }
+        })
+    }
+}

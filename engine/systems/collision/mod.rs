@@ -1,0 +1,61 @@
+//! Finds this tick's contacts, by sweeping every hitbox along its path. It changes nothing:
+//! `damage` applies what is found here.
+
+mod missiles;
+mod targets;
+mod touches;
+
+use rustc_hash::FxHashMap;
+
+use crate::components::{EntityId, Tick};
+use crate::world::World;
+
+/// In the order in which things that happen at one instant to one entity take effect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum ContactKind {
+    /// A missile passes close to `other`.
+    Graze,
+    /// A missile meets a hitbox of the other team.
+    Hit,
+    /// A missile meets a solid.
+    Blocked,
+    /// A hitbox has begun to overlap `other`.
+    Touch,
+    /// A hitbox with `contact` overlaps `other`, and its damage is due.
+    Harm,
+    /// A pick-up meets a player.
+    Collect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Contact {
+    /// The share of the tick that passes first.
+    pub time: f32,
+    pub entity: EntityId,
+    pub kind: ContactKind,
+    pub other: EntityId,
+}
+
+#[derive(Default)]
+pub struct Collision {
+    /// Earliest first.
+    pub contacts: Vec<Contact>,
+    /// The pairs that overlap, each with the tick from which `contact` may hurt again.
+    pub(super) touching: FxHashMap<(EntityId, EntityId), Tick>,
+    targets: targets::Targets,
+    touched_before: FxHashMap<(EntityId, EntityId), Tick>,
+}
+
+impl Collision {
+    /// `pressed` holds the bodies that solids have stopped, which touch without overlapping.
+    pub fn run(&mut self, world: &World, pressed: &[(EntityId, EntityId)]) {
+        self.contacts.clear();
+        self.targets.gather(world);
+        missiles::find(world, &self.targets, &mut self.contacts);
+        self.find_touches(world, pressed);
+        let key = |contact: &Contact| {
+            (contact.time.to_bits(), contact.entity, contact.kind, contact.other)
+        };
+        self.contacts.sort_unstable_by_key(key);
+    }
+}

@@ -1,0 +1,164 @@
+//! The hitboxes that are not missiles, sorted into broad phases.
+
+use legion::{IntoQuery, component};
+
+use crate::components::{
+    ContactComponent, EntityId, GrazeComponent, HealthComponent, HitboxComponent, Identity,
+    PhysicsComponent, PickupComponent, PlayerComponent, SolidComponent, Team, TeamComponent,
+    TransformComponent,
+};
+use crate::math::{Aabb, Grid, Shape, Vec2, first_contact, trig};
+use crate::world::{Flight, Listens, ScriptLink, World};
+
+/// A shape on its path through one tick.
+#[derive(Clone, Copy)]
+pub struct Swept {
+    pub shape: Shape,
+    pub start: Vec2,
+    pub end: Vec2,
+}
+
+impl Swept {
+    #[inline]
+    pub fn new(transform: &TransformComponent, (shape, offset): (Shape, Vec2)) -> Self {
+        Self { shape, start: transform.previous + offset, end: transform.position() + offset }
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        Aabb::spanning(self.start, self.end).grown(self.shape.extent())
+    }
+
+    /// The share of the tick after which the two first overlap.
+    #[inline]
+    pub fn meets(&self, other: &Self) -> Option<f32> {
+        let start = self.start.as_dvec2() - other.start.as_dvec2();
+        let end = self.end.as_dvec2() - other.end.as_dvec2();
+        first_contact(&self.shape, &other.shape, start, end - start).map(|time| time as f32 + 0.0)
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+pub struct Traits {
+    pub is_player: bool,
+    pub is_pickup: bool,
+    pub is_body: bool,
+    /// It stops bodies.
+    pub is_solid: bool,
+    pub harms: bool,
+    pub feels_touch: bool,
+    pub invulnerable: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Target {
+    pub id: EntityId,
+    pub swept: Swept,
+    pub traits: Traits,
+}
+
+/// Targets in id order, which is how ties are broken.
+#[derive(Default)]
+pub struct Group {
+    pub members: Vec<Target>,
+    pub grid: Grid,
+}
+
+impl Group {
+    fn index(&mut self) {
+        if !self.members.is_sorted_by_key(|member| member.id) {
+            self.members.sort_by_key(|member| member.id);
+        }
+        self.grid.rebuild(self.members.iter().map(|member| member.swept.bounds()));
+    }
+}
+
+pub const TEAMLESS: usize = 2;
+
+#[derive(Default)]
+pub struct Targets {
+    /// By `Team`, then those with none.
+    pub sides: [Group; 3],
+    /// What blocks missiles.
+    pub walls: Group,
+    /// By `Team`, the circles within which missiles graze.
+    pub grazers: [Group; 2],
+    /// Whether any target harms, is a pick-up or has `on_touch`.
+    pub any_touch_matters: bool,
+}
+
+impl Targets {
+    fn groups(&mut self) -> impl Iterator<Item = &mut Group> {
+        self.sides.iter_mut().chain([&mut self.walls]).chain(&mut self.grazers)
+    }
+
+    pub fn gather(&mut self, world: &World) {
+        self.groups().for_each(|group| group.members.clear());
+        self.any_touch_matters = false;
+        let mut query = <(
+            &Identity,
+            &TransformComponent,
+            &HitboxComponent,
+            Option<&TeamComponent>,
+            Option<&HealthComponent>,
+            Option<&SolidComponent>,
+            Option<&ScriptLink>,
+        )>::query()
+        .filter(!component::<Flight>());
+        for chunk in query.iter_chunks(&world.ecs) {
+            let layout = chunk.archetype().layout();
+            let shared = Traits {
+                is_player: layout.has_component::<PlayerComponent>(),
+                is_pickup: layout.has_component::<PickupComponent>(),
+                is_body: layout.has_component::<PhysicsComponent>(),
+                harms: layout.has_component::<ContactComponent>(),
+                ..Traits::default()
+            };
+            let shielded = shared.is_player && world.players_shielded;
+            let (identities, transforms, hitboxes, teams, healths, solids, links) =
+                chunk.into_components();
+            for (row, ((identity, transform), hitbox)) in
+                identities.iter().zip(transforms).zip(hitboxes).enumerate()
+            {
+                let traits = Traits {
+                    is_solid: solids.is_some() && !hitbox.is_trigger,
+                    feels_touch: links.is_some_and(|links| links[row].listens.to(Listens::TOUCH)),
+                    invulnerable: shielded
+                        || healths.is_some_and(|healths| healths[row].invulnerable > 0.0),
+                    ..shared
+                };
+                let swept =
+                    Swept::new(transform, hitbox.shape(|| trig::direction(transform.rotation)));
+                let target = Target { id: identity.id, swept, traits };
+                self.any_touch_matters |= traits.harms | traits.is_pickup | traits.feels_touch;
+                self.sides[teams.map_or(TEAMLESS, |teams| teams[row].value as usize)]
+                    .members
+                    .push(target);
+                if traits.is_solid && solids.is_some_and(|solids| !solids[row].one_way) {
+                    self.walls.members.push(target);
+                }
+            }
+        }
+        let mut grazers =
+            <(&Identity, &TransformComponent, &GrazeComponent, &TeamComponent)>::query();
+        for (identity, transform, graze, team) in grazers.iter(&world.ecs) {
+            let swept = Swept::new(transform, (Shape::circle(graze.radius), Vec2::ZERO));
+            self.grazers[team.value as usize].members.push(Target {
+                id: identity.id,
+                swept,
+                traits: Traits::default(),
+            });
+        }
+        self.groups().for_each(Group::index);
+    }
+
+    /// Encloses everything that a missile of this team could meet.
+    pub fn bounds_for(&self, team: Team) -> Aabb {
+        let enemy = team.enemy() as usize;
+        self.sides[enemy]
+            .grid
+            .bounds()
+            .union(self.walls.grid.bounds())
+            .union(self.grazers[enemy].grid.bounds())
+    }
+}

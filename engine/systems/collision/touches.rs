@@ -1,0 +1,81 @@
+//! Hitboxes that are not missiles, meeting each other.
+//!
+//! Only different sides touch, with the teamless as a side of their own, so a heap of monsters or
+//! of pick-ups costs nothing.
+
+use super::targets::Target;
+use super::{Collision, Contact, ContactKind};
+use crate::components::EntityId;
+use crate::world::World;
+
+impl Collision {
+    pub(super) fn find_touches(&mut self, world: &World, pressed: &[(EntityId, EntityId)]) {
+        std::mem::swap(&mut self.touching, &mut self.touched_before);
+        self.touching.clear();
+        if !self.targets.any_touch_matters {
+            return;
+        }
+        let sides = &self.targets.sides;
+        let mut note = |toucher: &Target, other: &Target, time: f32| {
+            let (pair, traits) = ((toucher.id, other.id), toucher.traits);
+            let mut add = |kind| {
+                self.contacts.push(Contact { time, entity: toucher.id, kind, other: other.id })
+            };
+            if traits.is_pickup && other.traits.is_player {
+                return add(ContactKind::Collect);
+            }
+            // Collecting tells both, and only one of two players can collect.
+            if other.traits.is_pickup && traits.is_player || !(traits.harms || traits.feels_touch) {
+                return;
+            }
+            let before = self.touched_before.get(&pair).copied();
+            if self.touching.insert(pair, before.unwrap_or(0)).is_some() {
+                return;
+            }
+            if traits.feels_touch && before.is_none() {
+                add(ContactKind::Touch);
+            }
+            if traits.harms && !other.traits.invulnerable && before.unwrap_or(0) <= world.clock.tick
+            {
+                add(ContactKind::Harm);
+            }
+        };
+        for (side, group) in sides.iter().enumerate() {
+            let cares = |member: &&Target| {
+                member.traits.harms | member.traits.is_pickup | member.traits.feels_touch
+            };
+            for toucher in group.members.iter().filter(cares) {
+                for (_, others) in
+                    sides.iter().enumerate().filter(|(other_side, _)| *other_side != side)
+                {
+                    others.grid.for_each(&toucher.swept.bounds(), |index| {
+                        let other = &others.members[index];
+                        let stops = |solid: &Target, body: &Target| {
+                            solid.traits.is_solid && body.traits.is_body
+                        };
+                        if !stops(toucher, other)
+                            && !stops(other, toucher)
+                            && let Some(time) = toucher.swept.meets(&other.swept)
+                        {
+                            note(toucher, other, time);
+                        }
+                    });
+                }
+            }
+        }
+        let find = |id: EntityId| {
+            sides.iter().find_map(|group| {
+                Some(
+                    &group.members
+                        [group.members.binary_search_by_key(&id, |member| member.id).ok()?],
+                )
+            })
+        };
+        for &(body, solid) in pressed {
+            if let (Some(body), Some(solid)) = (find(body), find(solid)) {
+                note(body, solid, 1.0);
+                note(solid, body, 1.0);
+            }
+        }
+    }
+}

@@ -1,0 +1,251 @@
+//! Contacts take effect, earliest first, and then whatever has no health left dies.
+//!
+//! It works in small steps and stops whenever a script wants to hear of one, so that a handler
+//! sees its own hit and can change what the next one does.
+
+use std::collections::VecDeque;
+
+use legion::IntoQuery;
+
+use super::collision::{Collision, Contact, ContactKind};
+use crate::components::{
+    ContactComponent, EntityId, GrazeComponent, HealthComponent, LaserComponent, MissileComponent,
+    PlayerComponent, ScoreComponent, Tick, TransformComponent,
+};
+use crate::events::Event;
+use crate::world::{Flight, Listens, ScriptLink, World};
+
+/// Why a missile is gone.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Spent {
+    Hit,
+    Solid,
+    Lifetime,
+}
+
+/// Something that an entity's script wants to hear of.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Notice {
+    Hit {
+        other: EntityId,
+        damage: i32,
+    },
+    Touch(EntityId),
+    Graze(EntityId),
+    Spent(Spent),
+    /// Its health ran out before its last phase. It dies unless the script gives it more.
+    Emptied,
+    Death,
+}
+
+impl Notice {
+    pub fn handler(self) -> Listens {
+        match self {
+            Self::Hit { .. } => Listens::HIT,
+            Self::Touch(_) => Listens::TOUCH,
+            Self::Graze(_) => Listens::GRAZE,
+            Self::Spent(_) => Listens::SPENT,
+            Self::Emptied => Listens::EMPTIED,
+            Self::Death => Listens::DEATH,
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Damage {
+    pub collision: Collision,
+    contacts_done: usize,
+    /// Latest id first.
+    expiring: Vec<EntityId>,
+    notices: VecDeque<(EntityId, Notice)>,
+}
+
+impl Damage {
+    /// Starts on the contacts that `collision` holds.
+    pub fn begin(&mut self, world: &mut World, expiring: &[EntityId]) {
+        self.contacts_done = 0;
+        self.expiring.clear();
+        self.expiring.extend(expiring);
+        self.expiring.sort_unstable_by(|a, b| b.cmp(a));
+        count_down_invulnerability(world);
+    }
+
+    /// Works on until a script has something to hear. False means that all is done.
+    pub fn has_notice(&mut self, world: &mut World) -> bool {
+        while self.notices.is_empty() {
+            if let Some(&contact) = self.collision.contacts.get(self.contacts_done) {
+                self.contacts_done += 1;
+                self.apply(world, contact);
+            } else if let Some(id) = self.expiring.pop() {
+                // A handler may have given it a new lifetime.
+                if world
+                    .get::<Flight>(id)
+                    .is_some_and(|flight| flight.gone_on <= world.clock.birth_tick)
+                {
+                    self.spend(world, id, Spent::Lifetime);
+                }
+            } else if let Some(blow) = world.blows.pop_front() {
+                self.hurt(world, blow.target, blow.source, blow.damage);
+            } else if let Some(id) = world.wounded.pop_front() {
+                self.kill_if_empty(world, id);
+            } else {
+                return false;
+            }
+        }
+        true
+    }
+
+    pub fn next_notice(&mut self, world: &mut World) -> Option<(EntityId, Notice)> {
+        self.has_notice(world);
+        self.notices.pop_front()
+    }
+
+    /// Says whether the script listens.
+    fn tell(&mut self, world: &World, id: EntityId, notice: Notice) -> bool {
+        let listens =
+            world.get::<ScriptLink>(id).is_some_and(|link| link.listens.to(notice.handler()));
+        if listens {
+            self.notices.push_back((id, notice));
+        }
+        listens
+    }
+
+    fn apply(
+        &mut self,
+        world: &mut World,
+        Contact { time, entity, kind, other }: Contact,
+    ) -> Option<()> {
+        if !world.is_alive(entity) || !world.is_alive(other) {
+            return None;
+        }
+        match kind {
+            ContactKind::Hit => self.hit(world, entity, other, time)?,
+            ContactKind::Blocked => {
+                stop_at(world, entity, time);
+                self.spend(world, entity, Spent::Solid);
+            }
+            ContactKind::Graze => {
+                world.get_mut::<Flight>(entity)?.grazed = true;
+                let graze = world.get_mut::<GrazeComponent>(other)?;
+                graze.count = graze.count.saturating_add(1);
+                let points = graze.score;
+                world.add_score(points);
+                self.tell(world, other, Notice::Graze(entity));
+            }
+            ContactKind::Touch => drop(self.tell(world, entity, Notice::Touch(other))),
+            ContactKind::Harm => {
+                let contact = world.get::<ContactComponent>(entity)?.clone();
+                if self.hurt(world, other, entity, contact.damage) {
+                    self.collision
+                        .touching
+                        .insert((entity, other), world.clock.after(contact.interval));
+                }
+            }
+            ContactKind::Collect => {
+                self.tell(world, entity, Notice::Touch(other));
+                self.tell(world, other, Notice::Touch(entity));
+                award_score(world, entity);
+                world.despawn(entity);
+            }
+        }
+        Some(())
+    }
+
+    fn hit(&mut self, world: &mut World, id: EntityId, target: EntityId, time: f32) -> Option<()> {
+        let missile = *world.get::<MissileComponent>(id)?;
+        if !self.hurt(world, target, id, missile.damage) {
+            return None;
+        }
+        world.totals.hits += 1;
+        self.tell(world, id, Notice::Touch(target));
+        let again_on =
+            world.get::<LaserComponent>(id).map(|laser| world.clock.after(laser.interval));
+        if again_on.is_some() || missile.pierce > 0 {
+            let pierced = world.pierced.entry(id).or_default();
+            pierced.insert(target, again_on.unwrap_or(Tick::MAX));
+            if again_on.is_some() || pierced.len() <= missile.pierce as usize {
+                return Some(());
+            }
+        }
+        stop_at(world, id, time);
+        self.spend(world, id, Spent::Hit);
+        Some(())
+    }
+
+    fn spend(&mut self, world: &mut World, id: EntityId, why: Spent) {
+        if world.is_alive(id) {
+            self.tell(world, id, Notice::Spent(why));
+            world.despawn(id);
+        }
+    }
+
+    /// Says whether the blow landed. One that lands on something with no health takes nothing.
+    fn hurt(&mut self, world: &mut World, id: EntityId, other: EntityId, damage: i32) -> bool {
+        let (is_player, tick) = (world.get::<PlayerComponent>(id).is_some(), world.clock.tick);
+        if !world.is_alive(id) || is_player && world.players_shielded {
+            return false;
+        }
+        if let Some(health) = world.get_mut::<HealthComponent>(id) {
+            if health.invulnerable > 0.0 {
+                return false;
+            }
+            health.current -= f64::from(damage);
+            (health.invulnerable, health.hurt_on) = (health.grace, tick);
+            if health.current <= 0.0 {
+                world.wounded.push_back(id);
+            }
+        }
+        if let Some(position) = world.position(id).filter(|_| is_player) {
+            world.events.push(Event::PlayerHit { entity: id, position });
+        }
+        self.tell(world, id, Notice::Hit { other, damage });
+        true
+    }
+
+    fn kill_if_empty(&mut self, world: &mut World, id: EntityId) {
+        if !world.is_alive(id)
+            || world.get::<HealthComponent>(id).is_none_or(|health| health.current > 0.0)
+        {
+            return;
+        }
+        if self.tell(world, id, Notice::Emptied) {
+            // Unless the script asks again for its next phase, the second look kills.
+            world
+                .get_mut::<ScriptLink>(id)
+                .into_iter()
+                .for_each(|link| link.listens.0 &= !Listens::EMPTIED.0);
+            return world.wounded.push_front(id);
+        }
+        world.totals.kills += 1;
+        award_score(world, id);
+        let (position, is_player) =
+            (world.position(id).unwrap_or_default(), world.get::<PlayerComponent>(id).is_some());
+        world.events.push(Event::Died { entity: id, position, is_player });
+        self.tell(world, id, Notice::Death);
+        world.despawn(id);
+    }
+}
+
+fn award_score(world: &mut World, id: EntityId) {
+    if let Some(score) = world.get::<ScoreComponent>(id) {
+        world.add_score(score.value);
+    }
+}
+
+/// Leaves a missile where its contact was, for handlers to see.
+fn stop_at(world: &mut World, id: EntityId, time: f32) {
+    if let Some(transform) = world.get_mut::<TransformComponent>(id) {
+        transform.move_to(transform.previous.lerp(transform.position(), time));
+    }
+}
+
+/// Runs between collision and damage: what was invulnerable for this tick has no contacts.
+fn count_down_invulnerability(world: &mut World) {
+    let clock = world.clock;
+    <&mut HealthComponent>::query().for_each_mut(&mut world.ecs, |health| {
+        if health.invulnerable > 0.0 {
+            health.invulnerable =
+                clock.ticks(health.invulnerable).saturating_sub(1) as f32 / clock.rate as f32;
+        }
+    });
+}

@@ -1,0 +1,83 @@
+//! What happens at the edges of the world and of the screen: bouncing, confining and culling.
+
+use legion::IntoQuery;
+
+use crate::components::{
+    ConfineComponent, CullComponent, HitboxComponent, Identity, LaserComponent, MissileComponent,
+    PhysicsComponent, TransformComponent, VelocityComponent,
+};
+use crate::math::{Aabb, Vec2};
+use crate::world::World;
+
+/// Reflects only what is heading out, so that a body outside comes in and never jitters.
+pub fn bounce(world: &mut World) {
+    let size = world.scene.settings.size;
+    let mut bodies = <(
+        &PhysicsComponent,
+        &mut TransformComponent,
+        &mut VelocityComponent,
+        Option<&HitboxComponent>,
+        Option<&mut MissileComponent>,
+    )>::query();
+    bodies.for_each_mut(&mut world.ecs, |(physics, transform, velocity, hitbox, missile)| {
+        if !physics.bounce {
+            return;
+        }
+        let (shape, offset) = hitbox.map(|hitbox| hitbox.shape(|| Vec2::ZERO)).unwrap_or_default();
+        let (mut position, mut vector) = (transform.position(), velocity.vector());
+        for axis in 0..2 {
+            let fits = shape.extent()[axis] * 2.0 < size[axis];
+            let (extent, offset) =
+                if fits { (shape.extent()[axis], offset[axis]) } else { (0.0, 0.0) };
+            let (low, high) = (extent - offset, size[axis] - extent - offset);
+            let edge = if vector[axis] < 0.0 { low } else { high };
+            if (position[axis] - edge) * vector[axis].signum() > 0.0 && vector[axis] != 0.0 {
+                let was_inside = (transform.previous[axis] - edge) * vector[axis].signum() <= 0.0;
+                if was_inside {
+                    position[axis] = (2.0 * edge - position[axis]).min(high).max(low);
+                }
+                vector[axis] = -vector[axis];
+            }
+        }
+        if vector != velocity.vector() {
+            transform.move_to(position);
+            *velocity = VelocityComponent::of(vector);
+            missile.into_iter().for_each(|missile| missile.follow(*velocity));
+        }
+    });
+}
+
+pub fn confine(world: &mut World) {
+    let view = world.view();
+    <(&ConfineComponent, &mut TransformComponent)>::query()
+        .for_each_mut(&mut world.ecs, |(confine, transform)| {
+            keep_within(transform, confine, &view)
+        });
+}
+
+pub fn keep_within(transform: &mut TransformComponent, confine: &ConfineComponent, view: &Aabb) {
+    let allowed = view.grown(Vec2::splat(-confine.margin));
+    transform.move_to(transform.position().min(allowed.max).max(allowed.min));
+}
+
+pub fn cull(world: &mut World) {
+    let view = world.view();
+    let mut gone = Vec::new();
+    let mut query =
+        <(&Identity, &mut CullComponent, &TransformComponent, Option<&LaserComponent>)>::query();
+    query.for_each_mut(&mut world.ecs, |(identity, cull, transform, laser)| {
+        let position = transform.position();
+        if !cull.entered {
+            cull.entered = view.meets(&Aabb::spanning(transform.previous, position));
+        }
+        let kept = view.grown(Vec2::splat(cull.margin));
+        let is_kept = |point: &Vec2| kept.meets(&Aabb::spanning(*point, *point));
+        if cull.entered
+            && !is_kept(&position)
+            && !laser.is_some_and(|laser| laser.path.iter().any(is_kept))
+        {
+            gone.push(identity.id);
+        }
+    });
+    gone.into_iter().for_each(|id| world.despawn(id));
+}

@@ -1,0 +1,135 @@
+//! Missiles curve, home, speed up and run out of time.
+
+use legion::{IntoQuery, component};
+
+use crate::components::{
+    EntityId, HitboxComponent, Identity, MissileComponent, Team, TeamComponent, TransformComponent,
+    VelocityComponent,
+};
+use crate::math::{PointTree, Vec2, finite, trig};
+use crate::world::{Flight, World};
+
+/// Nearer than this, a missile is on top of its target and has no direction to turn to.
+const ON_TOP: f32 = 1e-3;
+
+#[derive(Default)]
+pub struct Missiles {
+    /// The missiles for which this tick is the last.
+    pub expiring: Vec<EntityId>,
+    homing: Vec<(EntityId, Vec2, MissileComponent)>,
+    enemies: Enemies,
+}
+
+/// Where each team's members are. Found on a tick's first question.
+#[derive(Default)]
+pub(super) struct Enemies {
+    teams: [PointTree; 2],
+    found: [bool; 2],
+}
+
+impl Enemies {
+    /// The nearest one that can be hit or, if none can, the nearest one.
+    pub fn nearest(&mut self, world: &World, team: Team, to: Vec2) -> Option<Vec2> {
+        let (wanted, tree) = (team.enemy(), &mut self.teams[team as usize]);
+        if !std::mem::replace(&mut self.found[team as usize], true) {
+            for needs_hitbox in [true, false] {
+                let mut members =
+                    <(&TeamComponent, &TransformComponent, Option<&HitboxComponent>)>::query()
+                        .filter(!component::<Flight>());
+                let members = members.iter(&world.ecs);
+                let enemies = members.filter(|(team, _, hitbox)| {
+                    team.value == wanted && hitbox.is_some() == needs_hitbox
+                });
+                tree.rebuild(enemies.map(|(_, transform, _)| transform.position()));
+                if tree.nearest(to).is_some() {
+                    break;
+                }
+            }
+        }
+        tree.nearest(to)
+    }
+}
+
+impl Missiles {
+    pub fn run(&mut self, world: &mut World) {
+        self.enemies.found = [false; 2];
+        self.expiring.clear();
+        super::steps::run(world, &mut self.enemies);
+        self.fly(world);
+        self.home(world);
+    }
+
+    fn fly(&mut self, world: &mut World) {
+        let (next_tick, dt) = (world.clock.tick.saturating_add(1), world.clock.dt());
+        let mut query = <(
+            &Identity,
+            &Flight,
+            &TransformComponent,
+            &mut MissileComponent,
+            &mut VelocityComponent,
+        )>::query();
+        for chunk in query.iter_chunks_mut(&mut world.ecs) {
+            let (identities, flights, transforms, missiles, velocities) = chunk.into_components();
+            for (row, flight) in flights.iter().enumerate() {
+                if flight.gone_on <= next_tick {
+                    self.expiring.push(identities[row].id);
+                }
+                if !(flight.curves | flight.guided) {
+                    continue;
+                }
+                let missile = &mut missiles[row];
+                if flight.curves {
+                    missile.point(turned(missile.direction(), flight.turn));
+                }
+                if flight.guided {
+                    accelerate(missile, dt);
+                    if missile.homing != 0.0 {
+                        self.homing.push((
+                            identities[row].id,
+                            transforms[row].position(),
+                            *missile,
+                        ));
+                    }
+                }
+                velocities[row] = missile.velocity();
+            }
+        }
+    }
+
+    fn home(&mut self, world: &mut World) {
+        let dt = world.clock.dt();
+        for (id, position, mut missile) in self.homing.drain(..) {
+            let target = world
+                .position(missile.target)
+                .or_else(|| self.enemies.nearest(world, missile.team(), position));
+            let Some(to_target) = target.map(|target| target - position) else { continue };
+            if to_target.length_squared() < ON_TOP * ON_TOP || !to_target.is_finite() {
+                continue;
+            }
+            let direction = missile.direction();
+            let off =
+                trig::angle_of(Vec2::new(direction.dot(to_target), direction.perp_dot(to_target)));
+            let most = missile.homing * dt;
+            missile.point(turned(direction, trig::direction(off.clamp(-most, most))));
+            world.steer_missile(id, missile);
+        }
+    }
+}
+
+/// Rotates a unit vector, and takes out the rounding that would otherwise grow over a long flight.
+#[inline]
+fn turned(direction: Vec2, turn: Vec2) -> Vec2 {
+    let rotated = turn.rotate(direction);
+    rotated * (1.5 - 0.5 * rotated.length_squared())
+}
+
+/// A speed that is already beyond the limit stays as it is.
+#[inline]
+fn accelerate(missile: &mut MissileComponent, dt: f32) {
+    let speed = finite(missile.speed + missile.acceleration * dt);
+    missile.speed = if missile.acceleration > 0.0 {
+        speed.min(missile.max_speed.unwrap_or(f32::MAX).max(missile.speed))
+    } else {
+        speed.max(missile.min_speed.min(missile.speed))
+    };
+}

@@ -1,0 +1,15 @@
+//! The native systems, one to a file. `sim` runs them in order.
+
+pub mod camera;
+pub mod collision;
+pub mod damage;
+pub mod destruction;
+pub mod edges;
+pub mod missile;
+pub mod movement;
+pub mod parent;
+pub mod physics;
+pub mod pickup;
+pub mod player;
+pub mod solids;
+mod steps;

@@ -1,0 +1,99 @@
+//! Children follow their parents in the same tick, and curved lasers lay their trails.
+
+use std::collections::VecDeque;
+
+use legion::IntoQuery;
+use rustc_hash::FxHashSet;
+
+use crate::components::{
+    EntityId, Identity, LaserComponent, ParentComponent, Tick, TransformComponent,
+};
+use crate::math::Vec2;
+use crate::world::World;
+
+#[derive(Default)]
+pub struct Parents {
+    /// Children with their parents; a parent that is a child comes before its own children.
+    order: Vec<(EntityId, EntityId)>,
+}
+
+impl Parents {
+    /// Follows this tick's movement.
+    pub fn run(&mut self, world: &mut World) {
+        self.sort(world);
+        for &(child, parent) in &self.order {
+            follow(world, child, parent, true);
+        }
+    }
+
+    /// Follows again, after solids or edges have moved parents.
+    pub fn correct(&self, world: &mut World) {
+        for &(child, parent) in &self.order {
+            follow(world, child, parent, false);
+        }
+    }
+
+    fn sort(&mut self, world: &mut World) {
+        self.order.clear();
+        let mut children: Vec<EntityId> = <(&Identity, &ParentComponent)>::query()
+            .iter(&world.ecs)
+            .map(|(identity, _)| identity.id)
+            .collect();
+        children.sort_unstable();
+        let mut seen = FxHashSet::default();
+        for mut id in children {
+            let start = self.order.len();
+            // Climbing stops at a root, at a chain already listed, or on coming round a circle.
+            while let parent @ 1.. = world.find_parent(id)
+                && seen.insert(id)
+            {
+                self.order.push((id, parent));
+                id = parent;
+            }
+            self.order[start..].reverse();
+        }
+    }
+}
+
+fn follow(world: &mut World, child: EntityId, parent: EntityId, is_new_tick: bool) -> Option<()> {
+    let (anchor, clock) = (world.get::<TransformComponent>(parent)?.clone(), world.clock);
+    let link = world.get_mut::<ParentComponent>(child)?;
+    let just_joined = link.path.is_empty();
+    let parent_jumped =
+        is_new_tick && link.lag == 0.0 && link.path.front() != Some(&anchor.previous);
+    if !is_new_tick {
+        link.path.pop_front();
+    }
+    extend(&mut link.path, anchor.position(), clock.ticks(link.lag));
+    let (offset, rotates) = (link.offset(&anchor), link.rotate);
+    let followed = *link.path.back()?;
+    let transform = world.get_mut::<TransformComponent>(child)?;
+    // Joining a parent, or following its jump, is a jump too.
+    if just_joined || parent_jumped {
+        transform.jump_to(anchor.previous + offset);
+    }
+    transform.move_to(followed + offset);
+    if rotates {
+        transform.rotation = anchor.rotation;
+    }
+    Some(())
+}
+
+pub fn lay_trails(world: &mut World) {
+    let clock = world.clock;
+    <(&mut LaserComponent, &TransformComponent)>::query().for_each_mut(
+        &mut world.ecs,
+        |(laser, transform)| {
+            if laser.path.is_empty() {
+                laser.path.push_front(transform.previous);
+            }
+            extend(&mut laser.path, transform.position(), clock.ticks(laser.trail));
+        },
+    );
+}
+
+/// Adds the newest point to a path that reaches back so many ticks.
+fn extend(path: &mut VecDeque<Vec2>, point: Vec2, ticks: Tick) {
+    path.push_front(point);
+    path.truncate(ticks as usize + 1);
+}

@@ -1,0 +1,31 @@
+//! Pick-ups fly to a player who comes near.
+
+use legion::{IntoQuery, component};
+
+use crate::components::{PickupComponent, PlayerComponent, TransformComponent, VelocityComponent};
+use crate::math::{PointTree, length_and_direction};
+use crate::world::{Flight, World};
+
+#[derive(Default)]
+pub struct Pickups {
+    players: PointTree,
+}
+
+impl Pickups {
+    pub fn run(&mut self, world: &mut World) {
+        let mut players = <&TransformComponent>::query().filter(component::<PlayerComponent>());
+        self.players.rebuild(players.iter(&world.ecs).map(TransformComponent::position));
+        let rate = world.clock.rate as f32;
+        let mut items = <(&PickupComponent, &TransformComponent, &mut VelocityComponent)>::query()
+            .filter(!component::<Flight>());
+        items.for_each_mut(&mut world.ecs, |(pickup, transform, velocity)| {
+            let position = transform.position();
+            if let Some(player) = self.players.nearest(position)
+                && let Some((distance, direction)) = length_and_direction(player - position)
+                && distance < pickup.magnet
+            {
+                *velocity = VelocityComponent::of(direction * pickup.speed.min(distance * rate));
+            }
+        });
+    }
+}

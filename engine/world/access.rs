@@ -1,0 +1,111 @@
+//! Reading and writing components by their scene names, with every rule kept.
+
+use super::{ScriptChange, World};
+use crate::components::{
+    BehaviourComponent, ComponentType, EntityId, MissileComponent, STAGE, STAGE_COMPONENTS,
+    TransformComponent, VelocityComponent,
+};
+use crate::schema::{Map, Value};
+
+pub(super) fn is_always_present(component: &ComponentType) -> bool {
+    component.is::<TransformComponent>()
+        || component.is::<VelocityComponent>()
+        || is_the_stages(component)
+}
+
+fn is_the_stages(component: &ComponentType) -> bool {
+    STAGE_COMPONENTS.iter().any(|each| each.name() == component.name())
+}
+
+impl World {
+    pub fn has(&self, id: EntityId, component: &ComponentType) -> bool {
+        self.entry(id).is_some_and(|entry| (component.is_on)(&entry))
+    }
+
+    pub fn read(&self, id: EntityId, component: &ComponentType) -> Option<Map> {
+        (component.read)(&self.entry(id)?)
+    }
+
+    pub fn read_field(
+        &self,
+        id: EntityId,
+        component: &ComponentType,
+        field: &str,
+    ) -> Option<Value> {
+        (component.read_field)(&self.entry(id)?, field)
+    }
+
+    /// Checks and sets one field of a component that the entity has.
+    pub fn set_field(
+        &mut self,
+        id: EntityId,
+        component: &ComponentType,
+        field: &str,
+        value: Value,
+    ) -> Result<(), String> {
+        let fields =
+            component.schema.check_fields(Map::from([(field.into(), value)]), &*self.scene)?;
+        if self.has(id, component) { self.write(id, component, &fields) } else { Ok(()) }
+    }
+
+    /// Sets fields whose values have passed their kinds' checks, adding the component if it is
+    /// missing. On `Err` nothing has changed.
+    pub fn write(
+        &mut self,
+        id: EntityId,
+        component: &ComponentType,
+        fields: &Map,
+    ) -> Result<(), String> {
+        if (id == STAGE) != is_the_stages(component) {
+            let holder = if id == STAGE { "the stage" } else { "an entity" };
+            return Err(format!("{holder} cannot have a `{}`", component.name()));
+        }
+        let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
+        else {
+            return Ok(());
+        };
+        let lifetime =
+            entry.get_component().ok().map(|missile: &MissileComponent| missile.lifetime);
+        let behaviour = entry.get_component::<BehaviourComponent>().ok().cloned();
+        (component.write)(&mut entry, fields)?;
+        self.rederive(id, component, lifetime);
+        if component.is::<BehaviourComponent>() {
+            self.note_behaviour_change(id, behaviour);
+        }
+        Ok(())
+    }
+
+    /// A transform, a velocity and the stage's components go back to their defaults instead.
+    pub fn remove_component(&mut self, id: EntityId, component: &ComponentType) {
+        if is_always_present(component) {
+            // Defaults break no rule.
+            let _ = self.write(id, component, &(component.schema.defaults)());
+        } else if let Some(mut entry) =
+            self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
+        {
+            let lifetime =
+                entry.get_component().ok().map(|missile: &MissileComponent| missile.lifetime);
+            (component.remove)(&mut entry);
+            self.rederive(id, component, lifetime);
+            if component.is::<BehaviourComponent>() {
+                self.script_changes.push_back(ScriptChange::Behaviour(id));
+            }
+        }
+    }
+
+    fn note_behaviour_change(&mut self, id: EntityId, old: Option<BehaviourComponent>) {
+        let Some(new) = self.get::<BehaviourComponent>(id).cloned() else { return };
+        let old = old.unwrap_or_default();
+        let differs = |key: &&crate::schema::Text| old.params.get(*key) != new.params.get(*key);
+        let changed = old.params.keys().chain(new.params.keys()).filter(differs);
+        let changed: Map = changed
+            .map(|key| (key.clone(), new.params.get(key).cloned().unwrap_or_default()))
+            .collect();
+        if !changed.is_empty() {
+            self.script_changes.push_back(ScriptChange::Params(id, changed));
+        }
+        if old.script != new.script {
+            self.script_changes.push_back(ScriptChange::Behaviour(id));
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! The legion world, with stable ids, prefabs and the indexes that go with it.
+//!
+//! Removal reorders legion's storage, so whatever depends on order sorts by our own ids.
+
+mod access;
+mod batch;
+mod blueprint;
+mod clock;
+mod derived;
+mod flight;
+mod index;
+mod link;
+mod report;
+mod rescene;
+mod spawn;
+mod volley;
+
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use legion::storage::Component as Stored;
+use legion::world::EntryRef;
+use legion::{Entity, EntityStore};
+use rustc_hash::FxHashMap;
+
+pub use blueprint::Prefabs;
+pub use clock::Clock;
+pub use flight::Flight;
+pub use link::{Listens, ScriptChange, ScriptLink};
+pub use spawn::{MAX_ENTITIES, Origin};
+pub use volley::{Formation, Shot};
+
+use crate::components::{
+    CameraComponent, EntityId, GameComponent, Identity, STAGE, Tick, TransformComponent,
+};
+use crate::events::Event;
+use crate::math::{Aabb, Vec2};
+use crate::scene::Scene;
+
+/// Totals since the game began.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Totals {
+    pub fired: u64,
+    pub hits: u64,
+    pub kills: u64,
+}
+
+/// Damage that a script has dealt, which lands in the tick's damage step.
+pub struct Blow {
+    pub target: EntityId,
+    pub source: EntityId,
+    pub damage: i32,
+}
+
+pub struct World {
+    pub ecs: legion::World,
+    pub scene: Arc<Scene>,
+    pub prefabs: Prefabs,
+    pub clock: Clock,
+    pub totals: Totals,
+    /// What this tick has to tell the outside.
+    pub events: Vec<Event>,
+    /// What the script host has yet to catch up with.
+    pub script_changes: VecDeque<ScriptChange>,
+    pub blows: VecDeque<Blow>,
+    /// Entities whose health may have run out.
+    pub wounded: VecDeque<EntityId>,
+    /// Whom each piercing missile or laser has hit, with the tick from which it may again.
+    pub pierced: FxHashMap<EntityId, FxHashMap<EntityId, Tick>>,
+    /// While set, nothing hurts a player.
+    pub players_shielded: bool,
+    pub names: index::Index,
+    pub tags: index::Index,
+    next_id: EntityId,
+    entities: FxHashMap<EntityId, Entity>,
+    /// legion never reuses an id by itself, and leaks for each one.
+    spare: Vec<Entity>,
+    doomed: Vec<EntityId>,
+    /// What was overridden when an entity was spawned, which a saved scene leaves alone.
+    overrides: FxHashMap<EntityId, spawn::Overrides>,
+    /// The entity made from each of the scene's `entities`.
+    placed: Vec<EntityId>,
+    staging: spawn::Staging,
+}
+
+impl World {
+    /// A world with the stage and no entities.
+    pub fn empty(scene: Arc<Scene>, tick: Tick, next_id: EntityId) -> Self {
+        let mut world = Self {
+            ecs: legion::World::default(),
+            prefabs: Prefabs::default(),
+            clock: Clock::new(tick, scene.settings.tick_rate),
+            scene,
+            totals: Totals::default(),
+            events: Vec::new(),
+            script_changes: VecDeque::new(),
+            blows: VecDeque::new(),
+            wounded: VecDeque::new(),
+            pierced: FxHashMap::default(),
+            players_shielded: false,
+            names: index::Index::default(),
+            tags: index::Index::default(),
+            next_id,
+            entities: FxHashMap::default(),
+            spare: Vec::new(),
+            doomed: Vec::new(),
+            overrides: FxHashMap::default(),
+            placed: Vec::new(),
+            staging: spawn::Staging::default(),
+        };
+        world.prefabs.update(&world.scene);
+        world.create_stage();
+        world
+    }
+
+    /// The id that the next entity will get.
+    pub fn next_id(&self) -> EntityId {
+        self.next_id
+    }
+
+    /// How many entities there are, those about to be removed included.
+    pub fn population(&self) -> usize {
+        self.entities.len() - 1
+    }
+
+    pub fn entry(&self, id: EntityId) -> Option<EntryRef<'_>> {
+        self.ecs.entry_ref(*self.entities.get(&id)?).ok()
+    }
+
+    /// A component of an entity that is alive or has not yet been removed.
+    pub fn get<T: Stored>(&self, id: EntityId) -> Option<&T> {
+        self.entry(id)?.into_component().ok()
+    }
+
+    /// For systems, which keep the rules between components themselves. Others use `write`.
+    pub fn get_mut<T: Stored>(&mut self, id: EntityId) -> Option<&mut T> {
+        self.ecs.entry_mut(*self.entities.get(&id)?).ok()?.into_component_mut().ok()
+    }
+
+    /// Adds or replaces a component that is the engine's own and in no field table.
+    pub fn attach<T: Stored>(&mut self, id: EntityId, component: T) {
+        if let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity)) {
+            entry.add_component(component);
+        }
+    }
+
+    pub fn is_alive(&self, id: EntityId) -> bool {
+        id != STAGE && self.get::<Identity>(id).is_some_and(|identity| !identity.doomed)
+    }
+
+    pub fn position(&self, id: EntityId) -> Option<Vec2> {
+        self.get(id).map(TransformComponent::position)
+    }
+
+    pub fn game(&self) -> GameComponent {
+        self.get(STAGE).cloned().unwrap_or_default()
+    }
+
+    pub fn camera(&self) -> CameraComponent {
+        self.get(STAGE).cloned().unwrap_or_default()
+    }
+
+    /// The part of the world that is on the screen.
+    pub fn view(&self) -> Aabb {
+        self.camera().view(self.scene.settings.size)
+    }
+
+    pub fn add_score(&mut self, points: f64) {
+        if let Some(game) = self.get_mut::<GameComponent>(STAGE) {
+            game.score = (game.score + points).clamp(f32::MIN.into(), f32::MAX.into());
+        }
+    }
+}

@@ -1,0 +1,228 @@
+//! A scene's entities: making them, and bringing a running world up to a saved scene.
+//!
+//! Each entity's old and new components are worked out as if it were made again, with the same
+//! overrides. Only the fields in which those two differ are set on it.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
+
+use legion::IntoQuery;
+use rustc_hash::FxHashMap;
+
+use super::{Flight, Origin, Shot, World};
+use crate::components::{
+    BehaviourComponent, COMPONENTS, ComponentType, EntityId, Identity, MissileComponent, NO_PREFAB,
+    STAGE, STAGE_COMPONENTS, Spec, TransformComponent,
+};
+use crate::scene::{Placed, Scene};
+use crate::schema::{Map, Record, Text, Value};
+
+enum Change {
+    Remove,
+    /// For `params`, the value holds only the keys that changed.
+    Set {
+        changed: Map,
+        all: Map,
+    },
+}
+
+type Changes = Vec<(&'static ComponentType, Change)>;
+
+impl World {
+    /// Makes the entities that the scene lists.
+    pub fn populate(&mut self) {
+        let scene = self.scene.clone();
+        self.placed = scene.entities.iter().map(|placed| self.place(placed)).collect();
+        // A child may be listed before its parent.
+        self.placed.clone().into_iter().for_each(|id| self.snap_to_parent(id));
+    }
+
+    fn place(&mut self, placed: &Placed) -> EntityId {
+        let spawned =
+            self.spawn(self.prefab_of(placed), placed.name.clone(), &placed.own, Origin::default());
+        // Loading has checked its components, and a full world has nobody to place.
+        let id = spawned.unwrap_or(0);
+        self.overrides.remove(&id);
+        id
+    }
+
+    fn prefab_of(&self, placed: &Placed) -> u32 {
+        placed.prefab.as_ref().and_then(|name| self.prefabs.index_of(name)).unwrap_or(NO_PREFAB)
+    }
+
+    pub fn apply_scene(&mut self, scene: Arc<Scene>) {
+        let old = std::mem::replace(&mut self.scene, scene.clone());
+        let changed_prefab = |(index, blueprint): (u32, &super::blueprint::Blueprint)| {
+            let new = scene.prefabs.get(&blueprint.name).filter(|new| **new != blueprint.spec)?;
+            Some((index, (blueprint.spec.clone(), new)))
+        };
+        let changed_prefabs = self.prefabs.iter().filter_map(changed_prefab).collect();
+        self.prefabs.update(&scene);
+        self.change_tick_rate(scene.settings.tick_rate);
+        self.apply_changes(STAGE, &changes_between(&old.stage, &scene.stage));
+        self.update_spawned(&changed_prefabs);
+        self.update_placed(&old, &scene);
+    }
+
+    /// Missiles keep the seconds that they have left.
+    fn change_tick_rate(&mut self, rate: u32) {
+        let old_rate = std::mem::replace(&mut self.clock.rate, rate);
+        if old_rate == rate {
+            return;
+        }
+        let clock = self.clock;
+        for (missile, flight) in <(&MissileComponent, &mut Flight)>::query().iter_mut(&mut self.ecs)
+        {
+            let left = flight.gone_on.saturating_sub(clock.birth_tick) as f32 / old_rate as f32;
+            flight.gone_on = clock.birth_tick.saturating_add(clock.ticks(left));
+            flight.turn = Flight::new(missile, flight.reach, &clock).turn;
+        }
+    }
+
+    fn update_spawned(&mut self, changed: &FxHashMap<u32, (Spec, &Spec)>) {
+        let placed: BTreeSet<EntityId> = self.placed.iter().copied().collect();
+        let affected =
+            |each: &&Identity| changed.contains_key(&each.prefab) && !placed.contains(&each.id);
+        let mut spawned: Vec<Identity> =
+            <&Identity>::query().iter(&self.ecs).filter(affected).copied().collect();
+        spawned.sort_unstable_by_key(|identity| identity.id);
+        // A curtain of missiles has only a few different sets of overrides.
+        let mut shared: FxHashMap<(u32, u32), Changes> = FxHashMap::default();
+        for Identity { id, prefab, fired_with, .. } in spawned {
+            let (old, new) = &changed[&prefab];
+            let changes_under = |over: Spec| {
+                let over = over.overridden_by(&chosen_when_fired(fired_with));
+                changes_between(&old.overridden_by(&over), &new.overridden_by(&over))
+            };
+            match self.overrides.get(&id) {
+                Some(overrides) => self.apply_changes(id, &changes_under(overrides.unpack())),
+                None => {
+                    let changes = shared
+                        .entry((prefab, fired_with))
+                        .or_insert_with(|| changes_under(Spec::default()));
+                    self.apply_changes(id, changes);
+                }
+            }
+        }
+    }
+
+    fn update_placed(&mut self, old: &Scene, new: &Scene) {
+        let matches = match_entities(&old.entities, &new.entities);
+        let old_ids = std::mem::take(&mut self.placed);
+        let kept: BTreeSet<usize> = matches.iter().flatten().copied().collect();
+        for (_, id) in old_ids.iter().enumerate().filter(|(index, _)| !kept.contains(index)) {
+            self.despawn(*id);
+        }
+        for (placed, earlier) in new.entities.iter().zip(matches) {
+            let id = match earlier {
+                Some(earlier) => old_ids[earlier],
+                None => self.place(placed),
+            };
+            self.placed.push(id);
+            if let Some(earlier) = earlier.filter(|_| self.is_alive(id)) {
+                self.apply_changes(
+                    id,
+                    &changes_between(&old.spec_of(&old.entities[earlier]), &new.spec_of(placed)),
+                );
+                let prefab = self.prefab_of(placed);
+                if let Some(identity) = self.get_mut::<Identity>(id) {
+                    identity.prefab = prefab;
+                }
+            }
+        }
+    }
+
+    fn apply_changes(&mut self, id: EntityId, changes: &Changes) {
+        for (component, change) in changes {
+            let Change::Set { changed, all } = change else {
+                self.remove_component(id, component);
+                continue;
+            };
+            let mut fields = if self.has(id, component) { changed } else { all }.clone();
+            if let (Some(Value::Map(params)), Some(live)) =
+                (fields.get_mut("params"), self.get::<BehaviourComponent>(id))
+            {
+                let changed_params = std::mem::replace(params, (*live.params).clone());
+                params.extend(changed_params);
+                params.retain(|_, value| *value != Value::None);
+            }
+            // A script may have left the component such that the changed fields alone do not fit.
+            if self.write(id, component, &fields).is_err() {
+                let _ = self.write(id, component, all);
+            }
+        }
+    }
+}
+
+/// Overrides for the fields that `fire` chose. Their values do not matter: they only mask changes.
+fn chosen_when_fired(fired_with: u32) -> Spec {
+    let mut spec = Spec::default();
+    if fired_with & Shot::FIRED != 0 {
+        ["x", "y"]
+            .into_iter()
+            .for_each(|axis| spec.set::<TransformComponent>(axis, Value::Number(0.0)));
+    }
+    let defaults = MissileComponent::default();
+    for (bit, field) in MissileComponent::SCHEMA.fields.iter().enumerate() {
+        if fired_with >> bit & 1 == 1 {
+            spec.set::<MissileComponent>(field.name, defaults.get(field.name));
+        }
+    }
+    spec
+}
+
+fn changes_between(old: &Spec, new: &Spec) -> Changes {
+    let nothing = Map::new();
+    let change = |component: &'static ComponentType| {
+        let (before, after) = (old.fields(component.name()), new.fields(component.name()));
+        if before == after {
+            return None;
+        }
+        let always_present = super::access::is_always_present(component);
+        let Some(after) = after.or(always_present.then_some(&nothing)) else {
+            return Some((component, Change::Remove));
+        };
+        let mut changed =
+            differences(before.unwrap_or(&nothing), after, &(component.complete)(after).ok()?);
+        if let Some(params) = changed.get_mut("params") {
+            let of =
+                |fields: Option<&Map>| fields.and_then(|all| all.get("params")?.as_map().cloned());
+            let (before, after) =
+                (of(before).unwrap_or_default(), of(Some(after)).unwrap_or_default());
+            *params = Value::Map(differences(&before, &after, &nothing));
+        }
+        Some((component, Change::Set { changed, all: after.clone() }))
+    };
+    COMPONENTS.iter().chain(STAGE_COMPONENTS).filter_map(change).collect()
+}
+
+/// The entries that differ. One that has gone takes its value from `defaults`.
+fn differences(before: &Map, after: &Map, defaults: &Map) -> Map {
+    let differing =
+        before.keys().chain(after.keys()).filter(|key| before.get(*key) != after.get(*key));
+    let value = |key: &Text| after.get(key).or(defaults.get(key)).cloned().unwrap_or_default();
+    differing.map(|key| (key.clone(), value(key))).collect()
+}
+
+/// For each new entity, which old one it is. Names decide; the unnamed are matched when they are
+/// written alike, and the rest of them in order within their prefab.
+fn match_entities(old: &[Placed], new: &[Placed]) -> Vec<Option<usize>> {
+    let by_name: fn(&Placed) -> Option<String> = |placed| placed.name.as_deref().map(str::to_owned);
+    let by_content = |placed: &Placed| placed.name.is_none().then(|| format!("{placed:?}"));
+    let by_prefab = |placed: &Placed| placed.name.is_none().then(|| format!("{:?}", placed.prefab));
+    let mut matches = vec![None; new.len()];
+    let mut taken = vec![false; old.len()];
+    for key_of in [by_name, by_content, by_prefab] {
+        let mut waiting: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
+        for (index, placed) in old.iter().enumerate().filter(|(index, _)| !taken[*index]) {
+            if let Some(key) = key_of(placed) {
+                waiting.entry(key).or_default().push_back(index);
+            }
+        }
+        for (placed, found) in new.iter().zip(&mut matches).filter(|(_, found)| found.is_none()) {
+            *found = key_of(placed).and_then(|key| waiting.get_mut(&key)?.pop_front());
+            found.iter().for_each(|index| taken[*index] = true);
+        }
+    }
+    matches
+}

@@ -1,0 +1,131 @@
+//! Firing missiles, one at a time or in rings, fans and stacks.
+
+use std::f64::consts::TAU;
+
+use super::batch::Newborn;
+use super::{Flight, Origin, World};
+use crate::components::{EntityId, MissileComponent, Spec, TeamComponent, TransformComponent};
+use crate::math::{Vec2, finite, trig};
+use crate::schema::Record;
+
+/// A missile about to be fired.
+#[derive(Clone, Copy, Debug)]
+pub struct Shot {
+    pub prefab: u32,
+    pub position: Vec2,
+    pub missile: MissileComponent,
+    /// See `Identity::fired_with`.
+    pub fired_with: u32,
+    pub origin: Origin,
+}
+
+/// How one shot becomes many.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Formation {
+    /// How many directions.
+    pub count: u32,
+    /// The arc from the first direction to the last; `None` spaces them round a ring.
+    pub spread: Option<f64>,
+    /// How many missiles in each direction.
+    pub stack: u32,
+    /// The speed added for each further missile of a stack.
+    pub speed_step: f32,
+    /// How far out from the position they start.
+    pub radius: f32,
+}
+
+impl Formation {
+    pub const SINGLE: Self =
+        Self { count: 1, spread: None, stack: 1, speed_step: 0.0, radius: 0.0 };
+}
+
+impl Shot {
+    /// Set on every fired missile, whose position is never its prefab's.
+    pub const FIRED: u32 = 1 << 31;
+
+    /// Records that a `missile` field is the firer's choice and not the prefab's.
+    #[inline]
+    pub fn mark(&mut self, field: &str) {
+        let index = MissileComponent::SCHEMA.fields.iter().position(|each| each.name == field);
+        self.fired_with |= index.map_or(0, |index| 1 << index);
+    }
+
+    #[inline]
+    pub fn point(&mut self, direction: Vec2) {
+        self.missile.point(direction);
+        self.mark("dir_x");
+        self.mark("dir_y");
+    }
+}
+
+impl World {
+    /// A prefab's missile with the firer's owner and team; a missile passes on its own.
+    /// `None` if the prefab is no missile.
+    pub fn shot_from(&self, firer: EntityId, prefab: u32, origin: Origin) -> Option<Shot> {
+        let missile = self.prefabs.get(prefab)?.missile?;
+        let mut shot =
+            Shot { prefab, position: Vec2::ZERO, missile, fired_with: Shot::FIRED, origin };
+        shot.missile.owner = firer;
+        shot.mark("owner");
+        let Some(entry) = self.entry(firer) else { return Some(shot) };
+        shot.position = entry.get_component().map_or(Vec2::ZERO, TransformComponent::position);
+        let team = match entry.get_component::<MissileComponent>() {
+            Ok(parent) => {
+                shot.missile.owner = parent.owner;
+                Some(parent.team())
+            }
+            Err(_) => entry.get_component().ok().map(|team: &TeamComponent| team.value),
+        };
+        if let Some(team) = team {
+            shot.missile.from_player = team == crate::components::Team::Player;
+            shot.mark("from_player");
+        }
+        Some(shot)
+    }
+
+    /// Fires `count × stack` missiles with rising ids, or none if the world has no room for them.
+    /// They appear at `commit_shots`.
+    pub fn fire(&mut self, shot: &Shot, formation: &Formation) {
+        if !self.has_room_for(formation.count as usize * formation.stack as usize) {
+            return;
+        }
+        let count = f64::from(formation.count);
+        let (first, gap) = match formation.spread {
+            _ if formation.count == 1 => (0.0, 0.0),
+            Some(spread) => (-spread / 2.0, spread / (count - 1.0)),
+            None => (0.0, TAU / count),
+        };
+        let blueprint = self.prefabs.or_blank(shot.prefab);
+        let flight = Flight::new(&shot.missile, blueprint.reach, &self.clock);
+        let mut transform = blueprint.transform.clone();
+        let mut each = *shot;
+        if formation.stack > 1 {
+            each.mark("speed");
+        }
+        for index in 0..formation.count {
+            if formation.count > 1 {
+                each.point(
+                    trig::direction(first + gap * f64::from(index))
+                        .rotate(shot.missile.direction()),
+                );
+            }
+            transform.jump_to(shot.position + each.missile.direction() * formation.radius);
+            for layer in 0..formation.stack {
+                each.missile.speed =
+                    finite(shot.missile.speed + formation.speed_step * layer as f32).max(0.0);
+                let mut identity = self.identity(shot.prefab, shot.origin);
+                identity.fired_with = each.fired_with;
+                let (velocity, missile) = (each.missile.velocity(), Some((each.missile, flight)));
+                self.stage(Newborn { identity, transform: transform.clone(), velocity, missile });
+                self.totals.fired += 1;
+            }
+        }
+    }
+
+    /// Lays overrides on a missile that has just been fired and committed.
+    pub fn override_shot(&mut self, id: EntityId, overrides: &Spec) -> Result<(), String> {
+        let overridden = self.override_newborn(id, overrides);
+        self.welcome_shot(id);
+        overridden.inspect_err(|_| self.despawn(id))
+    }
+}
