@@ -1,9 +1,11 @@
 //! A game's files, in memory. Paths are relative to the game's folder, with `/` between parts.
 
 mod files;
+mod image;
 mod path;
 mod source;
 
 pub use files::{Files, text_of};
+pub use image::{Image, MAX_IMAGE_SIDE};
 pub use path::{resolve, script_path};
 pub use source::{Bytes, Content, FileSource, MAX_FILE_BYTES, MemorySource, ReadError, Save};
