@@ -3,9 +3,11 @@
 mod files;
 mod image;
 mod path;
+mod sound;
 mod source;
 
 pub use files::{Files, text_of};
 pub use image::{Image, MAX_IMAGE_SIDE};
 pub use path::{resolve, script_path};
+pub use sound::check_sound;
 pub use source::{Bytes, Content, FileSource, MAX_FILE_BYTES, MemorySource, ReadError, Save};

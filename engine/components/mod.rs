@@ -5,6 +5,7 @@ mod camera;
 mod confine;
 mod contact;
 mod cull;
+mod effects;
 mod game;
 mod graze;
 mod health;
@@ -34,6 +35,7 @@ pub use camera::CameraComponent;
 pub use confine::ConfineComponent;
 pub use contact::ContactComponent;
 pub use cull::CullComponent;
+pub use effects::EffectsComponent;
 pub use game::{GameComponent, Outcome};
 pub use graze::GrazeComponent;
 pub use health::HealthComponent;
@@ -49,7 +51,7 @@ pub use registry::{Component, ComponentType};
 pub use score::ScoreComponent;
 pub use solid::SolidComponent;
 pub use spec::Spec;
-pub use sprite::SpriteComponent;
+pub use sprite::{Facing, LAYER, Role, SpriteComponent, SpriteShape};
 pub use steps::{Step, StepsComponent};
 pub use tags::TagsComponent;
 pub use team::{Team, TeamComponent};
@@ -79,6 +81,7 @@ pub static COMPONENTS: &[ComponentType] = &[
     ComponentType::of::<CullComponent>(),
     ComponentType::of::<ConfineComponent>(),
     ComponentType::of::<Arc<SpriteComponent>>(),
+    ComponentType::of::<Arc<EffectsComponent>>(),
 ];
 
 /// The components that only the stage has. A scene gives them beside its other settings.

@@ -1,5 +1,8 @@
 //! What leaves a tick. Nothing in the simulation reads these back.
 
+mod cue;
+
+pub use cue::Cue;
 use serde::{Deserialize, Serialize};
 
 use crate::components::EntityId;
@@ -32,4 +35,6 @@ pub enum Event {
         position: Vec2,
         is_player: bool,
     },
+    /// Something to be seen or heard.
+    Cue(Cue),
 }

@@ -1,10 +1,12 @@
 //! What enters a tick. Keys, saved files and inspector edits all come this one way, so recording,
 //! rewinding and serving need no path of their own.
 
+mod keys;
 mod player_input;
 
 use serde::{Deserialize, Serialize};
 
+pub use keys::{DEFAULT_KEYS, check_key, key_names};
 pub use player_input::{Controls, PlayerInput, STANDARD_BUTTONS};
 
 use crate::assets::Save;

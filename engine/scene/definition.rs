@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Placed;
 use super::node::{Node, Shape};
 use super::reader::{Findings, Place, Reader};
+use super::{Placed, Scene};
 use crate::components::{COMPONENTS, ComponentType, Spec};
 use crate::diagnostics::unknown;
 use crate::schema::{Kind, Map, Named};
@@ -60,7 +60,12 @@ impl Definition {
     }
 
     /// Checks that the components it touches are whole in `merged`, its prefab with its overrides.
-    pub fn check_whole(&self, merged: &Spec, findings: &mut Findings) {
+    pub fn check_whole(&self, scene: &Scene, merged: &Spec, findings: &mut Findings) {
+        if let Some(place) = self.places.get("sprite")
+            && let Err(message) = scene.check_sprite(merged)
+        {
+            findings.fault(place, message);
+        }
         for (component, fields) in merged.iter() {
             if let (Some(place), Some(fields)) = (self.places.get(component.name()), fields)
                 && let Err(message) = (component.complete)(fields)

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::definition::{Definition, read_component};
 use super::node::Node;
 use super::reader::{Entry, Findings, Place, Reader, Target};
-use super::{Scene, Settings, prefabs};
+use super::{Media, Scene, Settings, prefabs};
 use crate::assets::Files;
 use crate::components::{ComponentType, ParentComponent, STAGE_COMPONENTS, Spec};
 use crate::diagnostics::{Fault, unknown};
@@ -76,10 +76,11 @@ impl Loader {
             sources,
             ..Scene::default()
         };
+        scene.media = Media::load(&scene.settings, files, &mut findings);
         check_references(&mut scene, files, &mut findings, read_cleanly);
         if findings.faults.is_empty() {
             for (name, definition) in &parts.prefabs {
-                definition.check_whole(&scene.prefabs[name], &mut findings);
+                definition.check_whole(&scene, &scene.prefabs[name], &mut findings);
             }
         }
         check_entities(&scene, &parts.entities, &mut findings);
@@ -226,7 +227,7 @@ fn check_entities(scene: &Scene, entities: &[Definition], findings: &mut Finding
     }
     for entity in entities.iter().filter(|_| prefabs_are_sound) {
         let spec = scene.spec_of(&entity.placed);
-        entity.check_whole(&spec, findings);
+        entity.check_whole(scene, &spec, findings);
         if let Some(Value::Text(parent)) = spec.field::<ParentComponent>("name")
             && !names.contains(parent)
             && !findings.is_full()

@@ -1,7 +1,9 @@
 //! RON files to prefabs and entities.
 
 mod definition;
+mod keys_file;
 mod load;
+mod looks;
 mod node;
 mod prefabs;
 mod reader;
@@ -10,7 +12,9 @@ mod timed_input;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub use keys_file::{KeyTable, parse_keys};
 pub use load::load;
+pub use looks::{Animation, Effect, Media, Parallax, Particles, Sheet, Sound};
 pub use settings::Settings;
 pub use timed_input::TimedInput;
 
@@ -28,6 +32,7 @@ pub struct Scene {
     pub stage: Spec,
     pub prefabs: BTreeMap<Text, Spec>,
     pub entities: Vec<Placed>,
+    pub media: Media,
     /// The files that it was made from. Saving one loads it again.
     pub sources: BTreeSet<String>,
     /// The paths of the scripts that it names.
@@ -68,6 +73,11 @@ impl Names for Scene {
             (Named::Missile, Some(prefab)) if !prefab.has::<MissileComponent>() => {
                 Err(format!("prefab `{name}` cannot be fired, because it has no `missile`"))
             }
+            (Named::Sheet, _) => self.check_sheet(name),
+            (Named::Animation, _) => self.check_animation(name),
+            (Named::Effect, _) => self.check_effect(name),
+            (Named::Sound, _) => self.check_sound(name),
+            (Named::Key, _) => crate::input::check_key(name),
             _ => Ok(()),
         }
     }

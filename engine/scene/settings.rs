@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::{Effect, Parallax, Sheet, Sound};
 use crate::math::Vec2;
-use crate::schema::{Kind, Text, record};
+use crate::schema::{Color, Kind, Named, Text, record};
 
 /// The names in `keys` that steer, and so are not buttons.
 pub const DIRECTIONS: [&str; 4] = ["left", "right", "up", "down"];
@@ -27,6 +28,18 @@ record! {
         /// The stage's script, which spawns the waves.
         script: Option<Text> = None => Kind::Optional(&Kind::Script),
         /// The keys of `left`, `right`, `up`, `down` and each button. A new name makes a new button.
-        keys: Arc<BTreeMap<Text, Arc<[Text]>>> = Arc::default() => Kind::Table(&Kind::List(&Kind::Text)),
+        keys: Arc<BTreeMap<Text, Arc<[Text]>>> = Arc::default() => Kind::Table(&Kind::List(&Kind::Name(Named::Key))),
+        /// The colour behind everything.
+        background: Color = Color([10, 12, 26, 255]) => Kind::Color,
+        /// Layers of scenery, furthest first.
+        parallax: Arc<[Parallax]> = Arc::default() => Kind::List(&Kind::Record(Parallax::SCHEMA)),
+        /// Sprite sheets by name.
+        sheets: Arc<BTreeMap<Text, Sheet>> = Arc::default() => Kind::Table(&Kind::Record(Sheet::SCHEMA)),
+        /// Effects by name.
+        effects: Arc<BTreeMap<Text, Effect>> = Arc::default() => Kind::Table(&Kind::Record(Effect::SCHEMA)),
+        /// Sound effects and music by name.
+        sounds: Arc<BTreeMap<Text, Sound>> = Arc::default() => Kind::Table(&Kind::Record(Sound::SCHEMA)),
+        /// The sound that loops until a script plays other music.
+        music: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Sound)),
     }
 }

@@ -13,6 +13,14 @@ pub enum Named {
     Prefab,
     /// A prefab that has a `missile`.
     Missile,
+    Sheet,
+    /// An animation of any sheet.
+    Animation,
+    /// An effect or a sound.
+    Effect,
+    Sound,
+    /// A key or a gamepad's button.
+    Key,
 }
 
 /// Knows which names exist.

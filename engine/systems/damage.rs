@@ -13,7 +13,7 @@ use crate::components::{
     PlayerComponent, ScoreComponent, Tick, TransformComponent,
 };
 use crate::events::Event;
-use crate::world::{Flight, Listens, ScriptLink, World};
+use crate::world::{Flight, Listens, Moment, ScriptLink, World};
 
 /// Why a missile is gone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -145,6 +145,7 @@ impl Damage {
                 self.tell(world, entity, Notice::Touch(other));
                 self.tell(world, other, Notice::Touch(entity));
                 award_score(world, entity);
+                world.cue_moment(entity, Moment::Collect);
                 world.despawn(entity);
             }
         }
@@ -174,6 +175,9 @@ impl Damage {
 
     fn spend(&mut self, world: &mut World, id: EntityId, why: Spent) {
         if world.is_alive(id) {
+            if why != Spent::Lifetime {
+                world.cue_moment(id, Moment::Impact);
+            }
             self.tell(world, id, Notice::Spent(why));
             world.despawn(id);
         }
@@ -198,6 +202,7 @@ impl Damage {
         if let Some(position) = world.position(id).filter(|_| is_player) {
             world.events.push(Event::PlayerHit { entity: id, position });
         }
+        world.cue_moment(id, Moment::Hit);
         self.tell(world, id, Notice::Hit { other, damage });
         true
     }
@@ -221,6 +226,7 @@ impl Damage {
         let (position, is_player) =
             (world.position(id).unwrap_or_default(), world.get::<PlayerComponent>(id).is_some());
         world.events.push(Event::Died { entity: id, position, is_player });
+        world.cue_moment(id, Moment::Death);
         self.tell(world, id, Notice::Death);
         world.despawn(id);
     }

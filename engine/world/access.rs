@@ -3,7 +3,7 @@
 use super::{ScriptChange, World};
 use crate::components::{
     BehaviourComponent, ComponentType, EntityId, MissileComponent, STAGE, STAGE_COMPONENTS,
-    TransformComponent, VelocityComponent,
+    SpriteComponent, TransformComponent, VelocityComponent,
 };
 use crate::schema::{Map, Value};
 
@@ -59,6 +59,9 @@ impl World {
         if (id == STAGE) != is_the_stages(component) {
             let holder = if id == STAGE { "the stage" } else { "an entity" };
             return Err(format!("{holder} cannot have a `{}`", component.name()));
+        }
+        if component.is::<SpriteComponent>() {
+            self.check_sprite_change(id, fields)?;
         }
         let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
         else {

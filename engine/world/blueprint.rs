@@ -6,11 +6,11 @@ use rustc_hash::FxHashMap;
 
 use super::ScriptLink;
 use crate::components::{
-    BehaviourComponent, COMPONENTS, HitboxComponent, MissileComponent, Spec, TagsComponent,
-    TransformComponent, VelocityComponent,
+    BehaviourComponent, COMPONENTS, EffectsComponent, HitboxComponent, MissileComponent, Spec,
+    TagsComponent, TransformComponent, VelocityComponent,
 };
 use crate::scene::Scene;
-use crate::schema::Text;
+use crate::schema::{Text, Value};
 
 /// The components that differ between a prefab's entities are kept apart, and the rest are rows
 /// of a small legion world. That lets any set of components go in with one write per batch.
@@ -22,6 +22,7 @@ pub struct Blueprint {
     pub missile: Option<MissileComponent>,
     pub reach: f32,
     pub has_behaviour: bool,
+    pub(super) on_fire: Option<Text>,
     /// Whether it has a component that the world indexes or checks when an entity is born.
     pub(super) needs_welcome: bool,
     pub(super) rows: legion::World,
@@ -40,6 +41,7 @@ impl Blueprint {
             missile: None,
             reach: 0.0,
             has_behaviour: spec.has::<BehaviourComponent>(),
+            on_fire: spec.field::<EffectsComponent>("on_fire").and_then(Value::as_text).cloned(),
             needs_welcome: spec
                 .iter()
                 .any(|(component, _)| super::derived::needs_welcome(component)),

@@ -8,10 +8,12 @@ mod blueprint;
 mod clock;
 mod derived;
 mod flight;
+mod hud;
 mod index;
 mod link;
 mod report;
 mod rescene;
+mod show;
 mod spawn;
 mod volley;
 
@@ -26,7 +28,9 @@ use rustc_hash::FxHashMap;
 pub use blueprint::Prefabs;
 pub use clock::Clock;
 pub use flight::Flight;
+pub use hud::{Anchor, Hud, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
 pub use link::{Listens, ScriptChange, ScriptLink};
+pub use show::{MAX_CUES_PER_TICK, Moment, Music, Show, color_of, role_of};
 pub use spawn::{MAX_ENTITIES, Origin};
 pub use volley::{Formation, Shot};
 
@@ -60,6 +64,8 @@ pub struct World {
     pub totals: Totals,
     /// What this tick has to tell the outside.
     pub events: Vec<Event>,
+    /// The HUD and the music.
+    pub show: Show,
     /// What the script host has yet to catch up with.
     pub script_changes: VecDeque<ScriptChange>,
     pub blows: VecDeque<Blow>,
@@ -93,6 +99,7 @@ impl World {
             scene,
             totals: Totals::default(),
             events: Vec::new(),
+            show: Show::default(),
             script_changes: VecDeque::new(),
             blows: VecDeque::new(),
             wounded: VecDeque::new(),

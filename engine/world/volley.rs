@@ -89,6 +89,7 @@ impl World {
         if !self.has_room_for(formation.count as usize * formation.stack as usize) {
             return;
         }
+        self.cue_shot(shot, if formation.count == 1 { formation.radius } else { 0.0 });
         let count = f64::from(formation.count);
         let (first, gap) = match formation.spread {
             _ if formation.count == 1 => (0.0, 0.0),

@@ -1,0 +1,34 @@
+//! A player's own keys: `{"fire": ["Space"], ...}`, in place of the scene's.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::reader::{Findings, Reader};
+use super::settings::DIRECTIONS;
+use crate::diagnostics::{Fault, unknown};
+use crate::input::check_key;
+use crate::schema::{Kind, Text};
+
+/// Key names by direction or button.
+pub type KeyTable = BTreeMap<Text, Arc<[Text]>>;
+
+pub fn parse_keys(file: &str, text: &Arc<str>, buttons: &[&str]) -> Result<KeyTable, Vec<Fault>> {
+    let mut findings = Findings::default();
+    let mut reader = Reader { file: file.into(), text, findings: &mut findings };
+    let actions = || DIRECTIONS.iter().chain(buttons);
+    let entries =
+        reader.root().and_then(|root| reader.entries(root, "keys", "{\"fire\": [\"Z\"]}"));
+    let mut table = KeyTable::new();
+    for entry in entries.unwrap_or_default() {
+        if !actions().any(|action| *action == entry.name) {
+            reader.fault::<()>(entry.key, unknown("button", &entry.name, actions()));
+        }
+        let nodes = reader.items(entry.node, &entry.name).unwrap_or_default();
+        let keys = nodes.into_iter().filter_map(|node| {
+            let key = reader.value(node, &Kind::Text, &entry.name)?.as_text()?.clone();
+            check_key(&key).map_or_else(|message| reader.fault(node.text, message), |()| Some(key))
+        });
+        table.insert(entry.name.as_str().into(), keys.collect());
+    }
+    if findings.faults.is_empty() { Ok(table) } else { Err(findings.faults) }
+}
