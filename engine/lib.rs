@@ -3,6 +3,7 @@
 mod assets;
 mod components;
 mod diagnostics;
+mod draw;
 mod events;
 mod input;
 mod math;
@@ -18,5 +19,5 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(assets components diagnostics events input math scene schema systems world);
+    open!(assets components diagnostics draw events input math scene schema systems world);
 }

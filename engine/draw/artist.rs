@@ -1,0 +1,90 @@
+//! Watches a world tick by tick, and draws it at any instant.
+
+use super::entities::Entities;
+use super::font::Font;
+use super::memory::Memory;
+use super::missiles::Missiles;
+use super::particles::Bursts;
+use super::{DrawList, backdrop, hud};
+use crate::components::Tick;
+use crate::events::Event;
+use crate::world::World;
+
+/// A time between two ticks.
+#[derive(Clone, Copy, Debug)]
+pub struct Instant {
+    pub tick: Tick,
+    /// 0 is where the tick began and 1 where it ended.
+    pub between: f32,
+    /// Ticks per second.
+    pub rate: f32,
+}
+
+impl Instant {
+    /// Seconds since the start of a tick; 0 if that is yet to come.
+    pub fn since(self, tick: Tick) -> f64 {
+        let ticks = f64::from(self.tick) - f64::from(tick) + f64::from(self.between);
+        ticks.max(0.0) / f64::from(self.rate)
+    }
+
+    /// Seconds since the game began.
+    pub fn seconds(self) -> f64 {
+        self.since(1)
+    }
+}
+
+/// Keeps what lasts from frame to frame and is no part of the game: particles, shaking, and when
+/// animations began.
+#[derive(Clone, Default)]
+pub struct Artist {
+    /// Whether its lists say which entity each picture is, for picking.
+    pub keeps_ids: bool,
+    last_tick: Tick,
+    bursts: Bursts,
+    memory: Memory,
+    font: Font,
+    entities: Entities,
+    missiles: Missiles,
+}
+
+impl Artist {
+    /// Takes in a tick that has just run. A world that has gone back in time starts afresh.
+    pub fn observe(&mut self, world: &World, events: &[Event]) {
+        let moved_on = events.iter().any(|event| matches!(event, Event::SceneLoaded(_)));
+        if moved_on || world.clock.tick < self.last_tick {
+            (self.bursts, self.memory) = Default::default();
+        }
+        self.last_tick = world.clock.tick;
+        self.bursts.observe(world, events);
+        self.memory.observe(world);
+    }
+
+    /// Fills `list`, reusing its memory. `between` runs from 0, where the last tick began, to 1.
+    pub fn draw(&mut self, world: &World, between: f32, list: &mut DrawList) {
+        let now = Instant { tick: world.clock.tick, between, rate: world.clock.rate as f32 };
+        let view = world.view();
+        // The camera has no previous place until it has had a tick.
+        let camera =
+            world.camera().previous.lerp(view.min, if now.tick == 0 { 1.0 } else { between });
+        list.clear();
+        (list.tick, list.next_id) = (now.tick, world.next_id());
+        (list.size, list.corner) = (view.size(), camera + self.bursts.shake(now));
+        list.background = world.scene.settings.background;
+        list.background.0[3] = u8::MAX;
+
+        backdrop::draw(&world.scene, now, list);
+        self.entities.begin(self.keeps_ids);
+        self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.memory, list);
+        self.entities.draw(world, now, &self.memory, list);
+        self.bursts.draw(&world.scene, now, list);
+        hud::draw(world, now, &mut self.font, list);
+        list.finish();
+    }
+
+    /// The world as its last tick left it.
+    pub fn picture(&mut self, world: &World) -> DrawList {
+        let mut list = DrawList::default();
+        self.draw(world, 1.0, &mut list);
+        list
+    }
+}

@@ -1,0 +1,220 @@
+//! Entities drawn one by one, in id order: all but the plain missiles.
+
+use std::f64::consts::TAU;
+use std::sync::Arc;
+
+use legion::storage::EntityLayout;
+use legion::{IntoQuery, component};
+
+use super::artist::Instant;
+use super::list::{faded, mixed, shaded};
+use super::look::{Form, Look, NO_SPRITE};
+use super::memory::Memory;
+use super::shapes::ATLAS;
+use super::{DrawList, Instance, Part, Style, lasers};
+use crate::components::{
+    EntityId, Facing, HealthComponent, HitboxComponent, Identity, LaserComponent, PickupComponent,
+    PlayerComponent, Role, SolidComponent, SpriteComponent, SpriteShape, TeamComponent,
+    TransformComponent,
+};
+use crate::math::Vec2;
+use crate::schema::Color;
+use crate::world::{Flight, World};
+
+const FLASH_SECONDS: f32 = 0.12;
+const BLINKS_PER_SECOND: f64 = 8.0;
+/// What stays invulnerable for longer is armoured, and does not blink.
+const LONGEST_BLINK: f32 = 10.0;
+/// A player with a hitbox this small has it marked, to dodge by.
+const MARKED_REACH: f32 = 5.0;
+
+/// An entity's components, as far as its picture depends on them.
+pub struct Subject<'a> {
+    pub identity: &'a Identity,
+    pub transform: &'a TransformComponent,
+    pub sprite: Option<&'a SpriteComponent>,
+    pub hitbox: Option<&'a HitboxComponent>,
+    pub health: Option<&'a HealthComponent>,
+    pub laser: Option<(&'a LaserComponent, &'a Flight)>,
+    /// A missile's direction.
+    pub direction: Option<Vec2>,
+    pub role: Role,
+}
+
+#[derive(Clone)]
+struct Piece {
+    id: EntityId,
+    order: u32,
+    batch: u32,
+    instance: Instance,
+}
+
+#[derive(Clone, Default)]
+pub struct Entities {
+    keeps_ids: bool,
+    pieces: Vec<Piece>,
+}
+
+/// Takes one entity's pictures.
+pub struct Brush<'a> {
+    id: EntityId,
+    batch: usize,
+    pieces: &'a mut Vec<Piece>,
+    pub list: &'a mut DrawList,
+}
+
+impl Brush<'_> {
+    /// `position` is in the world.
+    pub fn add(&mut self, position: Vec2, heading: Vec2, style: Style) {
+        if let Some(instance) = self.list.place(position - self.list.corner, heading, style) {
+            let (order, batch) = (self.pieces.len() as u32, self.batch as u32);
+            self.pieces.push(Piece { id: self.id, order, batch, instance });
+        }
+    }
+}
+
+/// The turn that `spin` has made by now.
+pub fn spun(sprite: &SpriteComponent, now: Instant) -> Vec2 {
+    if sprite.spin == 0.0 {
+        return Vec2::X;
+    }
+    Vec2::from_angle((f64::from(sprite.spin) * now.seconds() % TAU) as f32)
+}
+
+fn role_in(layout: &EntityLayout, team: Option<&TeamComponent>) -> Role {
+    if layout.has_component::<PickupComponent>() {
+        Role::Pickup
+    } else if layout.has_component::<SolidComponent>() {
+        Role::Solid
+    } else {
+        team.map_or(Role::Scenery, |team| Role::Member(team.value))
+    }
+}
+
+impl Entities {
+    pub fn begin(&mut self, keeps_ids: bool) {
+        self.keeps_ids = keeps_ids;
+        self.pieces.clear();
+    }
+
+    /// Draws what is not a missile, and puts all that `add` has taken into the list.
+    pub fn draw(&mut self, world: &World, now: Instant, memory: &Memory, list: &mut DrawList) {
+        let mut query = <(
+            &Identity,
+            &TransformComponent,
+            Option<&Arc<SpriteComponent>>,
+            Option<&HitboxComponent>,
+            Option<&HealthComponent>,
+            Option<&TeamComponent>,
+            Option<&PlayerComponent>,
+        )>::query()
+        .filter(!component::<Flight>());
+        for chunk in query.iter_chunks(&world.ecs) {
+            let layout = chunk.archetype().layout().clone();
+            for (identity, transform, sprite, hitbox, health, team, player) in chunk {
+                let role =
+                    player.map_or_else(|| role_in(&layout, team), |it| Role::Player(it.seat));
+                let sprite = sprite.map(|sprite| &**sprite);
+                let (laser, direction) = (None, None);
+                let subject =
+                    Subject { identity, transform, sprite, hitbox, health, laser, direction, role };
+                self.add(&subject, world, now, memory, list);
+            }
+        }
+        self.pieces.sort_unstable_by_key(|piece| (piece.id, piece.order));
+        for piece in &self.pieces {
+            let batch = &mut list.batches[piece.batch as usize];
+            batch.instances.push(piece.instance);
+            batch.ids.extend(self.keeps_ids.then_some(piece.id as u32));
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        subject: &Subject,
+        world: &World,
+        now: Instant,
+        memory: &Memory,
+        list: &mut DrawList,
+    ) -> Option<()> {
+        let Subject { identity, transform, hitbox, role, .. } = *subject;
+        let sprite = subject.sprite.unwrap_or(&NO_SPRITE);
+        let known = subject.sprite.and_then(|_| memory.of(identity.id));
+        let began_on = match known {
+            Some(known) if known.animation == sprite.animation => known.began_on,
+            Some(_) => now.tick,
+            None => identity.born,
+        };
+        let mut look = Look::of(&world.scene, subject.sprite, hitbox, role, now.since(began_on))?;
+        if let Some(health) = subject.health.filter(|_| sprite.flash) {
+            show_harm(health, now, &mut look.style);
+        }
+        let rotated = || Vec2::from_angle(transform.rotation);
+        let heading = match look.facing {
+            Facing::Auto | Facing::Rotation => rotated(),
+            Facing::Travel => subject.direction.or_else(|| known?.heading).unwrap_or_else(rotated),
+            Facing::Sideways | Facing::Fixed => Vec2::X,
+        };
+        let moves_left = subject.direction.map(|direction| direction.x < 0.0);
+        if look.facing == Facing::Sideways
+            && moves_left.or(known.map(|it| it.faces_left)) == Some(true)
+        {
+            look.style.half.x *= -1.0;
+        }
+        let centre = transform.previous.lerp(transform.position(), now.between);
+        let position = centre + look.offset;
+        let batch = list.batch(look.layer, Part::Entities, look.texture());
+        let mut brush = Brush { id: identity.id, batch, pieces: &mut self.pieces, list };
+        match (look.form, subject.laser) {
+            (Form::Beam(length), _) => {
+                lasers::straight(subject, &look, position, heading, length, now, &mut brush);
+            }
+            (_, Some((laser, _))) if laser.trail > 0.0 => {
+                brush.batch = brush.list.batch(look.layer, Part::Entities, &ATLAS.texture);
+                lasers::curved(subject, &look, laser, now, &mut brush);
+                if sprite.shape.is_some() || look.art.is_some() {
+                    brush.batch = batch;
+                    brush.add(position, heading.rotate(spun(sprite, now)), look.style);
+                }
+            }
+            (Form::Block, _) => {
+                block(position, heading.rotate(spun(sprite, now)), look.style, &mut brush);
+            }
+            (Form::Plain, _) => brush.add(position, heading.rotate(spun(sprite, now)), look.style),
+        }
+        if let (Role::Player(_), None) = (role, &look.art)
+            && let Some(hitbox) = hitbox.filter(|hitbox| hitbox.reach() <= MARKED_REACH)
+        {
+            let mark =
+                ATLAS.cell(SpriteShape::Orb).style(hitbox.reach() + 1.0, Color([255, 40, 70, 255]));
+            brush.add(centre, Vec2::X, Style { tint: faded(mark.tint, sprite.opacity), ..mark });
+        }
+        Some(())
+    }
+}
+
+fn show_harm(health: &HealthComponent, now: Instant, style: &mut Style) {
+    if health.hurt_on > 0 {
+        let left = 1.0 - now.since(health.hurt_on) as f32 / FLASH_SECONDS;
+        style.flash = (left * 220.0) as u8;
+    }
+    let blinks = health.invulnerable > 0.0 && health.invulnerable <= LONGEST_BLINK;
+    if blinks && (now.seconds() * BLINKS_PER_SECOND).fract() < 0.5 {
+        style.tint = faded(style.tint, 0.35);
+    }
+}
+
+/// A panel with a frame, lit along its top.
+fn block(position: Vec2, heading: Vec2, style: Style, brush: &mut Brush) {
+    let (half, tint) = (style.half.abs(), style.tint);
+    let rim = (half.min_element() / 3.0).min(1.5);
+    let gleam = mixed(tint, Color([255, 255, 255, tint.0[3]]), 0.4);
+    let panels = [
+        (0.0, half, shaded(tint, 0.75)),
+        (0.0, half - rim, shaded(tint, 0.36)),
+        (rim * 0.75 - half.y, half.with_y(rim * 0.75), gleam),
+    ];
+    for (down, half, tint) in panels {
+        brush.add(position + heading.perp() * down, heading, Style { half, tint, ..style });
+    }
+}

@@ -1,0 +1,224 @@
+//! One frame: everything that a renderer needs, and nothing that ties it to the world.
+
+use bytemuck::{Pod, Zeroable};
+
+use super::Texture;
+use crate::components::{EntityId, Tick};
+use crate::math::{Aabb, Vec2};
+use crate::schema::Color;
+
+const UNIT: f32 = i16::MAX as f32;
+
+/// What instances that look alike have in common.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Style {
+    /// Half the picture's width and height in units. A negative one mirrors it.
+    pub half: Vec2,
+    /// Its left, top, width and height in the texture's pixels.
+    pub source: [u16; 4],
+    pub tint: Color,
+    /// How far it is turned white, of 255.
+    pub flash: u8,
+    /// It adds light and hides nothing.
+    pub glow: bool,
+}
+
+/// One picture on the screen, in 16 bytes.
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+pub struct Instance {
+    /// Its centre, in units from the screen's top left corner.
+    pub position: [f32; 2],
+    /// The unit vector along which its right side points, scaled to fit.
+    pub heading: [i16; 2],
+    /// Its place in the list's `styles`.
+    pub style: u32,
+}
+
+impl Instance {
+    #[inline]
+    pub fn new(position: Vec2, heading: Vec2, style: u32) -> Self {
+        let heading = [(heading.x * UNIT) as i16, (heading.y * UNIT) as i16];
+        Self { position: position.into(), heading, style }
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.position.into()
+    }
+
+    pub fn heading(&self) -> Vec2 {
+        Vec2::new(self.heading[0].into(), self.heading[1].into()) / UNIT
+    }
+}
+
+/// What a batch shows. Within a layer they are drawn in this order, and the HUD is over all layers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Part {
+    /// The scene's parallax layer at this index.
+    Parallax(u32),
+    /// The map's layer at this index.
+    Map(u32),
+    Entities,
+    Missiles,
+    Particles,
+    Bars,
+    Text,
+}
+
+impl Part {
+    pub fn is_entities(self) -> bool {
+        matches!(self, Self::Entities | Self::Missiles)
+    }
+}
+
+/// Instances that one draw call paints, in order.
+#[derive(Clone, Debug)]
+pub struct Batch {
+    pub layer: i32,
+    pub part: Part,
+    pub texture: Texture,
+    pub instances: Vec<Instance>,
+    /// The low half of each instance's entity id, if these are entities and the artist keeps ids.
+    pub(super) ids: Vec<u32>,
+}
+
+/// A clone holds no spare capacity, so it is the one to store.
+#[derive(Clone, Debug, Default)]
+pub struct DrawList {
+    pub tick: Tick,
+    /// The screen's width and height in units.
+    pub size: Vec2,
+    /// The point of the world at the screen's top left corner, shake included.
+    pub corner: Vec2,
+    pub background: Color,
+    pub styles: Vec<Style>,
+    /// Furthest first.
+    pub batches: Vec<Batch>,
+    /// No entity in the frame has an id this high.
+    pub(super) next_id: EntityId,
+}
+
+impl DrawList {
+    /// The part of the world that it shows.
+    pub fn view(&self) -> Aabb {
+        Aabb { min: self.corner, max: self.corner + self.size }
+    }
+
+    /// The memory that a clone takes, apart from the textures that it shares.
+    pub fn bytes(&self) -> usize {
+        let of_batch = |batch: &Batch| {
+            size_of::<Batch>() + size_of_val(&batch.instances[..]) + size_of_val(&batch.ids[..])
+        };
+        size_of::<Self>()
+            + size_of_val(&self.styles[..])
+            + self.batches.iter().map(of_batch).sum::<usize>()
+    }
+
+    /// Each entity's pictures, furthest first. There are none unless the artist keeps ids.
+    pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Instance, &Style)> {
+        let pairs = self.batches.iter().flat_map(|batch| batch.ids.iter().zip(&batch.instances));
+        pairs.map(|(low, instance)| {
+            let id = self.next_id - EntityId::from((self.next_id as u32).wrapping_sub(*low));
+            (id, instance, &self.styles[instance.style as usize])
+        })
+    }
+
+    /// The entity at a point of the world, or within `slack` units of it. Of several, it is the one
+    /// whose centre is nearest for its size, so that a bullet over a boss can be picked.
+    pub fn pick(&self, point: Vec2, slack: f32) -> Option<EntityId> {
+        let hits = self.entities().filter_map(|(id, instance, style)| {
+            let (offset, heading) = (point - self.corner - instance.position(), instance.heading());
+            let local = Vec2::new(offset.dot(heading), heading.perp_dot(offset));
+            let half = style.half.abs() + slack;
+            let rank = ((local / half).length() + 0.1) * half.min_element();
+            local.abs().cmple(half).all().then_some((rank, id))
+        });
+        hits.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    }
+
+    /// Only the entities, faded and with no background, to be painted over another frame.
+    pub fn ghost(&self, opacity: f32) -> Self {
+        let fade = |style: &Style| Style { tint: faded(style.tint, opacity), ..*style };
+        Self {
+            background: Color::default(),
+            styles: self.styles.iter().map(fade).collect(),
+            batches: self.batches.iter().filter(|each| each.part.is_entities()).cloned().collect(),
+            ..*self
+        }
+    }
+
+    /// Empties it for a new frame, keeping its memory.
+    pub(super) fn clear(&mut self) {
+        self.styles.clear();
+        for batch in &mut self.batches {
+            batch.instances.clear();
+            batch.ids.clear();
+        }
+    }
+
+    /// Puts the batches in the order of painting.
+    pub(super) fn finish(&mut self) {
+        self.batches.retain(|batch| !batch.instances.is_empty());
+        // Textures within a layer go by their size, which is the same on every frame and run.
+        self.batches.sort_by_key(|Batch { layer, part, texture, .. }| {
+            let image = &texture.image;
+            (*part >= Part::Bars, *layer, *part, texture.is_ink(), !(image.width * image.height))
+        });
+    }
+
+    /// The index of the batch for these, which is added if need be.
+    pub(super) fn batch(&mut self, layer: i32, part: Part, texture: &Texture) -> usize {
+        let fits =
+            |batch: &Batch| batch.layer == layer && batch.part == part && batch.texture.is(texture);
+        self.batches.iter().position(fits).unwrap_or_else(|| {
+            let (instances, ids) = Default::default();
+            self.batches.push(Batch { layer, part, texture: texture.clone(), instances, ids });
+            self.batches.len() - 1
+        })
+    }
+
+    pub(super) fn style(&mut self, style: Style) -> u32 {
+        if self.styles.last() != Some(&style) {
+            self.styles.push(style);
+        }
+        self.styles.len() as u32 - 1
+    }
+
+    /// Whether a picture that reaches so far from a point of the screen can be seen.
+    #[inline]
+    pub(super) fn shows(&self, position: Vec2, reach: f32) -> bool {
+        let beyond = (position - self.size / 2.0).abs() - self.size / 2.0;
+        (beyond.x < reach) & (beyond.y < reach)
+    }
+
+    /// The instance for a picture with a style of its own, if it can be seen.
+    pub(super) fn place(
+        &mut self,
+        position: Vec2,
+        heading: Vec2,
+        style: Style,
+    ) -> Option<Instance> {
+        let reach = style.half.length();
+        (reach.is_finite() && self.shows(position, reach) && style.tint.0[3] > 0)
+            .then(|| Instance::new(position, heading, self.style(style)))
+    }
+
+    pub(super) fn add(&mut self, batch: usize, position: Vec2, heading: Vec2, style: Style) {
+        let instance = self.place(position, heading, style);
+        self.batches[batch].instances.extend(instance);
+    }
+}
+
+pub(super) fn faded(Color([red, green, blue, alpha]): Color, opacity: f32) -> Color {
+    Color([red, green, blue, (f32::from(alpha) * opacity + 0.5) as u8])
+}
+
+pub(super) fn mixed(from: Color, to: Color, share: f32) -> Color {
+    let mix = |at: usize| f32::from(from.0[at]) * (1.0 - share) + f32::from(to.0[at]) * share;
+    Color([0, 1, 2, 3].map(|at| (mix(at) + 0.5) as u8))
+}
+
+/// The colour's light multiplied by `share`.
+pub(super) fn shaded(color: Color, share: f32) -> Color {
+    mixed(Color([0, 0, 0, color.0[3]]), color, share)
+}

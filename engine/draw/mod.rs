@@ -1,0 +1,25 @@
+//! The world as a list of pictures, with no graphics API. The window and `raster` both paint that
+//! list, so they show the same thing.
+
+mod artist;
+mod backdrop;
+mod entities;
+mod exposure;
+mod font;
+mod hud;
+mod lasers;
+mod list;
+mod look;
+mod memory;
+mod missiles;
+mod noise;
+mod particles;
+mod raster;
+mod shapes;
+mod texture;
+
+pub use artist::Artist;
+pub use exposure::Exposure;
+pub use list::{Batch, DrawList, Instance, Part, Style};
+pub use raster::rasterize;
+pub use texture::Texture;
