@@ -1,1 +1,3 @@
 //! Every test of the engine, in one binary.
+
+mod maps;

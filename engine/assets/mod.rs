@@ -5,6 +5,7 @@ mod image;
 mod path;
 mod sound;
 mod source;
+pub mod xml;
 
 pub use files::{Files, text_of};
 pub use image::{Image, MAX_IMAGE_SIDE};

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::definition::{Definition, read_component};
 use super::node::Node;
 use super::reader::{Entry, Findings, Place, Reader, Target};
-use super::{Media, Scene, Settings, prefabs};
+use super::{Media, Scene, Settings, map, prefabs};
 use crate::assets::Files;
 use crate::components::{ComponentType, ParentComponent, STAGE_COMPONENTS, Spec};
 use crate::diagnostics::{Fault, unknown};
@@ -65,7 +65,7 @@ impl Loader {
     }
 
     fn finish(self, path: &str, files: &mut Files) -> Result<Scene, Vec<Fault>> {
-        let Self { mut findings, parts, sources, .. } = self;
+        let Self { mut findings, mut parts, sources, .. } = self;
         // A value that could not be read would cause more faults below, all of them its echo.
         let read_cleanly = findings.faults.is_empty();
         let mut scene = Scene {
@@ -77,6 +77,10 @@ impl Loader {
             ..Scene::default()
         };
         scene.media = Media::load(&scene.settings, files, &mut findings);
+        if read_cleanly {
+            let placed = map::read(&mut scene, &parts.settings, files, &mut findings);
+            parts.entities.extend(placed.unwrap_or_default());
+        }
         check_references(&mut scene, files, &mut findings, read_cleanly);
         if findings.faults.is_empty() {
             for (name, definition) in &parts.prefabs {

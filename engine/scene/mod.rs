@@ -4,6 +4,7 @@ mod definition;
 mod keys_file;
 mod load;
 mod looks;
+pub mod map;
 mod node;
 mod prefabs;
 mod reader;
@@ -11,6 +12,7 @@ mod settings;
 mod timed_input;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 pub use keys_file::{KeyTable, parse_keys};
 pub use load::load;
@@ -33,6 +35,8 @@ pub struct Scene {
     pub prefabs: BTreeMap<Text, Spec>,
     pub entities: Vec<Placed>,
     pub media: Media,
+    /// The art of its Tiled map, whose solids and objects are among `entities`.
+    pub map: Option<Arc<map::TileMap>>,
     /// The files that it was made from. Saving one loads it again.
     pub sources: BTreeSet<String>,
     /// The paths of the scripts that it names.

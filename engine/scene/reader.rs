@@ -21,6 +21,15 @@ pub struct Place {
 }
 
 impl Place {
+    pub fn whole(file: &str, text: &Arc<str>) -> Self {
+        Self { file: file.into(), text: text.clone(), span: 0..text.len() }
+    }
+
+    /// Another place in the same file.
+    pub fn part(&self, span: Range<usize>) -> Self {
+        Self { span, ..self.clone() }
+    }
+
     pub fn file(&self) -> &str {
         &self.file
     }
@@ -57,6 +66,28 @@ impl Findings {
             let source = SourceText { file: &place.file, text: &place.text };
             self.faults.push(source.fault_at(place.span.clone(), message));
         }
+    }
+
+    /// Checks a value, notes what it refers to, and returns the value to keep.
+    pub fn check(
+        &mut self,
+        place: &Place,
+        kind: &Kind,
+        label: &str,
+        value: Value,
+    ) -> Result<Value, String> {
+        let checked = kind.check(label, value, &CheckedLater)?;
+        let Value::Text(text) = &checked else { return Ok(checked) };
+        let (target, name): (_, Text) = match *kind {
+            Kind::Optional(kind) => return self.check(place, kind, label, checked),
+            Kind::Name(what) => (Target::Name(what), text.clone()),
+            Kind::Script => (Target::Script, script_path(text)?.into()),
+            Kind::File => (Target::File, resolve(&place.file, text)?.into()),
+            _ => return Ok(checked),
+        };
+        let kept = if matches!(target, Target::File) { Value::Text(name.clone()) } else { checked };
+        self.references.push(Reference { target, name, place: place.clone() });
+        Ok(kept)
     }
 }
 
@@ -204,25 +235,7 @@ impl<'a> Reader<'a> {
                 node.text.lines().next().unwrap_or_default().chars().take(40).collect();
             return self.fault(node.text, kind.refusal(label, format!("`{found}`")));
         };
-        let checked = self.or_fault(node.text, kind.check(label, plain, &CheckedLater))?;
-        match checked {
-            Value::Text(text) => self.refer(node, kind, text).map(Value::Text),
-            other => Some(other),
-        }
-    }
-
-    /// Notes what a text refers to, and returns the text to keep.
-    fn refer(&mut self, node: Node, kind: &Kind, text: Text) -> Option<Text> {
-        let (target, name) = match *kind {
-            Kind::Name(what) => (Target::Name(what), text.clone()),
-            Kind::Script => (Target::Script, self.or_fault(node.text, script_path(&text))?.into()),
-            Kind::File => {
-                (Target::File, self.or_fault(node.text, resolve(&self.file, &text))?.into())
-            }
-            _ => return Some(text),
-        };
-        let kept = if matches!(target, Target::File) { name.clone() } else { text };
-        self.findings.references.push(Reference { target, name, place: self.place(node.text) });
-        Some(kept)
+        let checked = self.findings.check(&self.place(node.text), kind, label, plain);
+        self.or_fault(node.text, checked)
     }
 }

@@ -27,6 +27,8 @@ record! {
         include: Arc<[Text]> = Arc::default() => Kind::List(&Kind::File),
         /// The stage's script, which spawns the waves.
         script: Option<Text> = None => Kind::Optional(&Kind::Script),
+        /// A Tiled map. It gives `size` and `background` where the scene does not.
+        map: Option<Text> = None => Kind::Optional(&Kind::File),
         /// The keys of `left`, `right`, `up`, `down` and each button. A new name makes a new button.
         keys: Arc<BTreeMap<Text, Arc<[Text]>>> = Arc::default() => Kind::Table(&Kind::List(&Kind::Name(Named::Key))),
         /// The colour behind everything.

@@ -1,0 +1,116 @@
+//! What a map shows, as plain data. `Layer::visit` turns it into the rectangles to draw.
+
+use crate::assets::Image;
+use crate::math::{Aabb, Vec2};
+use crate::schema::Color;
+
+/// How many stamps are skipped with one test when they are out of view.
+const RUN: usize = 32;
+/// The most copies of a repeating image along each axis of the view.
+const MAX_REPEATS: f32 = 256.0;
+
+#[derive(Clone, Debug, Default)]
+pub struct TileMap {
+    pub images: Vec<Image>,
+    /// Each tile's animation; a still tile has one frame.
+    pub tiles: Vec<Vec<Frame>>,
+    /// The visible layers, from the back to the front.
+    pub layers: Vec<Layer>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Frame {
+    /// An index into `TileMap::images`.
+    pub image: usize,
+    /// The part of the image, in pixels.
+    pub source: Aabb,
+    pub milliseconds: u32,
+}
+
+/// Applied to the picture in this order.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Flips {
+    /// Swaps x and y.
+    pub diagonal: bool,
+    pub horizontal: bool,
+    pub vertical: bool,
+}
+
+/// One tile, put somewhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Stamp {
+    pub area: Aabb,
+    /// An index into `TileMap::tiles`.
+    pub tile: u32,
+    pub flips: Flips,
+}
+
+#[derive(Clone, Debug)]
+pub struct Layer {
+    /// It is drawn over the entities, and otherwise under them.
+    pub in_front: bool,
+    /// Multiplies its colours. It includes the layer's opacity.
+    pub tint: Color,
+    pub additive: bool,
+    /// 1 moves with the world and 0 stays on the screen.
+    pub parallax: Vec2,
+    /// The layer is where it was put when the middle of the view is here.
+    pub parallax_origin: Vec2,
+    /// Whether it repeats along x, and along y.
+    pub repeat: [bool; 2],
+    pub(super) stamps: Vec<Stamp>,
+    /// The bounds of each `RUN` stamps.
+    pub(super) runs: Vec<Aabb>,
+}
+
+impl TileMap {
+    /// What a tile shows at a time.
+    pub fn frame(&self, tile: u32, seconds: f64) -> &Frame {
+        let frames = &self.tiles[tile as usize];
+        let length: u64 = frames.iter().map(|frame| u64::from(frame.milliseconds)).sum();
+        let mut left = ((seconds * 1000.0) as u64).checked_rem(length).unwrap_or(0) as i64;
+        let is_showing = |frame: &&Frame| {
+            left -= i64::from(frame.milliseconds);
+            left < 0
+        };
+        frames.iter().find(is_showing).unwrap_or(&frames[0])
+    }
+}
+
+impl Layer {
+    pub(super) fn with_stamps(self, stamps: Vec<Stamp>) -> Self {
+        let bounds = |run: &[Stamp]| run.iter().fold(Aabb::EMPTY, |all, one| all.union(one.area));
+        Self { runs: stamps.chunks(RUN).map(bounds).collect(), stamps, ..self }
+    }
+
+    /// Gives each stamp that a view of the world shows, in drawing order. Its `area` is in world
+    /// units, with offset, parallax and repeats worked in.
+    pub fn visit(&self, view: Aabb, mut draw: impl FnMut(Stamp)) {
+        let middle = (view.min + view.max) / 2.0;
+        let shift = (middle - self.parallax_origin) * (Vec2::ONE - self.parallax);
+        let whole = self.runs.iter().copied().fold(Aabb::EMPTY, Aabb::union);
+        let copies = |axis: usize| {
+            let (start, step) = (whole.min[axis] + shift[axis], whole.size()[axis]);
+            let first = ((view.min[axis] - start) / step).floor();
+            let count = ((view.max[axis] - start) / step - first).ceil().min(MAX_REPEATS);
+            let (first, count, step) =
+                if self.repeat[axis] { (first, count, step) } else { (0.0, 1.0, 0.0) };
+            (0..count as u32).map(move |copy| shift[axis] + (first + copy as f32) * step)
+        };
+        for shift in copies(1).flat_map(|y| copies(0).map(move |x| Vec2::new(x, y))) {
+            let seen = moved(view, -shift);
+            let runs = self.stamps.chunks(RUN).zip(&self.runs).filter(|(_, run)| run.meets(&seen));
+            for stamp in runs.flat_map(|(run, _)| run).filter(|stamp| stamp.area.meets(&seen)) {
+                draw(Stamp { area: moved(stamp.area, shift), ..*stamp });
+            }
+        }
+    }
+}
+
+pub(super) fn moved(area: Aabb, by: Vec2) -> Aabb {
+    Aabb { min: area.min + by, max: area.max + by }
+}
+
+pub(super) fn area_at(corner: Vec2, size: Vec2) -> Aabb {
+    Aabb { min: corner, max: corner + size }
+}
