@@ -1,5 +1,9 @@
 //! Volley: a 2D action-game engine that you program while it runs.
+//!
+//! Games are written in Lua and RON and played with the `volley` binary. This library runs one
+//! headless, for tools of your own: start at [`Simulation`].
 
+mod app;
 mod assets;
 mod components;
 mod diagnostics;
@@ -9,8 +13,18 @@ mod input;
 mod math;
 mod scene;
 mod schema;
+mod script;
+mod sim;
+mod simulation;
 mod systems;
 mod world;
+
+#[doc(hidden)]
+pub use app::command_line;
+pub use components::{MissileComponent, TransformComponent, VelocityComponent};
+pub use diagnostics::Fault;
+pub use input::PlayerInput;
+pub use simulation::Simulation;
 
 /// The engine's insides, for its own tests and benchmarks. No promise covers them.
 #[cfg(feature = "internals")]
@@ -19,5 +33,5 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(assets components diagnostics draw events input math scene schema systems world);
+    open!(app assets components diagnostics draw events input math scene schema script sim systems world);
 }

@@ -1,1 +1,12 @@
-fn main() {}
+//! The `volley` binary: the engine, with its own games inside.
+
+use std::process::ExitCode;
+
+use include_dir::{Dir, include_dir};
+
+static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+
+fn main() -> ExitCode {
+    volley::command_line(&[("scenes", &SCENES), ("scripts", &SCRIPTS)])
+}

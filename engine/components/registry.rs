@@ -113,10 +113,15 @@ impl ComponentType {
         self.name() == T::SCHEMA.name
     }
 
-    /// The entity or stage component with this scene name. `Err` names the nearest.
+    /// The entity or stage component with this scene name.
+    pub fn find(name: &str) -> Option<&'static Self> {
+        COMPONENTS.iter().chain(STAGE_COMPONENTS).find(|each| each.name() == name)
+    }
+
+    /// Like `find`, and `Err` names the nearest.
     pub fn named(name: &str) -> Result<&'static Self, String> {
-        let found = COMPONENTS.iter().chain(STAGE_COMPONENTS).find(|each| each.name() == name);
-        found.ok_or_else(|| unknown("component", name, COMPONENTS.iter().map(Self::name)))
+        Self::find(name)
+            .ok_or_else(|| unknown("component", name, COMPONENTS.iter().map(Self::name)))
     }
 
     /// Checks a component as a script writes it: a table of fields, or a bare value.

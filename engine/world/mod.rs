@@ -5,6 +5,8 @@
 mod access;
 mod batch;
 mod blueprint;
+mod call_sites;
+mod clear;
 mod clock;
 mod derived;
 mod flight;
@@ -26,6 +28,7 @@ use legion::{Entity, EntityStore};
 use rustc_hash::FxHashMap;
 
 pub use blueprint::Prefabs;
+pub use call_sites::CallSites;
 pub use clock::Clock;
 pub use flight::Flight;
 pub use hud::{Anchor, Hud, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
@@ -75,6 +78,7 @@ pub struct World {
     pub pierced: FxHashMap<EntityId, FxHashMap<EntityId, Tick>>,
     /// While set, nothing hurts a player.
     pub players_shielded: bool,
+    pub call_sites: CallSites,
     pub names: index::Index,
     pub tags: index::Index,
     next_id: EntityId,
@@ -105,6 +109,7 @@ impl World {
             wounded: VecDeque::new(),
             pierced: FxHashMap::default(),
             players_shielded: false,
+            call_sites: CallSites::default(),
             names: index::Index::default(),
             tags: index::Index::default(),
             next_id,
@@ -128,6 +133,11 @@ impl World {
     /// How many entities there are, those about to be removed included.
     pub fn population(&self) -> usize {
         self.entities.len() - 1
+    }
+
+    /// legion's handle, which passes to another entity once this one is removed.
+    pub fn entity(&self, id: EntityId) -> Option<Entity> {
+        self.entities.get(&id).copied()
     }
 
     pub fn entry(&self, id: EntityId) -> Option<EntryRef<'_>> {

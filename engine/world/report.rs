@@ -6,6 +6,7 @@ use serde_json::{Value as Json, json};
 use super::{Flight, World};
 use crate::components::{COMPONENTS, EntityId, Identity, STAGE, STAGE_COMPONENTS};
 use crate::math::StateHasher;
+use crate::schema::Record;
 
 impl World {
     /// Covers the tick, the totals and every component but the looks. Lua's state is not in it.
@@ -49,14 +50,29 @@ impl World {
         }
     }
 
-    pub fn counts_json(&self) -> Json {
-        json!({
-            "entities": self.population(),
-            "missiles": self.missile_count(),
-            "fired": self.totals.fired,
-            "hits": self.totals.hits,
-            "kills": self.totals.kills,
-        })
+    /// The world as `--json` prints it, with no faults.
+    pub fn to_json(&self, with_entities: bool) -> Json {
+        let game = self.game();
+        let mut json = json!({
+            "tick": self.clock.tick,
+            "hash": format!("{:016x}", self.hash()),
+            "score": game.get("score").to_json(),
+            "lives": game.lives,
+            "outcome": game.get("outcome").to_json(),
+            "counts": {
+                "entities": self.population(),
+                "missiles": self.missile_count(),
+                "fired": self.totals.fired,
+                "hits": self.totals.hits,
+                "kills": self.totals.kills,
+            },
+            "errors": [],
+            "warnings": [],
+        });
+        if with_entities {
+            json["entities"] = self.ids().into_iter().map(|id| self.entity_json(id)).collect();
+        }
+        json
     }
 
     pub fn entity_json(&self, id: EntityId) -> Json {

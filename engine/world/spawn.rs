@@ -73,6 +73,18 @@ impl World {
         }
     }
 
+    /// The next entity, exactly as its prefab has it.
+    pub(super) fn newborn(&self, prefab: u32, origin: Origin) -> Newborn {
+        let blueprint = self.prefabs.or_blank(prefab);
+        let with_flight = |missile| (missile, Flight::new(&missile, blueprint.reach, &self.clock));
+        Newborn {
+            identity: self.identity(prefab, origin),
+            transform: blueprint.transform.clone(),
+            velocity: blueprint.velocity,
+            missile: blueprint.missile.map(with_flight),
+        }
+    }
+
     pub fn has_room_for(&self, count: usize) -> bool {
         self.population() + self.staging.rows.len() + count <= MAX_ENTITIES
     }
@@ -89,17 +101,9 @@ impl World {
         if !self.has_room_for(1) {
             return Err(format!("the world is at its limit of {MAX_ENTITIES} entities"));
         }
-        let blueprint = self.prefabs.or_blank(prefab);
-        let identity = self.identity(prefab, origin);
-        let with_flight = |missile| (missile, Flight::new(&missile, blueprint.reach, &self.clock));
-        self.stage(Newborn {
-            identity,
-            transform: blueprint.transform.clone(),
-            velocity: blueprint.velocity,
-            missile: blueprint.missile.map(with_flight),
-        });
+        let id = self.next_id;
+        self.stage(self.newborn(prefab, origin));
         self.insert_staged();
-        let id = identity.id;
         if let Some(name) = name {
             self.names.set(id, [name].into());
         }

@@ -1,0 +1,49 @@
+//! The commands, and the flags that several of them share.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand};
+
+/// A 2D action-game engine that you program while it runs.
+///
+/// With no command, it plays the built-in demo.
+#[derive(Parser)]
+#[command(name = "volley", version, after_help = "Example:\n  volley run scenes/demo.ron")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Run a scene headless at full speed and print a summary
+    #[command(after_help = "Example:\n  volley sim scenes/demo.ron --ticks 600 --autopilot --json")]
+    Sim(super::sim::Options),
+}
+
+/// Which game to play, and who plays it.
+#[derive(Args, Clone, Debug, Default)]
+pub struct Play {
+    /// The scene file
+    pub scene: PathBuf,
+    /// Seed the random numbers, in place of the scene's seed
+    #[arg(long, value_name = "S")]
+    pub seed: Option<u64>,
+    /// Start at this phase of the stage or of a boss; STAGE/BOSS names both
+    #[arg(long, value_name = "NAME")]
+    pub phase: Option<String>,
+    /// Let the autopilot play
+    #[arg(long, conflicts_with = "input")]
+    pub autopilot: bool,
+    /// Take input from a RON list such as [(tick: 1, move_x: 1, fire: true)]
+    #[arg(long, value_name = "FILE")]
+    pub input: Option<PathBuf>,
+}
+
+/// How saved files are noticed.
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct Watching {
+    /// Look for saves by reading the files, for network and WSL folders that announce none
+    #[arg(long)]
+    pub poll: bool,
+}

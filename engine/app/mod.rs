@@ -1,0 +1,28 @@
+//! The command line, and everything that touches the clock, the disk, sockets or devices.
+
+pub mod cli;
+pub mod demo;
+pub mod disk;
+pub mod exit;
+pub mod game;
+pub mod pacer;
+pub mod pilot;
+pub mod session;
+pub mod sim;
+pub mod terminal;
+pub mod watcher;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use cli::{Cli, Command};
+
+/// Runs the `volley` command.
+pub fn command_line(built_in: demo::BuiltIn) -> ExitCode {
+    let result = match Cli::parse().command {
+        None => demo::run(built_in),
+        Some(Command::Sim(options)) => sim::run(&options),
+    };
+    exit::status(result)
+}

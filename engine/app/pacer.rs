@@ -1,0 +1,31 @@
+//! Real time.
+
+use std::sync::LazyLock;
+use std::time::{Duration, Instant};
+
+/// A game that has fallen further behind than this gives the time up, and does not race.
+const MAX_BACKLOG: Duration = Duration::from_millis(250);
+
+/// The time since it was first called.
+pub fn stopwatch() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+/// Holds a loop to a tick rate.
+#[derive(Default)]
+pub struct Pacer {
+    due: Option<Instant>,
+}
+
+impl Pacer {
+    /// Sleeps until the next tick is due.
+    pub fn wait(&mut self, tick_rate: u32) {
+        let now = Instant::now();
+        let last =
+            self.due.filter(|due| now.saturating_duration_since(*due) < MAX_BACKLOG).unwrap_or(now);
+        let due = last + Duration::from_secs(1) / tick_rate;
+        std::thread::sleep(due.saturating_duration_since(now));
+        self.due = Some(due);
+    }
+}

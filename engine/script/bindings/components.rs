@@ -1,0 +1,110 @@
+//! Reading and writing components.
+
+use mlua::BorrowedStr;
+
+use super::Binder;
+use crate::components::{COMPONENTS, CameraComponent, ComponentType, EntityId};
+use crate::schema::{Map, Record, Value};
+use crate::script::host::Host;
+
+/// Assigning to these names on an entity sets the component. The names of all other components
+/// are free for a script's own state, so that adding one breaks no script.
+const RESERVED: [&str; 11] = [
+    "transform",
+    "velocity",
+    "physics",
+    "missile",
+    "hitbox",
+    "health",
+    "team",
+    "score",
+    "player",
+    "solid",
+    "behaviour",
+];
+
+impl Host {
+    /// A name that a script has used as a key, which might be anything.
+    fn key(&self, key: &mlua::Value) -> String {
+        key.as_string().map_or_else(|| self.view_of(key).to_string(), |key| key.to_string_lossy())
+    }
+
+    /// A component as a script has written it; `None` for nil or false, which remove it.
+    pub(super) fn component_fields(
+        &self,
+        component: &ComponentType,
+        value: &mlua::Value,
+    ) -> Result<Option<Map>, String> {
+        match self.value_of(value)? {
+            Value::None | Value::Flag(false) => Ok(None),
+            value => component.check_value(value, &*self.world.scene).map(Some),
+        }
+    }
+}
+
+pub fn bind(binder: &Binder) -> mlua::Result<()> {
+    binder.function("components", |_, ()| {
+        let info = |(bit, component): (usize, &ComponentType)| {
+            let fields = [
+                ("name", Value::text(component.name())),
+                ("bit", Value::Number(bit as f64)),
+                ("is_bare", Value::Flag(component.schema.bare_field().is_some())),
+                ("is_reserved", Value::Flag(RESERVED.contains(&component.name()))),
+            ];
+            (
+                component.name().into(),
+                Value::Map(fields.map(|(name, value)| (name.into(), value)).into()),
+            )
+        };
+        Value::Map(COMPONENTS.iter().enumerate().map(info).collect())
+    })?;
+    binder.fallible("defaults", |_, name: BorrowedStr| {
+        Ok(Value::Map((ComponentType::named(&name)?.schema.defaults)()))
+    })?;
+    binder.function("has", |host, (id, name): (EntityId, BorrowedStr)| {
+        ComponentType::named(&name).is_ok_and(|component| host.world.has(id, component))
+    })?;
+    binder.fallible("get_component", |host, (id, name): (EntityId, BorrowedStr)| {
+        Ok(host.world.read(id, ComponentType::named(&name)?).map(Value::Map))
+    })?;
+    binder.fallible(
+        "get_field",
+        |host, (id, name, field): (EntityId, BorrowedStr, mlua::Value)| {
+            let component = ComponentType::named(&name)?;
+            let field = component.schema.field(&host.key(&field))?.name;
+            if component.is::<CameraComponent>() {
+                let size = host.world.view().size();
+                return Ok(Some(
+                    CameraComponent {
+                        width: Some(size.x),
+                        height: Some(size.y),
+                        ..host.world.camera()
+                    }
+                    .get(field),
+                ));
+            }
+            Ok(host.world.read_field(id, component, field))
+        },
+    )?;
+    binder.fallible(
+        "set_field",
+        |host, (id, name, field, value): (EntityId, BorrowedStr, mlua::Value, mlua::Value)| {
+            let (field, value) = (host.key(&field), host.value_of(&value)?);
+            let written = host.world.set_field(id, ComponentType::named(&name)?, &field, value);
+            written.map_err(|problem| format!("{problem}, on {}", host.world.describe(id)))
+        },
+    )?;
+    binder.fallible(
+        "set_component",
+        |host, (id, name, value): (EntityId, BorrowedStr, mlua::Value)| {
+            let component = ComponentType::named(&name)?;
+            match host.component_fields(component, &value)? {
+                Some(fields) => host.world.write(id, component, &fields)?,
+                None => host.world.remove_component(id, component),
+            }
+            Ok(())
+        },
+    )?;
+    binder.function("pull_hot", |host, id| host.pull_hot(id).is_some())?;
+    binder.function("push_hot", |host, id| host.push_hot(id).is_some())
+}

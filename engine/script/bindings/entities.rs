@@ -1,0 +1,134 @@
+//! Lua's hold on entities, and what the world has to tell it about them.
+
+use mlua::{Buffer, Table};
+
+use super::Binder;
+use crate::assets::script_path;
+use crate::components::{BehaviourComponent, EntityId, Identity};
+use crate::events::Event;
+use crate::schema::{Kind, Value};
+use crate::script::host::Host;
+use crate::script::shared_buffer::SharedBuffer;
+use crate::script::{is_lua, watchdog};
+use crate::systems::damage::{Notice, Spent};
+use crate::world::{Blow, Flight, Listens, ScriptChange, ScriptLink};
+
+impl Host {
+    fn lua_path_of(&self, id: EntityId) -> Option<String> {
+        script_path(&self.world.get::<BehaviourComponent>(id)?.script)
+            .ok()
+            .filter(|path| is_lua(path))
+    }
+
+    /// A name, a subject and a detail, for `CHANGES` in `runtime/behaviour.lua`.
+    fn next_change(&mut self) -> Option<(&'static str, u64, Value)> {
+        loop {
+            return Some(match self.world.script_changes.pop_front()? {
+                ScriptChange::Behaviour(id) if !self.world.is_alive(id) => continue,
+                ScriptChange::Behaviour(id) => (
+                    "behaviour",
+                    id,
+                    self.lua_path_of(id).map_or(Value::None, |path| Value::text(&path)),
+                ),
+                ScriptChange::Params(id, changed) => {
+                    // Each in a list, since a Lua table cannot hold the nil of one that has gone.
+                    let boxed =
+                        changed.into_iter().map(|(key, value)| (key, Value::List(vec![value])));
+                    ("params", id, Value::Map(boxed.collect()))
+                }
+                ScriptChange::Removed { slot, components } => {
+                    ("removed", slot.into(), Value::Number(components.into()))
+                }
+            });
+        }
+    }
+
+    /// A handler's name, its entity, the other entity or 0, and a detail.
+    fn next_notice(&mut self) -> Option<(&'static str, EntityId, EntityId, Value)> {
+        let (id, notice) = self.damage.next_notice(&mut self.world)?;
+        let (name, _) = Listens::NAMED.into_iter().find(|(_, bit)| *bit == notice.handler())?;
+        let (other, detail) = match notice {
+            Notice::Hit { other, damage } => (other, Value::Number(damage.into())),
+            Notice::Touch(other) | Notice::Graze(other) => (other, Value::None),
+            Notice::Spent(Spent::Hit) => (0, Value::text("hit")),
+            Notice::Spent(Spent::Solid) => (0, Value::text("solid")),
+            Notice::Spent(Spent::Lifetime) => (0, Value::text("lifetime")),
+            Notice::Emptied | Notice::Death => (0, Value::None),
+        };
+        // Lua's copy is newer than the world's, except for a missile that has stopped at its contact.
+        for entity in [id, other] {
+            if self.world.get::<Flight>(entity).is_some() && !self.world.is_alive(entity) {
+                self.push_hot(entity);
+            }
+        }
+        Some((name, id, if self.world.entity(other).is_some() { other } else { 0 }, detail))
+    }
+}
+
+pub fn bind(binder: &Binder) -> mlua::Result<()> {
+    binder.table.set(
+        "LISTENS",
+        binder.lua.create_table_from(Listens::NAMED.map(|(name, bit)| (name, bit.0)))?,
+    )?;
+    binder.with_lua("share_hot", |lua, host, buffer: Buffer| {
+        SharedBuffer::new(lua, buffer).map(|shared| host.vm.hot = shared)
+    })?;
+    binder.function("recognise_entities", |host, marker: Table| {
+        host.vm.entity_marker = marker.to_pointer().addr()
+    })?;
+    binder.function("attach", |host, (id, slot): (EntityId, u32)| {
+        host.world.attach(id, ScriptLink { slot, listens: Listens::default() });
+        host.push_hot(id);
+        let (born, phase) = host
+            .world
+            .get::<Identity>(id)
+            .map_or((0, 0), |identity| (identity.born, identity.phase));
+        let params = host
+            .world
+            .get::<BehaviourComponent>(id)
+            .map(|behaviour| Value::Map((*behaviour.params).clone()));
+        (born, phase, host.world.get::<Flight>(id).is_some(), host.lua_path_of(id), params)
+    })?;
+    binder.with_lua("listen", |_, host, (id, bits): (EntityId, u8)| {
+        host.world
+            .get_mut::<ScriptLink>(id)
+            .into_iter()
+            .for_each(|link| link.listens = Listens(bits));
+        Ok(())
+    })?;
+    binder.function("next_change", |host, ()| {
+        host.next_change()
+            .map_or((None, 0, Value::None), |(name, subject, detail)| (Some(name), subject, detail))
+    })?;
+    binder.function("next_notice", |host, ()| {
+        let nothing = (None, 0, 0, Value::None);
+        host.next_notice()
+            .map_or(nothing, |(name, id, other, detail)| (Some(name), id, other, detail))
+    })?;
+    binder.function("is_alive", |host, id| host.world.is_alive(id))?;
+    binder.function("despawn", |host, id| host.world.despawn(id))?;
+    binder.with_lua("describe", |_, host, id| Ok(host.world.describe(id)))?;
+    binder.fallible(
+        "damage",
+        |host, (target, amount, source): (EntityId, mlua::Value, EntityId)| {
+            let amount =
+                Kind::COUNT.check("damage", host.value_of(&amount)?, &*host.world.scene)?;
+            host.world.blows.push_back(Blow {
+                target,
+                source,
+                damage: amount.as_number().unwrap_or_default() as i32,
+            });
+            Ok(())
+        },
+    )?;
+    binder.function("phase_started", |host, (entity, name): (EntityId, mlua::LuaString)| {
+        host.world.events.push(Event::PhaseStarted { entity, name: name.to_string_lossy().into() });
+    })?;
+    binder.table.set(
+        "charge",
+        binder.lua.create_function(|_, work: f64| {
+            watchdog::charge(work as i64);
+            Ok(())
+        })?,
+    )
+}

@@ -1,0 +1,163 @@
+//! Compiling files, and reporting their faults.
+
+use mlua::{Function, Lua, LuaString, Table};
+
+use super::{Binder, Reply};
+use crate::assets::{script_path, text_of};
+use crate::diagnostics::{Fault, nearest, unknown};
+use crate::script::host::Host;
+use crate::script::{vm, watchdog};
+
+const LIBRARY_PREFIX: &str = "volley/";
+
+/// `lib.patterns`, `lib/patterns` and `lib/patterns.lua` are all `scripts/lib/patterns.lua`.
+fn module_path(name: &str) -> Result<String, String> {
+    let stem = name.strip_suffix(".lua").unwrap_or(name);
+    let file = if stem.contains(['/', '\\']) {
+        format!("{stem}.lua")
+    } else {
+        format!("{}.lua", stem.replace('.', "/"))
+    };
+    if file.starts_with(LIBRARY_PREFIX) { Ok(file) } else { script_path(&file) }
+}
+
+impl Host {
+    fn compile(&mut self, lua: &Lua, path: &str, environment: Table) -> Result<Function, String> {
+        let text = match path.strip_prefix(LIBRARY_PREFIX) {
+            Some(file) => vm::LIBRARY
+                .get_file(file)
+                .and_then(|file| file.contents_utf8())
+                .map(Into::into)
+                .ok_or_else(|| {
+                    let dotted = |file: &std::path::Path| {
+                        format!("volley.{}", file.with_extension("").display())
+                    };
+                    unknown(
+                        "module",
+                        &dotted(file.as_ref()),
+                        vm::LIBRARY.files().map(|file| dotted(file.path())),
+                    )
+                })?,
+            None => self.source(path)?,
+        };
+        vm::compile(lua, path, &text, environment).map_err(|error| match error {
+            mlua::Error::SyntaxError { message, .. } => message,
+            other => other.to_string(),
+        })
+    }
+
+    /// The version of a file that is running or, if there is none, the one on disk.
+    fn source(&mut self, path: &str) -> Result<std::sync::Arc<str>, String> {
+        if let Some(text) = self.vm.sources.0.get(path) {
+            return Ok(text.clone());
+        }
+        let bytes = self.files.read_named("module", path)?;
+        let text = text_of(path, &Ok(bytes))
+            .map_err(|fault| self.vm.unreadable.insert(fault).message.clone())?;
+        self.vm.sources.0.insert(path.to_owned(), text.clone());
+        Ok(text)
+    }
+
+    pub(in crate::script) fn script_fault(
+        &mut self,
+        script: &str,
+        message: &str,
+        traceback: &str,
+        field: Option<&str>,
+    ) -> Fault {
+        match self.vm.unreadable.take() {
+            Some(fault) if fault.message == message => fault,
+            _ => self.vm.sources.fault(script, message, traceback, field),
+        }
+    }
+
+    /// Warns of each name that is nearly one that the engine would call, and that the file never uses.
+    fn warn_if_misspelt(&mut self, path: &str, names: Vec<String>, missing: &[String]) {
+        for name in names {
+            let Some((edits, meant)) = nearest(&name, missing) else { return };
+            if edits > if meant.len() <= 4 { 1 } else { 2 } {
+                continue;
+            }
+            let lines: Vec<u32> =
+                self.vm.sources.lines_with(path, &name).map(|(line, _)| line).collect();
+            if let [line] = lines[..] {
+                let message = format!("the engine never uses `{name}`; did you mean `{meant}`?");
+                self.faults.report(
+                    path,
+                    self.vm.sources.text(path).fault_on_line(line, message).into_warning(),
+                );
+            }
+        }
+    }
+}
+
+fn texts(strings: Vec<LuaString>) -> Vec<String> {
+    let mut texts: Vec<String> = strings.iter().map(LuaString::to_string_lossy).collect();
+    watchdog::charge(texts.len() as i64 * 200);
+    texts.sort_unstable();
+    texts
+}
+
+pub fn bind(binder: &Binder) -> mlua::Result<()> {
+    binder.fallible("module_path", |_, name: LuaString| module_path(&name.to_string_lossy()))?;
+    binder.with_lua("compile", |lua, host, (path, environment): (String, Table)| {
+        Ok(Reply(host.compile(lua, &path, environment)))
+    })?;
+    binder.raise_errors_of("compile")?;
+    binder.function("name_script", |host, (index, path): (usize, String)| {
+        host.vm.script_paths.extend((!path.is_empty()).then_some((index, path)));
+    })?;
+    binder.function("line_of", |host, (path, word): (String, LuaString)| {
+        let (sources, word) = (&host.vm.sources, word.to_string_lossy());
+        let last = sources.text(&path).text.trim_end().lines().count() as u32;
+        sources
+            .lines_with(&path, &word)
+            .next()
+            .filter(|_| !word.is_empty())
+            .map_or(last, |(line, _)| line)
+    })?;
+    // It is called while a shot is half written, so it must not flush the queue.
+    binder.with_lua(
+        "unknown",
+        |_, _, (what, name, valid): (String, LuaString, Vec<LuaString>)| {
+            Ok(unknown(&what, &name.to_string_lossy(), texts(valid)))
+        },
+    )?;
+    binder.function(
+        "warn_if_misspelt",
+        |host, (path, names, missing): (String, Vec<LuaString>, Vec<LuaString>)| {
+            host.warn_if_misspelt(&path, texts(names), &texts(missing));
+        },
+    )?;
+    binder.function(
+        "warn",
+        |host, (script, message, traceback): (String, LuaString, LuaString)| {
+            let fault = host.script_fault(
+                &script,
+                &message.to_string_lossy(),
+                &traceback.to_string_lossy(),
+                None,
+            );
+            watchdog::charge(500);
+            host.faults.report(&script, fault.into_warning());
+        },
+    )?;
+    type Report = (String, LuaString, LuaString, u32, Option<String>);
+    binder.function("report", |host, (script, message, traceback, count, field): Report| {
+        let fault = host.script_fault(
+            &script,
+            &message.to_string_lossy(),
+            &traceback.to_string_lossy(),
+            field.as_deref(),
+        );
+        host.faults.report(&script, Fault { count, ..fault });
+    })?;
+    binder.function("ran_away", |_, (script, message): (usize, LuaString)| {
+        let message = message.as_bytes();
+        watchdog::is_exhausted(script)
+            || [&b"stack overflow"[..], b"not enough memory"]
+                .iter()
+                .any(|end| message.ends_with(end))
+    })?;
+    binder.function("clear_faults", |host, path: String| host.faults.clear(&path))
+}

@@ -1,0 +1,108 @@
+//! The runtime's `host` table: the Rust functions that Lua can call.
+
+mod components;
+mod entities;
+mod files;
+mod game;
+mod queries;
+mod spawning;
+
+use std::rc::Rc;
+
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MultiValue, Table};
+
+pub use spawning::ClearOptions;
+
+use super::host::{Host, SharedHost};
+use super::watchdog;
+
+/// What a call to Rust counts for against a script's work limit.
+const WORK_PER_CALL: i64 = 60;
+
+/// Raises a binding's `Err` as a plain string, which is what a script's `pcall` expects.
+const RAISING: &str = "
+local raw, error = ..., error
+local function raise(problem, ...)
+  if problem then error(problem, 0) end
+  return ...
+end
+return function(...) return raise(raw(...)) end";
+
+pub struct Binder<'a> {
+    lua: &'a Lua,
+    host: &'a SharedHost,
+    table: Table,
+    raising: mlua::Function,
+}
+
+pub fn create(lua: &Lua, host: &SharedHost) -> mlua::Result<Table> {
+    let raising =
+        lua.load(RAISING).set_name(format!("{}host", watchdog::RUNTIME_SOURCE)).into_function()?;
+    let binder = Binder { lua, host, table: lua.create_table()?, raising };
+    for bind in
+        [components::bind, entities::bind, files::bind, game::bind, queries::bind, spawning::bind]
+    {
+        bind(&binder)?;
+    }
+    Ok(binder.table)
+}
+
+impl Binder<'_> {
+    /// Binds a function that needs Lua itself, and that neither looks at queued shots nor spawns.
+    pub fn with_lua<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&Lua, &mut Host, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        // The host holds the VM's buffers, so a strong reference here would keep both for ever.
+        let host = Rc::downgrade(self.host);
+        let function = self.lua.create_function(move |lua, arguments| {
+            let host = host.upgrade().ok_or(mlua::Error::CallbackDestructed)?;
+            watchdog::charge(WORK_PER_CALL);
+            body(lua, &mut host.borrow_mut(), arguments)
+        })?;
+        self.table.set(name, function)
+    }
+
+    /// Binds a function that cannot fail. Every shot fired so far is in the world when it runs.
+    pub fn function<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&mut Host, A) -> R + 'static,
+    ) -> mlua::Result<()> {
+        self.with_lua(name, move |_, host, arguments| {
+            host.flush_shots();
+            let result = body(host, arguments);
+            host.reset_queue();
+            Ok(result)
+        })
+    }
+
+    /// Like `function`, and an `Err` becomes an error on the script's line.
+    pub fn fallible<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &str,
+        body: impl Fn(&mut Host, A) -> Result<R, String> + 'static,
+    ) -> mlua::Result<()> {
+        self.function(name, move |host, arguments| Reply(body(host, arguments)))?;
+        self.raise_errors_of(name)
+    }
+
+    /// Makes a bound function that returns a `Reply` raise its error.
+    pub fn raise_errors_of(&self, name: &str) -> mlua::Result<()> {
+        let raw: mlua::Function = self.table.get(name)?;
+        self.table.set(name, self.raising.call::<mlua::Function>(raw)?)
+    }
+}
+
+/// The problem or nil, and then the results.
+pub struct Reply<R>(pub Result<R, String>);
+
+impl<R: IntoLuaMulti> IntoLuaMulti for Reply<R> {
+    fn into_lua_multi(self, lua: &Lua) -> mlua::Result<MultiValue> {
+        match self.0 {
+            Ok(results) => (mlua::Value::Nil, results).into_lua_multi(lua),
+            Err(problem) => problem.into_lua_multi(lua),
+        }
+    }
+}

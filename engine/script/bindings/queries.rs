@@ -1,0 +1,77 @@
+//! Finding entities.
+
+use legion::{IntoQuery, component};
+use mlua::LuaString;
+
+use super::Binder;
+use crate::components::{EntityId, Identity, PlayerComponent, TagsComponent, TransformComponent};
+use crate::diagnostics::nearest;
+use crate::math::Vec2;
+use crate::schema::{FieldValue, Text};
+use crate::script::watchdog;
+use crate::world::World;
+
+/// The living players, in id order.
+fn players(world: &World) -> Vec<(EntityId, Vec2)> {
+    let mut query =
+        <(&Identity, &TransformComponent)>::query().filter(component::<PlayerComponent>());
+    let living = query.iter(&world.ecs).filter(|(identity, _)| !identity.doomed);
+    let mut players: Vec<_> =
+        living.map(|(identity, transform)| (identity.id, transform.position())).collect();
+    players.sort_unstable_by_key(|(id, _)| *id);
+    watchdog::charge(players.len() as i64 * 5);
+    players
+}
+
+/// The message for a tag that nothing has and that looks like a slip for one that a prefab has.
+fn misspelt_tag(world: &World, tag: &str) -> Option<String> {
+    if world.tags.count(tag) > 0 {
+        return None;
+    }
+    watchdog::charge(world.scene.prefabs.len() as i64 * 20);
+    let lists =
+        world.scene.prefabs.values().filter_map(|prefab| prefab.field::<TagsComponent>("value"));
+    let declared: Vec<Text> =
+        lists.flat_map(|tags| <std::sync::Arc<[Text]>>::from_value(tags).to_vec()).collect();
+    if declared.iter().any(|known| **known == *tag) {
+        return None;
+    }
+    match nearest(tag, &declared) {
+        _ if world.scene.prefabs.contains_key(tag) => {
+            Some(format!("`{tag}` is a prefab and not a tag; give it `tags: [\"{tag}\"]`"))
+        }
+        Some((..=2, known)) => {
+            Some(format!("no prefab has the tag `{tag}`; did you mean `{known}`?"))
+        }
+        _ => None,
+    }
+}
+
+pub fn bind(binder: &Binder) -> mlua::Result<()> {
+    binder.function("find", |host, key: mlua::Value| match &key {
+        mlua::Value::String(name) => host.world.names.find(&name.to_string_lossy()).next(),
+        _ => key.as_u64().filter(|id| host.world.is_alive(*id)),
+    })?;
+    binder.function("check_tag", |host, tag: LuaString| {
+        misspelt_tag(&host.world, &tag.to_string_lossy())
+    })?;
+    binder
+        .function("count", |host, tag: LuaString| host.world.tags.count(&tag.to_string_lossy()))?;
+    binder.function("find_all", |host, tag: LuaString| {
+        host.world.tags.find(&tag.to_string_lossy()).collect::<Vec<_>>()
+    })?;
+    binder.function("nearest", |host, (tag, except, x, y): (LuaString, EntityId, f32, f32)| {
+        let (world, tag) = (&host.world, tag.to_string_lossy());
+        watchdog::charge(world.tags.count(&tag) as i64 * 5);
+        let others = world.tags.find(&tag).filter(|id| *id != except);
+        let distances = others
+            .filter_map(|id| Some((world.position(id)?.distance_squared(Vec2::new(x, y)), id)));
+        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+    })?;
+    binder.function("players", |host, ()| {
+        players(&host.world).into_iter().map(|(id, _)| id).collect::<Vec<_>>()
+    })?;
+    binder.with_lua("player_positions", |_, host, ()| {
+        Ok(players(&host.world).into_iter().flat_map(|(_, at)| at.to_array()).collect::<Vec<_>>())
+    })
+}

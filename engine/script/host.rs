@@ -1,0 +1,70 @@
+//! What the simulation and Lua's bindings share.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::shared_buffer::SharedBuffer;
+use super::sources::Sources;
+use crate::assets::Files;
+use crate::diagnostics::FaultLog;
+use crate::input::Controls;
+use crate::scene::Scene;
+use crate::schema::Value;
+use crate::systems::damage::Damage;
+use crate::world::World;
+
+/// It is never borrowed while Lua runs, so a binding can always borrow it.
+pub type SharedHost = Rc<RefCell<Host>>;
+
+pub struct Host {
+    pub world: World,
+    pub files: Files,
+    pub faults: FaultLog,
+    pub damage: Damage,
+    pub controls: Controls,
+    pub controls_before: Controls,
+    /// From `--seed`, in place of the scene's.
+    pub seed: Option<u64>,
+    /// The scene that a script has asked for, with the params for its stage.
+    pub next_scene: Option<(Arc<Scene>, Value)>,
+    /// The same, for a scene that did not load and is waited for.
+    pub broken_next_scene: Option<(String, Value)>,
+    pub(super) vm: VmState,
+}
+
+/// What belongs to one Lua VM, and goes with it.
+#[derive(Default)]
+pub(super) struct VmState {
+    pub sources: Sources,
+    /// x, y, vx and vy, by slot.
+    pub hot: SharedBuffer<[f32; 4]>,
+    pub shots: SharedBuffer<f64>,
+    /// The address of the metatable that marks an entity's table.
+    pub entity_marker: usize,
+    /// By the script's number.
+    pub script_paths: std::collections::BTreeMap<usize, String>,
+    /// Why the file that was last asked for could not be read as text.
+    pub unreadable: Option<crate::diagnostics::Fault>,
+}
+
+impl Host {
+    pub fn new(world: World, files: Files, seed: Option<u64>) -> Self {
+        Self {
+            world,
+            files,
+            faults: FaultLog::default(),
+            damage: Damage::default(),
+            controls: Controls::default(),
+            controls_before: Controls::default(),
+            seed,
+            next_scene: None,
+            broken_next_scene: None,
+            vm: VmState::default(),
+        }
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(self.world.scene.settings.seed)
+    }
+}

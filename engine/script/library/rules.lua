@@ -1,0 +1,99 @@
+---Lives, respawning, victory and game over.
+local rules = {}
+
+local read = require("volley.options").read
+
+local SEATS = 4
+
+---Ends the game with a victory, unless it is over already, and emits `"victory"`.
+function rules.win()
+  if game.outcome == "Playing" then
+    game.outcome = "Victory"
+    emit("victory")
+  end
+end
+
+---Ends the game with a defeat, unless it is over already, and emits `"game_over"`.
+function rules.lose()
+  if game.outcome == "Playing" then
+    game.outcome = "GameOver"
+    emit("game_over")
+  end
+end
+
+---@param seat integer
+---@return Entity?
+local function player_in(seat)
+  for _, each in ipairs(players()) do
+    if each.player.seat == seat then
+      return each
+    end
+  end
+end
+
+---@class RespawnOptions
+---@field place? fun(seat: integer): number, number Where a player appears; where the prefab says.
+---@field delay number? Seconds from a death to the next life; 1.5.
+---@field invulnerable number? Seconds of safety after it; 2.5.
+
+---Keeps a player in the world for everybody who has joined. Each death costs one of `game.lives`,
+---which all share, and the game is lost when none is left and nobody is alive. Call it from the
+---stage's `init`.
+---@param stage Entity
+---@param prefab string
+---@param options RespawnOptions?
+function rules.keep_players(stage, prefab, options)
+  local o = read(options, { place = false, delay = 1.5, invulnerable = 2.5 })
+  local place = o.place --[[@as function|false]]
+  local function play(seat)
+    local is_first = scene.tick <= 1
+    while game.lives > 0 and game.outcome ~= "GameOver" do
+      local ship = player_in(seat)
+      if not ship then
+        local at = { player = { seat = seat } }
+        if place then
+          at.x, at.y = place(seat)
+        end
+        ship = spawn(prefab, at)
+        if ship.health and not is_first then
+          ship.health.invulnerable = o.invulnerable
+        end
+      end
+      is_first = false
+      wait_until(function()
+        return not ship:alive() or not input.joined(seat)
+      end)
+      if ship:alive() then
+        return ship:despawn()
+      end
+      game.lives = math.max(game.lives - 1, 0)
+      wait(o.delay)
+    end
+    if #players() == 0 then
+      rules.lose()
+    end
+  end
+  for seat = 1, SEATS do
+    stage:task(function()
+      while true do
+        wait_until(function()
+          return input.joined(seat)
+        end)
+        play(seat)
+        wait(0)
+      end
+    end)
+  end
+end
+
+---Waits until nothing with the tag is alive, or for `seconds` at the most.
+---@param tag string
+---@param seconds number?
+function rules.wait_for_clear(tag, seconds)
+  local until_tick = scene.tick + (seconds or math.huge) * scene.tick_rate
+  wait_until(function()
+    return count(tag) == 0 or scene.tick >= until_tick
+  end)
+end
+
+return rules

@@ -1,0 +1,173 @@
+//! Scripts: the only place that names mlua. The Lua half is in `runtime/`.
+//!
+//! Rust calls Lua a few times a tick. Positions and velocities cross in one buffer and shots in
+//! another; everything rarer is a binding that reaches the world directly.
+
+mod bindings;
+mod convert;
+mod host;
+mod hot;
+mod memory;
+mod reload;
+mod shared_buffer;
+mod shots;
+mod sources;
+mod vm;
+mod watchdog;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use legion::IntoQuery;
+use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
+
+pub use bindings::ClearOptions;
+pub use host::{Host, SharedHost};
+pub use shots::ShotOptions;
+pub use vm::LIBRARY;
+pub use watchdog::Stopwatch;
+
+use crate::assets::script_path;
+use crate::diagnostics::Fault;
+use crate::schema::Value;
+use crate::world::ScriptLink;
+
+/// One scene's Lua VM.
+pub struct Scripts {
+    lua: Lua,
+    main: Function,
+    host: SharedHost,
+    collector: memory::Collector,
+    /// Saved files that could not be loaded yet.
+    waiting: BTreeSet<String>,
+    /// While set, each script's time is added up.
+    pub stopwatch: Option<Stopwatch>,
+    /// By the script's number; 0 is the runtime.
+    times: Vec<Duration>,
+}
+
+impl Scripts {
+    /// Makes a VM and loads the scripts that the host's scene names. None has started yet.
+    pub fn new(host: &SharedHost) -> Result<Self, Fault> {
+        host.borrow_mut().vm = host::VmState::default();
+        let (lua, main) =
+            vm::create(host).map_err(|error| internal_fault(&host.borrow(), &error))?;
+        let mut scripts = Self {
+            lua,
+            main,
+            host: host.clone(),
+            collector: memory::Collector::default(),
+            waiting: BTreeSet::new(),
+            stopwatch: None,
+            times: Vec::new(),
+        };
+        scripts.collect_garbage();
+        scripts.call::<()>("seed", ());
+        scripts.learn_scene();
+        Ok(scripts)
+    }
+
+    /// Catches up with the scene's prefabs and the scripts that they name.
+    pub fn learn_scene(&mut self) {
+        let paths: Vec<String> = self.host.borrow().world.scene.scripts.iter().cloned().collect();
+        self.call("learn_scene", paths.into_iter().filter(|path| is_lua(path)).collect::<Vec<_>>())
+    }
+
+    /// Makes the stage, and any other script that has it, begin at a phase.
+    pub fn start_at(&mut self, stage_phase: Option<&str>, other_phase: Option<&str>) {
+        self.call("start_at", (stage_phase, other_phase))
+    }
+
+    /// Starts the scripts of new entities, and the stage's if it is not running already.
+    pub fn start(&mut self, stage_params: Value) {
+        let stage = self.stage_path();
+        self.call("set_stage", (stage, stage_params))
+    }
+
+    pub fn stage_path(&self) -> Option<String> {
+        script_path(self.host.borrow().world.scene.settings.script.as_ref()?).ok()
+    }
+
+    /// The names of each loaded script's phases, by its path.
+    pub fn phase_names(&mut self) -> BTreeMap<String, Vec<String>> {
+        self.call("phase_names", ())
+    }
+
+    /// Runs this tick's tasks and updates.
+    pub fn step(&mut self) {
+        self.call("step", ())
+    }
+
+    /// Finishes the damage step, entering Lua only if a handler has something to hear.
+    pub fn handle(&mut self) {
+        let has_notice = |host: &mut Host| host.damage.has_notice(&mut host.world);
+        if has_notice(&mut self.host.borrow_mut()) {
+            self.call::<()>("handle", ());
+        }
+    }
+
+    /// Call between ticks.
+    pub fn collect_garbage(&mut self) {
+        let linked = |host: &Host| -> usize {
+            <&ScriptLink>::query()
+                .iter_chunks(&host.world.ecs)
+                .map(|chunk| chunk.archetype().entities().len())
+                .sum()
+        };
+        let allowed = memory::KEPT_LIMIT + memory::ENTITY_SHARE * linked(&self.host.borrow());
+        if self.collector.run(&self.lua, allowed).unwrap_or(true) {
+            let limit = memory::KEPT_LIMIT >> 20;
+            let message = format!(
+                "the script keeps too much memory (scripts may keep {limit} MB), and is stopped"
+            );
+            self.call::<()>("stop_greediest", (memory::ENTITY_SHARE, message));
+            let _ = self.collector.collect(&self.lua);
+        }
+    }
+
+    /// The bytes that Lua holds, garbage included.
+    pub fn memory(&self) -> usize {
+        watchdog::memory_of(&self.lua, None)
+    }
+
+    /// Each script's time since the last call, by its path.
+    pub fn take_times(&mut self) -> Vec<(String, Duration)> {
+        let paths = self.host.borrow().vm.script_paths.clone();
+        let times = std::mem::take(&mut self.times);
+        paths.into_iter().filter_map(|(index, path)| Some((path, *times.get(index)?))).collect()
+    }
+
+    /// Visits Lua: calls one of the functions of `runtime/main.lua`.
+    fn call<R: FromLuaMulti + Default>(&mut self, name: &str, arguments: impl IntoLuaMulti) -> R {
+        let (clock, tracing) = {
+            let host = self.host.borrow();
+            host.push_all_hot();
+            host.reset_queue();
+            (host.world.clock, host.world.call_sites.enabled)
+        };
+        watchdog::begin(self.stopwatch);
+        let result =
+            self.main.call((name, clock.tick, clock.birth_tick, clock.rate, tracing, arguments));
+        self.collector.new_objects += watchdog::end(|script, time| {
+            self.times.resize(self.times.len().max(script + 1), Duration::ZERO);
+            self.times[script] += time;
+        });
+        let host = &mut *self.host.borrow_mut();
+        host.flush_shots();
+        host.pull_all_hot();
+        result.unwrap_or_else(|error| {
+            let fault = internal_fault(host, &error);
+            host.faults.report(&fault.file.clone(), fault);
+            R::default()
+        })
+    }
+}
+
+pub fn is_lua(path: &str) -> bool {
+    !path.ends_with(".xml")
+}
+
+/// An error that got past the runtime's guards, which only running out of memory should cause.
+fn internal_fault(host: &Host, error: &mlua::Error) -> Fault {
+    Fault::in_file(&host.world.scene.path, format!("the script runtime failed: {error}"))
+}

@@ -1,0 +1,211 @@
+-- An entity's life under its script: starting, failing and ending.
+
+local entity = require("runtime.entity")
+local guard = require("runtime.guard")
+local host = require("host")
+local hot = require("runtime.hot")
+local modules = require("runtime.modules")
+local phases = require("runtime.phases")
+local state = require("runtime.state")
+local tasks = require("runtime.tasks")
+
+local behaviour = {
+  ---The entities that have an `on_event`.
+  ---@type table<integer, Record>
+  hearing = {},
+}
+
+---@param value any
+---@param copies table<table, table>
+---@return any
+local function copy(value, copies)
+  if type(value) ~= "table" or getmetatable(value) then
+    return value
+  elseif not copies[value] then
+    copies[value] = {}
+    for key, item in next, value do
+      copies[value][key] = copy(item, copies)
+    end
+    host.charge(#value)
+  end
+  return copies[value]
+end
+
+---Each entity gets its own copy of a table, unless that has a metatable.
+---@param self table
+---@param defaults table
+local function fill_defaults(self, defaults)
+  for key, value in next, defaults do
+    if rawget(self, key) == nil and not hot.OFFSETS[key] then
+      rawset(self, key, type(value) == "table" and copy(value, {}) or value)
+    end
+  end
+end
+
+---Points an entity at its script's current `update` and handlers.
+---@param record Record
+function behaviour.connect(record)
+  local callbacks = record.script.callbacks --[[@as Behaviour]]
+  hot.set_update(record, callbacks.update)
+  behaviour.hearing[record.id] = callbacks.on_event and record or nil
+  phases.listen(record)
+  if callbacks.defaults then
+    guard.call(record, false, fill_defaults, callbacks.defaults)
+  end
+end
+
+---Runs `init`, and starts `run` or a phase.
+---@param record Record
+function behaviour.start(record)
+  local script = record.script --[[@as Script]]
+  record.failed = not script.callbacks or script.stopped or nil
+  if record.failed then
+    return
+  end
+  behaviour.connect(record)
+  if script.callbacks.init then
+    record.init = phases.new_scope(record)
+    guard.call(record, record.init, script.callbacks.init)
+  end
+  if not record.failed and not record.dead and record.script == script then
+    phases.start(record)
+  end
+end
+
+---Stops everything that an entity's script is doing.
+---@param record Record
+local function silence(record)
+  phases.forget(record)
+  tasks.end_all_of(record)
+  hot.set_update(record, nil)
+  behaviour.hearing[record.id] = nil
+end
+
+---@param record Record
+local function fail(record)
+  record.failed = true
+  phases.halt(record)
+  silence(record)
+  phases.listen(record)
+end
+
+---The entity is no longer alive. Its script hears what is already on its way, and runs no more.
+---@param record Record
+function behaviour.die(record)
+  if not record.dead then
+    record.dead = true
+    silence(record)
+  end
+end
+
+---@param slots integer[]
+function behaviour.die_all(slots)
+  for _, slot in ipairs(slots) do
+    behaviour.die(state.record_at[slot] --[[@as Record]])
+  end
+end
+
+---@param record Record
+function behaviour.despawn(record)
+  if not record.dead and record.id ~= 0 then
+    host.despawn(record.id)
+    state.players = false
+    behaviour.die(record)
+  end
+end
+
+---Stops a script for all its entities, until it is saved. Returns them.
+---@param script Script
+---@return Record[]
+function behaviour.stop_script(script)
+  script.stopped = true
+  local records = state.select(state.by_id, function(record)
+    return record.script == script
+  end)
+  for _, record in ipairs(records) do
+    fail(record)
+  end
+  return records
+end
+
+function guard.on_failure(record, failure, culprit)
+  local script = culprit or record.script
+  if not script or script.stopped then
+    return
+  end
+  local count = 1
+  if host.ran_away(script.index, failure.message) then
+    count = math.max(#behaviour.stop_script(script), 1)
+  elseif record.script == script and not record.remains then
+    fail(record)
+  end
+  host.report(script.path, failure.message, failure.traceback, count, failure.field)
+end
+
+---Gives an entity a script in place of any that it has, or with nil none.
+---@param record Record
+---@param path string?
+function behaviour.assign(record, path)
+  local old = record.script
+  if old then
+    fail(record)
+    old.population = old.population - 1
+    record.failed, record.progress, record.run, record.init = nil, nil, nil, nil
+  end
+  local script = path and modules.script(path)
+  record.script = script
+  if script then
+    script.population = script.population + 1
+    behaviour.start(record)
+  end
+end
+
+---The record of an entity that is in the world, made if Lua does not hold it yet.
+---@param id integer
+---@return Record
+function behaviour.record_for(id)
+  local record = state.by_id[id]
+  if not record then
+    local path
+    record, path = entity.adopt(id)
+    behaviour.assign(record, path)
+  end
+  return record
+end
+
+---@type table<string, fun(subject: integer, detail: any)>
+local CHANGES = {
+  behaviour = function(id, path)
+    local record = path and behaviour.record_for(id) or state.by_id[id]
+    if record and not record.dead and (record.script and record.script.path) ~= path then
+      behaviour.assign(record, path)
+    end
+  end,
+  params = function(id, changed)
+    local record = state.by_id[id]
+    for key, value in next, record and changed or {} do
+      record.params[key] = value[1]
+    end
+  end,
+  removed = function(slot, remains)
+    local record = state.record_at[slot] --[[@as Record]]
+    behaviour.die(record)
+    if record.script then
+      record.script.population = record.script.population - 1
+    end
+    entity.abandon(record, remains)
+  end,
+}
+
+---Catches up with what the world has done by itself.
+function behaviour.catch_up()
+  while true do
+    local kind, subject, detail = host.next_change()
+    if not kind then
+      return
+    end
+    CHANGES[kind](subject, detail)
+  end
+end
+
+return behaviour

@@ -1,0 +1,105 @@
+-- The one table that scripts hold for each entity.
+
+local check = require("runtime.check")
+local components = require("runtime.components")
+local host = require("host")
+local hot = require("runtime.hot")
+local state = require("runtime.state")
+
+local OFFSETS, INFO, record_of = hot.OFFSETS, components.INFO, state.record_of
+
+local entity = {
+  ---Filled in by `api`.
+  ---@type table<string, function>
+  methods = {},
+}
+local methods = entity.methods
+
+local metatable = { __metatable = "entity" }
+
+---@param self table
+---@param key any
+---@return any
+function metatable.__index(self, key)
+  local method = methods[key]
+  if method then
+    return method
+  end
+  local offset = OFFSETS[key]
+  if offset then
+    local record = record_of[self]
+    -- A raw entity gets here only after the script has set the field to nil.
+    return not record.is_raw and not record.remains and hot.read(record, offset) or nil
+  elseif INFO[key] then
+    return components.get(record_of[self], INFO[key])
+  elseif key == "age" then
+    return hot.age(record_of[self])
+  end
+end
+
+---@param self table
+---@param key any
+---@param value any
+function metatable.__newindex(self, key, value)
+  local offset = OFFSETS[key]
+  if offset then
+    local record = record_of[self]
+    if not record.is_raw and not record.remains then
+      return hot.write(record, key, offset, value)
+    end
+  elseif INFO[key] and INFO[key].is_reserved and record_of[self].id ~= 0 then
+    return components.set(record_of[self], key, value)
+  elseif key == "age" and not record_of[self].is_raw then
+    check.fail("`age` can be read but not set")
+  end
+  rawset(self, key, value)
+end
+
+---@param self table
+---@return string
+function metatable.__tostring(self)
+  return "entity " .. record_of[self].id
+end
+
+-- Scripts keep the dead for as long as they like, and the runtime must not.
+setmetatable(record_of, { __mode = "k" })
+host.recognise_entities(metatable)
+
+---Makes the table for an entity that is in the world. Also returns the path of its script.
+---@param id integer
+---@return Record, string?
+function entity.adopt(id)
+  local self = { id = id, params = false }
+  local slot = hot.allocate(self, 0)
+  local born, phase, is_missile, path, params = host.attach(id, slot)
+  self.params = params or {}
+  ---@type Record
+  local record = {
+    id = id,
+    slot = slot,
+    entity = setmetatable(self, metatable),
+    phase = phase,
+    params = self.params,
+  }
+  record.is_missile = is_missile or nil
+  hot.set_birth(record, born)
+  state.record_at[slot], record_of[self], state.by_id[id] = record, record, record
+  return record, path
+end
+
+---Leaves a removed entity's table with its last values, and with no tie to the world.
+---@param record Record
+---@param remains integer
+function entity.abandon(record, remains)
+  hot.set_update(record, nil)
+  hot.load_one(record)
+  record.remains, record.proxies, record.tasks = remains, nil, nil
+  -- A weak key is kept alive by a value that leads back to it, so this one leads nowhere.
+  local x, y = hot.read(record, OFFSETS.x), hot.read(record, OFFSETS.y)
+  local tombstone = { id = record.id, phase = 0, dead = true, remains = remains, last = { x, y } }
+  record_of[record.entity], record.last = tombstone, tombstone.last
+  state.record_at[record.slot], state.by_id[record.id] = false, nil
+  hot.release(record.slot)
+end
+
+return entity

@@ -1,0 +1,277 @@
+-- x, y, vx and vy, which cross between the world and Lua in one buffer.
+--
+-- An entity with an `update` is "raw": its table holds them, copied in before scripts run and out
+-- after. Any other reads and writes the buffer through its metatable, and so costs nothing asleep.
+
+local check = require("runtime.check")
+local guard = require("runtime.guard")
+local host = require("host")
+local state = require("runtime.state")
+
+local readf32, writef32, abs = buffer.readf32, buffer.writef32, math.abs
+local MAX, STRIDE = check.MAX, 16
+
+local hot = {
+  ---Where each field lies within a slot.
+  OFFSETS = { x = 0, y = 4, vx = 8, vy = 12 },
+}
+
+local shared = buffer.create(256 * STRIDE)
+host.share_hot(shared)
+
+-- By slot. They are dense, so that the loops below stay in arrays.
+local entity_at, born_at = {}, {} ---@type (table|false)[], integer[]
+local update_at, script_at = {}, {} ---@type (function|false)[], (Script|false)[]
+local listed = {} ---@type boolean[]
+
+local order = {} ---@type integer[] The slots of raw entities, in id order.
+local updated = 0 -- How far this tick has got through `order`.
+local needs_tidying, needs_sorting = false, false
+local free, freed = {}, {} ---@type integer[], integer[]
+
+---@param entity table
+---@param born integer
+---@return integer slot
+function hot.allocate(entity, born)
+  local slot = table.remove(free) or #entity_at + 1
+  entity_at[slot], born_at[slot] = entity, born
+  update_at[slot], script_at[slot], listed[slot] = false, false, false
+  if (slot + 1) * STRIDE > buffer.len(shared) then
+    local larger = buffer.create(buffer.len(shared) * 2)
+    buffer.copy(larger, 0, shared)
+    shared = larger
+    host.share_hot(larger)
+  end
+  return slot
+end
+
+---@param record Record
+---@param born integer
+function hot.set_birth(record, born)
+  born_at[record.slot] = born
+end
+
+---The slot is used again only after `order` has forgotten it.
+---@param slot integer
+function hot.release(slot)
+  entity_at[slot] = false
+  freed[#freed + 1] = slot
+end
+
+---@param record Record
+---@return number
+function hot.age(record)
+  return math.max(state.tick - born_at[record.slot], 0) / state.rate
+end
+
+---@param record Record
+---@param offset integer
+---@return number
+function hot.read(record, offset)
+  return readf32(shared, record.slot * STRIDE + offset)
+end
+
+---@param record Record
+---@param field string
+---@param value any
+---@return string
+local function refusal(record, field, value)
+  local template = "`%s` of %s was set to %s; it must be a finite number (f32)"
+  return string.format(template, field, host.describe(record.id), check.show(value))
+end
+
+---@param record Record
+---@param field string
+---@param offset integer
+---@param value any
+function hot.write(record, field, offset, value)
+  if type(value) ~= "number" or not (abs(value) <= MAX) then
+    error(refusal(record, field, value), 0)
+  end
+  writef32(shared, record.slot * STRIDE + offset, value)
+end
+
+---An entity's position, whichever way it is held.
+---@param record Record
+---@return number, number
+function hot.position(record)
+  if record.last then
+    return record.last[1], record.last[2]
+  elseif record.is_raw then
+    local entity = record.entity
+    local x, y = entity.x, entity.y
+    if type(x) ~= "number" or not (abs(x) <= MAX) then
+      error(refusal(record, "x", x), 0)
+    elseif type(y) ~= "number" or not (abs(y) <= MAX) then
+      error(refusal(record, "y", y), 0)
+    end
+    return x, y
+  end
+  local at = record.slot * STRIDE
+  return readf32(shared, at), readf32(shared, at + 4)
+end
+
+---Copies the buffer into one entity's table.
+---@param record Record
+function hot.load_one(record)
+  local entity, at = record.entity, record.slot * STRIDE
+  rawset(entity, "x", readf32(shared, at))
+  rawset(entity, "y", readf32(shared, at + 4))
+  rawset(entity, "vx", readf32(shared, at + 8))
+  rawset(entity, "vy", readf32(shared, at + 12))
+  rawset(entity, "age", hot.age(record))
+end
+
+---Copies a raw entity's good values to the buffer. Returns the first bad field, with its message.
+---@param record Record
+---@return string?, string?
+function hot.store_one(record)
+  local bad_field, message
+  for _, field in ipairs({ "vy", "vx", "y", "x" }) do
+    local value = rawget(record.entity, field)
+    if check.is_finite(value) then
+      writef32(shared, record.slot * STRIDE + hot.OFFSETS[field], value)
+    else
+      bad_field, message = field, refusal(record, field, value)
+    end
+  end
+  return bad_field, message
+end
+
+---Gives an entity an `update`, or with nil takes it away.
+---@param record Record
+---@param update function?
+function hot.set_update(record, update)
+  local slot = record.slot
+  update_at[slot], script_at[slot] = update or false, record.script or false
+  if update and not record.is_raw then
+    record.is_raw = true
+    hot.load_one(record)
+    if not listed[slot] then
+      local last = state.record_at[order[#order] or 0]
+      needs_sorting = needs_sorting or #order > 0 and (not last or last.id > record.id)
+      order[#order + 1], listed[slot] = slot, true
+    end
+  elseif record.is_raw and not update then
+    hot.store_one(record)
+    record.is_raw, needs_tidying = nil, true
+    local entity = record.entity
+    entity.x, entity.y, entity.vx, entity.vy, entity.age = nil, nil, nil, nil, nil
+  end
+end
+
+---Drops from `order` the entities that are no longer raw, and frees the slots of those that have gone.
+function hot.tidy()
+  if needs_tidying then
+    local kept = 0
+    for index = 1, #order do
+      local slot = order[index]
+      order[index] = nil
+      if update_at[slot] then
+        kept = kept + 1
+        order[kept] = slot
+      else
+        listed[slot] = false
+      end
+    end
+  end
+  if needs_sorting then
+    local record_at = state.record_at
+    table.sort(order, function(a, b)
+      return record_at[a].id < record_at[b].id
+    end)
+  end
+  table.move(freed, 1, #freed, #free + 1, free)
+  table.clear(freed)
+  updated, needs_tidying, needs_sorting = 0, false, false
+end
+
+function hot.load_all()
+  local io, slots, entities, borns, tick, rate =
+    shared, order, entity_at, born_at, state.tick, state.rate
+  for index = 1, #slots do
+    local slot = slots[index]
+    if update_at[slot] then
+      local entity, at = entities[slot], slot * 16
+      entity.x, entity.y = readf32(io, at), readf32(io, at + 4)
+      entity.vx, entity.vy = readf32(io, at + 8), readf32(io, at + 12)
+      entity.age = math.max(tick - borns[slot], 0) / rate
+    end
+  end
+end
+
+---A bad value stays out of the buffer, which undoes it, and fails the entity's script.
+---@param slot integer
+local function store_with_care(slot)
+  local record = state.record_at[slot] --[[@as Record]]
+  local field, message = hot.store_one(record)
+  if message then
+    local source, line = debug.info(update_at[slot], "sl")
+    guard.on_failure(
+      record,
+      { message = message, traceback = source .. ":" .. line, field = field }
+    )
+  end
+end
+
+function hot.store_all()
+  local io, slots, entities = shared, order, entity_at
+  for index = 1, #slots do
+    local slot = slots[index]
+    if update_at[slot] then
+      local entity, at = entities[slot], slot * 16
+      local x, y, vx, vy = entity.x, entity.y, entity.vx, entity.vy
+      if
+        type(x) == "number"
+        and type(y) == "number"
+        and type(vx) == "number"
+        and type(vy) == "number"
+        and abs(x) + abs(y) + abs(vx) + abs(vy) <= MAX
+      then
+        writef32(io, at, x)
+        writef32(io, at + 4, y)
+        writef32(io, at + 8, vx)
+        writef32(io, at + 12, vy)
+      else
+        store_with_care(slot)
+      end
+    end
+  end
+end
+
+---@param dt number
+local function update_from_here(dt)
+  local slots, updates, scripts, entities, context = order, update_at, script_at, entity_at, state
+  local current = context.script
+  for index = updated + 1, #slots do
+    local slot = slots[index]
+    local update = updates[slot]
+    updated = index
+    if update then
+      local script = scripts[slot]
+      if script ~= current then
+        current = script --[[@as Script]]
+        guard.enter(current)
+      end
+      context.acting = slot
+      update(entities[slot], dt)
+    end
+  end
+end
+
+---Calls each `update` that has not yet run on this tick, under one `xpcall` unless one fails.
+---@return boolean any_ran
+function hot.run_updates()
+  local any_ran = updated < #order
+  while updated < #order do
+    local ok, result = xpcall(update_from_here, guard.capture, 1 / state.rate)
+    state.acting, state.scope, state.task = 0, false, false
+    guard.enter(state.engine)
+    if not ok then
+      guard.on_failure(state.record_at[order[updated]] --[[@as Record]], guard.failure(result))
+    end
+  end
+  return any_ran
+end
+
+return hot

@@ -1,0 +1,163 @@
+-- What the host calls. It crosses into Lua a few times a tick, never once for each entity.
+
+local api = require("runtime.api")
+local behaviour = require("runtime.behaviour")
+local entity = require("runtime.entity")
+local guard = require("runtime.guard")
+local host = require("host")
+local hot = require("runtime.hot")
+local modules = require("runtime.modules")
+local phases = require("runtime.phases")
+local reload = require("runtime.reload")
+local spawn = require("runtime.spawn")
+local state = require("runtime.state")
+local tasks = require("runtime.tasks")
+
+modules.globals = table.freeze(api)
+
+local main = {}
+
+local stage = entity.adopt(0)
+
+---Loads the scripts that the scene names, so that their faults show before they are needed.
+---@param paths string[]
+function main.learn_scene(paths)
+  spawn.learn_prefabs()
+  for _, path in ipairs(paths) do
+    modules.script(path)
+  end
+end
+
+---Starts the scene's entities and then, if it is not the one running, the stage's script.
+---@param path string?
+---@param params table?
+function main.set_stage(path, params)
+  for key, value in next, params or {} do
+    stage.params[key] = value
+  end
+  behaviour.catch_up()
+  if (stage.script and stage.script.path) ~= path then
+    reload.undo(stage)
+    behaviour.assign(stage, path)
+  end
+end
+
+function main.seed()
+  math.randomseed(host.seed())
+end
+
+---The names of each loaded script's phases, by its path.
+---@return table<string, string[]>
+function main.phase_names()
+  local names = {}
+  for path, script in next, modules.scripts do
+    for index, phase in ipairs(script.callbacks and script.callbacks.phases or {}) do
+      names[path] = names[path] or {}
+      names[path][index] = phase.name
+    end
+  end
+  return names
+end
+
+---@param stage_phase string?
+---@param other_phase string?
+function main.start_at(stage_phase, other_phase)
+  phases.first = { stage = stage_phase, others = other_phase }
+end
+
+---Tasks that are due, then each `update`; and round again for whatever those have started.
+function main.step()
+  behaviour.catch_up()
+  hot.tidy()
+  phases.check_limits()
+  repeat
+    local busy = tasks.run_due() or phases.finish_idle() or hot.run_updates()
+  until not busy
+end
+
+---@param id integer
+---@return Entity?
+local function other_entity(id)
+  return id ~= 0 and behaviour.record_for(id).entity or nil
+end
+
+---Calls the handlers for this tick's hits, touches and deaths, as the world works through them.
+function main.handle()
+  while true do
+    behaviour.catch_up()
+    local handler, id, other, detail = host.next_notice()
+    if not handler then
+      return
+    end
+    local record = state.by_id[id]
+    local callback = record.script and record.script.callbacks and record.script.callbacks[handler]
+    if handler == "emptied" then
+      phases.finish(record, "health")
+    elseif handler == "on_death" then
+      behaviour.die(record)
+      phases.finish(record, "health")
+      guard.call(record, false, callback)
+    elseif handler == "on_spent" then
+      behaviour.die(record)
+      guard.call(record, false, callback, detail)
+    else
+      guard.call(record, false, callback, other_entity(other), detail)
+    end
+  end
+end
+
+---@param paths string[]
+---@return string?, string?
+function main.reload(paths)
+  behaviour.catch_up()
+  local failure = reload.attempt(paths)
+  if failure then
+    return failure.message, failure.traceback
+  end
+end
+
+main.forget_if_unused = reload.forget_if_unused
+
+---Stops the script that holds the most memory beyond its entities' share, and lets go of that memory.
+---@param allowance integer Bytes for each entity.
+---@param message string
+function main.stop_greediest(allowance, message)
+  local greediest, most = nil, 0
+  for _, script in next, modules.scripts do
+    local excess = host.memory_of(script.index) - script.population * allowance
+    if excess > most and script.callbacks then
+      greediest, most = script, excess
+    end
+  end
+  if greediest then
+    local callbacks = greediest.callbacks --[[@as Behaviour]]
+    local busiest = callbacks.update or callbacks.run
+    local place = busiest and table.concat({ debug.info(busiest, "sl") }, ":")
+      or greediest.path .. ":1"
+    local records = behaviour.stop_script(greediest)
+    for _, record in ipairs(records) do
+      table.clear(record.entity)
+      record.entity.id, record.entity.params = record.id, record.params
+    end
+    reload.unload(greediest)
+    host.report(greediest.path, message, place, math.max(#records, 1))
+  end
+end
+
+---The way in for all of the above.
+---@param name string
+---@param tick integer
+---@param start_tick integer
+---@param rate integer
+---@param tracing boolean
+---@param ... any
+---@return any, any
+return function(name, tick, start_tick, rate, tracing, ...)
+  state.tick, state.start_tick, state.rate, state.tracing = tick, start_tick, rate, tracing
+  state.players, state.acting, state.scope, state.task = false, 0, false, false
+  guard.enter(state.engine)
+  hot.load_all()
+  local first, second = main[name](...)
+  hot.store_all()
+  return first, second
+end

@@ -1,0 +1,257 @@
+-- Tasks: coroutines that sleep in a timer wheel, so that a sleeping one costs nothing.
+
+local check = require("runtime.check")
+local guard = require("runtime.guard")
+local state = require("runtime.state")
+
+local create, resume, running, status, yield =
+  coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
+
+---@class TaskState
+---@field record Record The entity that it ends with.
+---@field script Script
+---@field scope Scope|false
+---@field thread thread|false False once it has ended.
+---@field wakes_on integer|false False while it waits for something other than time.
+---@field waiters TaskState[]?
+---@field heard table? The arguments of the event that woke it.
+
+local tasks = {}
+
+---By tick. `live` counts the tasks in a list that have not been cancelled.
+---@type table<integer, { live: integer, [integer]: TaskState }>
+local wheel = {}
+local spare_lists = {}
+---The running task is in no list.
+---@type TaskState|false
+local resumed = false
+
+---@param task TaskState
+---@param tick integer
+local function schedule(task, tick)
+  local due = wheel[tick]
+  if not due then
+    due = table.remove(spare_lists) or { live = 0 }
+    wheel[tick] = due
+  end
+  due[#due + 1], due.live = task, due.live + 1
+  task.wakes_on = tick
+end
+
+---Wakes a parked task as soon as tasks next run.
+---@param task TaskState
+function tasks.wake(task)
+  if task.thread and not task.wakes_on and task ~= resumed then
+    schedule(task, state.start_tick)
+  end
+end
+
+---Ends a task. One that is running goes on to its next wait.
+---@param task TaskState
+function tasks.finish(task)
+  if not task.thread then
+    return
+  end
+  task.thread = false
+  local tick = task.wakes_on
+  local due = tick and tick > state.tick and task ~= resumed and wheel[tick]
+  if due then
+    due.live = due.live - 1
+    if due.live == 0 then
+      wheel[tick] = nil
+    end
+  end
+  if task.waiters then
+    for _, waiter in ipairs(task.waiters) do
+      tasks.wake(waiter)
+    end
+  end
+  local scope = task.scope
+  if scope then
+    scope.running = scope.running - 1
+    if scope.running == 0 and scope.on_idle and not scope.ended then
+      scope.on_idle(scope)
+    end
+  end
+end
+
+---Adds to a list of tasks, dropping the ended ones whenever its length reaches a power of two.
+---@param list TaskState[]?
+---@param task TaskState
+---@return TaskState[]
+function tasks.append(list, task)
+  if not list then
+    return { task }
+  end
+  local count = #list
+  if bit32.band(count, count - 1) == 0 then
+    local live = {}
+    for _, other in ipairs(list) do
+      if other.thread then
+        live[#live + 1] = other
+      end
+    end
+    list = #live * 2 <= count and live or list
+  end
+  list[#list + 1] = task
+  return list
+end
+
+---Starts `body(entity)` later in this tick or, from a handler, on the next.
+---@param record Record
+---@param script Script
+---@param scope Scope|false
+---@param body function
+---@return TaskState
+function tasks.start(record, script, scope, body)
+  local task = { record = record, script = script, scope = scope, thread = false, wakes_on = false }
+  if record.dead or record.failed or scope and scope.ended then
+    return task
+  end
+  task.thread = create(body)
+  record.tasks = tasks.append(record.tasks, task)
+  if scope then
+    scope.running = scope.running + 1
+    if scope.record ~= record then
+      scope.record.tasks = tasks.append(scope.record.tasks, task)
+    end
+  end
+  schedule(task, state.start_tick)
+  return task
+end
+
+---@param record Record
+function tasks.end_all_of(record)
+  for _, task in ipairs(record.tasks or {}) do
+    if task.record == record then
+      tasks.finish(task)
+    end
+  end
+end
+
+---Ends a scope's tasks, those that it started on other entities too.
+---@param scope Scope?
+function tasks.end_scope(scope)
+  if scope then
+    scope.ended = true
+    for _, task in ipairs(scope.record.tasks or {}) do
+      if task.scope == scope then
+        tasks.finish(task)
+      end
+    end
+  end
+end
+
+---@param task TaskState
+---@param thread thread
+local function run(task, thread)
+  local record = task.record
+  if task.script ~= state.script then
+    guard.enter(task.script)
+  end
+  state.acting, state.scope, state.task = record.slot, task.scope, task
+  -- A bare `coroutine.yield` waits one tick.
+  task.wakes_on = state.tick + 1
+  resumed = task
+  local ok, problem = resume(thread, record.entity)
+  resumed = false
+  if not ok then
+    task.wakes_on = false
+    -- A task on another's entity is still the starter's code.
+    local starter = task.scope and task.scope.record
+    local blamed = record.script ~= task.script and starter or record
+    guard.on_failure(blamed, guard.capture_in(thread, problem), task.script)
+    tasks.finish(task)
+  elseif status(thread) == "dead" then
+    task.wakes_on = false
+    tasks.finish(task)
+  elseif task.thread and task.wakes_on then
+    schedule(task, task.wakes_on)
+  end
+end
+
+---Runs the tasks that are due, in the order in which they went to sleep, and those that they start.
+---@return boolean any_ran
+function tasks.run_due()
+  local due = wheel[state.tick]
+  if not due then
+    return false
+  end
+  for _, task in ipairs(due) do
+    local thread = task.thread
+    if thread then
+      run(task, thread)
+    end
+  end
+  state.acting, state.scope, state.task = 0, false, false
+  guard.enter(state.engine)
+  wheel[state.tick] = nil
+  table.clear(due)
+  due.live = 0
+  spare_lists[#spare_lists + 1] = due
+  return true
+end
+
+---The task that may wait now.
+---@param name string
+---@return TaskState
+function tasks.current(name)
+  local task = state.task
+  -- A cancelled task has no thread, and may still wait: it just never wakes.
+  if not task or task.thread and task.thread ~= running() then
+    local advice = "not in `init`, `update`, a handler or a coroutine of your own"
+    check.fail("`%s` works only in `run` or a task (`self:task(fn)`), %s", name, advice)
+  end
+  return task --[[@as TaskState]]
+end
+
+---Sleeps until `tasks.wake`.
+---@param task TaskState
+function tasks.park(task)
+  task.wakes_on = false
+  yield()
+end
+
+---@param seconds number
+function tasks.wait(seconds)
+  local task = tasks.current("wait")
+  if type(seconds) ~= "number" or seconds ~= seconds then
+    check.fail("`wait` takes seconds (0 is one tick), not %s", check.show(seconds))
+  end
+  task.wakes_on = state.tick + math.max(math.floor(seconds * state.rate + 0.5), 1)
+  yield()
+end
+
+---@param condition fun(): any
+function tasks.wait_until(condition)
+  tasks.current("wait_until")
+  check.type(condition, "function", "the condition of `wait_until`")
+  while not condition() do
+    tasks.wait(0)
+  end
+end
+
+---What a script holds of a task.
+---@param task TaskState
+---@return Task
+function tasks.handle(task)
+  local handle = {}
+  function handle.cancel()
+    tasks.finish(task)
+  end
+  function handle.done()
+    return not task.thread
+  end
+  function handle.join()
+    local waiter = tasks.current("join")
+    if waiter == task then
+      check.fail("a task cannot `join` itself")
+    elseif task.thread then
+      task.waiters = tasks.append(task.waiters, waiter)
+      tasks.park(waiter)
+    end
+  end
+  return handle
+end
+
+return tasks

@@ -1,0 +1,121 @@
+//! The queue of shots that `runtime/spawn.lua` fills.
+//!
+//! It is a buffer of `f64`. The header is the next id, the room left in the world, and the byte at
+//! which the queue ends. Each shot is the byte at which it ends, its prefab, its firer, its phase,
+//! its call site, x and y, and then a code and a value for each option.
+
+use std::cell::Cell;
+
+use super::host::Host;
+use crate::components::{EntityId, MissileComponent};
+use crate::math::{Vec2, length_and_direction, trig};
+use crate::schema::{Field, Kind, Record, Value, record};
+use crate::world::{Formation, MAX_ENTITIES, Origin, Shot};
+
+const HEADER: usize = 3;
+const SHOT_HEADER: usize = 7;
+
+record! {
+    /// The options of `self:fire`, besides `params` and the fields of `missile`.
+    pub struct ShotOptions as "fire" {
+        /// The direction, in radians; the prefab's when left out.
+        angle: Option<f64> = None => Kind::Optional(&Kind::REAL),
+        /// Where in the world it starts; at the firer when left out.
+        x: Option<f32> = None => Kind::Optional(&Kind::REAL),
+        /// See `x`.
+        y: Option<f32> = None => Kind::Optional(&Kind::REAL),
+        /// How many directions to fire in: a ring, or with `spread` a fan.
+        count: u32 = 1 => Kind::Whole(0.0, 100_000.0),
+        /// The arc, about `angle`, from a fan's first missile to its last.
+        spread: Option<f64> = None => Kind::Optional(&Kind::REAL),
+        /// How many missiles to fire in each direction.
+        stack: u32 = 1 => Kind::Whole(0.0, 100_000.0),
+        /// How much faster each missile of a stack is than the one before.
+        speed_step: f32 = 0.0 => Kind::REAL,
+        /// How far out along its direction each missile starts.
+        radius: f32 = 0.0 => Kind::REAL,
+    }
+}
+
+/// Every option that goes through the queue. Its place here is its code.
+pub fn options() -> impl Iterator<Item = &'static Field> {
+    MissileComponent::SCHEMA.fields.iter().chain(ShotOptions::SCHEMA.fields)
+}
+
+fn apply(mut shot: Shot, given: &[Cell<f64>]) -> (Shot, Formation) {
+    let (missile_fields, direction) = (MissileComponent::SCHEMA.fields, shot.missile.direction());
+    let mut options = ShotOptions::default();
+    for [code, value] in given.as_chunks().0 {
+        let (code, number) = (code.get() as usize, value.get());
+        let Some(field) = self::options().nth(code) else { continue };
+        let value = match field.kind {
+            Kind::Flag => Value::Flag(number != 0.0),
+            Kind::Whole(..) | Kind::Entity => Value::Number(number.round()),
+            _ => Value::Number(number),
+        };
+        if code < missile_fields.len() {
+            shot.missile.set(field.name, &value);
+            shot.fired_with |= 1 << code;
+        } else {
+            options.set(field.name, &value);
+        }
+    }
+    if let Some(angle) = options.angle {
+        shot.point(trig::direction(angle));
+    } else if shot.missile.direction() != direction {
+        shot.point(
+            length_and_direction(shot.missile.direction()).map_or(direction, |(_, unit)| unit),
+        );
+    }
+    shot.position =
+        Vec2::new(options.x.unwrap_or(shot.position.x), options.y.unwrap_or(shot.position.y));
+    let ShotOptions { count, spread, stack, speed_step, radius, .. } = options;
+    (shot, Formation { count, spread, stack, speed_step, radius })
+}
+
+impl Host {
+    /// Fires what is queued. Anything that looks at the world from Lua does this first.
+    #[inline]
+    pub(super) fn flush_shots(&mut self) {
+        if self.vm.shots.cells().get(2).is_some_and(|end| end.get() as usize > HEADER * 8) {
+            self.fire_queued();
+            self.reset_queue();
+        }
+    }
+
+    fn fire_queued(&mut self) {
+        let cells = self.vm.shots.cells();
+        let (mut at, end) = (HEADER, cells[2].get() as usize / 8);
+        // A ring comes as many shots from one firer, who needs looking up only once.
+        let mut last: Option<(EntityId, Shot)> = None;
+        while let Some(header) = cells[..end].get(at..).and_then(<[_]>::first_chunk::<SHOT_HEADER>)
+        {
+            let [next, prefab, firer, phase, call_site, x, y] = header.each_ref().map(Cell::get);
+            let (firer, prefab, next) = (firer as EntityId, prefab as u32, next as usize / 8);
+            if last.is_none_or(|(by, shot)| (by, shot.prefab) != (firer, prefab)) {
+                last = self
+                    .world
+                    .shot_from(firer, prefab, Origin::default())
+                    .map(|shot| (firer, shot));
+            }
+            if let Some((_, shot)) = last {
+                let origin = Origin { phase: phase as u32, call_site: call_site as u32 };
+                let shot = Shot { position: Vec2::new(x as f32, y as f32), origin, ..shot };
+                let (shot, formation) = apply(shot, &cells[at + SHOT_HEADER..next]);
+                self.world.fire(&shot, &formation);
+            }
+            at = next;
+        }
+        self.world.commit_shots();
+    }
+
+    /// Empties the queue, and tells Lua how the world stands.
+    #[inline]
+    pub(super) fn reset_queue(&self) {
+        if let [next_id, room, end, ..] = self.vm.shots.cells() {
+            next_id.set(self.world.next_id() as f64);
+            room.set(MAX_ENTITIES.saturating_sub(self.world.population()) as f64);
+            end.set((HEADER * 8) as f64);
+        }
+    }
+}

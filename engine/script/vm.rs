@@ -1,0 +1,78 @@
+//! Makes a Luau VM with the runtime in it, and compiles files for it.
+
+use include_dir::{Dir, include_dir};
+use mlua::chunk::{ChunkMode, Compiler};
+use mlua::{Function, Lua, LuaOptions, StdLib, Table};
+
+use super::host::SharedHost;
+use super::{bindings, watchdog};
+
+static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/runtime");
+/// The standard library: `require("volley.move")` is `move.lua` here.
+pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/library");
+
+/// Luau would otherwise read `game.score` once, when a file loads.
+const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
+
+/// Returns the VM and the function that `runtime/main.lua` returns.
+pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
+    let libraries = StdLib::COROUTINE
+        | StdLib::TABLE
+        | StdLib::STRING
+        | StdLib::UTF8
+        | StdLib::BIT
+        | StdLib::MATH
+        | StdLib::BUFFER
+        | StdLib::DEBUG;
+    let lua = Lua::new_with(libraries, LuaOptions::new())?;
+    // Luau paces its collector by the clock, which shows in `pairs` order. `memory` collects instead.
+    lua.gc_stop();
+    let bound = bindings::create(&lua, host)?;
+    bound.set("watch", watchdog::install(&lua)?)?;
+    let loaded = lua.create_table_from([("host", bound)])?;
+    let require =
+        lua.create_function(move |lua, name: String| require_runtime(lua, &loaded, &name))?;
+    let globals = lua.globals();
+    globals.set("require", &require)?;
+    globals.set_safeenv(true);
+    watchdog::begin(None);
+    let main = require.call("runtime.main")?;
+    // Every script shares these, so none may change them.
+    globals.for_each(|_: mlua::Value, value: mlua::Value| {
+        value.as_table().inspect(|library| library.set_readonly(true));
+        Ok(())
+    })?;
+    lua.type_metatable::<mlua::LuaString>().inspect(|strings| strings.set_readonly(true));
+    Ok((lua, main))
+}
+
+fn require_runtime(lua: &Lua, loaded: &Table, name: &str) -> mlua::Result<mlua::Value> {
+    if let found @ mlua::Value::Table(_) = loaded.get(name)? {
+        return Ok(found);
+    }
+    let file = format!("{}.lua", name.trim_start_matches("runtime."));
+    let source =
+        RUNTIME.get_file(&file).ok_or_else(|| mlua::Error::runtime(format!("no {name}")))?;
+    let chunk = lua.load(source.contents()).set_name(format!("{}{file}", watchdog::RUNTIME_SOURCE));
+    let module: mlua::Value =
+        chunk.set_compiler(Compiler::new().set_optimization_level(2)).call(())?;
+    loaded.set(name, &module)?;
+    Ok(module)
+}
+
+/// Compiles one of the game's files, or one of the library's. Text only: bytecode is not checked.
+pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::Result<Function> {
+    // Level 2 would inline functions out of tracebacks. Native `math.lerp` rounds differently.
+    let compiler = Compiler::new()
+        .set_optimization_level(1)
+        .set_mutable_globals(LIVE_GLOBALS)
+        .add_disabled_builtin("math.lerp");
+    environment.set_safeenv(true);
+    let chunk = lua.load(text).set_name(format!("@{path}")).set_mode(ChunkMode::Text);
+    // Luau looks up a chunk's globals as it loads, in the thread's table and not the chunk's own.
+    let runtime_globals = lua.globals();
+    lua.set_globals(environment)?;
+    let function = chunk.set_compiler(compiler).into_function();
+    lua.set_globals(runtime_globals)?;
+    function
+}

@@ -1,0 +1,204 @@
+//! A player of sorts, who looks at the world and answers with ordinary input.
+
+use legion::{IntoQuery, component};
+
+use crate::components::{
+    ContactComponent, HealthComponent, HitboxComponent, Identity, LaserComponent, MissileComponent,
+    PhysicsComponent, PickupComponent, PlayerComponent, SolidComponent, Team, TeamComponent,
+    TransformComponent, VelocityComponent,
+};
+use crate::input::PlayerInput;
+use crate::math::{Aabb, Shape, Vec2, first_contact, trig};
+use crate::world::{Flight, World};
+
+/// How far ahead it looks, in seconds.
+const HORIZON: f32 = 0.4;
+/// It tries a short step and a long one in each direction.
+const STEP_SECONDS: [f32; 2] = [0.07, 0.25];
+/// It would rather keep this far from everything, and settles for less.
+const MARGINS: [(f32, f32); 2] = [(1.5, 1000.0), (12.0, 12.0)];
+const EDGE_MARGIN: f32 = 24.0;
+
+/// It keeps nothing from tick to tick, so that it plays the same after a rewind.
+pub struct Autopilot;
+
+struct Ship {
+    position: Vec2,
+    facing: Vec2,
+    speed: f32,
+    shape: Shape,
+}
+
+struct Threat {
+    shape: Shape,
+    centre: Vec2,
+    velocity: Vec2,
+}
+
+impl Autopilot {
+    /// The input for a seat's next tick.
+    pub fn input(world: &World, seat: u8) -> PlayerInput {
+        let tick = world.clock.tick;
+        // Tapping gets past titles, and letting go of the trigger looses charged shots.
+        let mut input = PlayerInput::default();
+        if tick % 30 == 1 {
+            input = input.holding("start");
+        }
+        if tick % 90 < 88 {
+            input = input.holding("fire");
+        }
+        let mut players = <(
+            &Identity,
+            &PlayerComponent,
+            &TransformComponent,
+            Option<&HitboxComponent>,
+            Option<&PhysicsComponent>,
+        )>::query();
+        let seated = players.iter(&world.ecs).filter(|(_, player, ..)| player.seat == seat);
+        let Some((_, player, transform, hitbox, physics)) =
+            seated.min_by_key(|(identity, ..)| identity.id)
+        else {
+            return input;
+        };
+        let facing = trig::direction(transform.rotation);
+        let shape = hitbox.map(|hitbox| hitbox.shape(|| facing).0).unwrap_or_default();
+        let ship = Ship { position: transform.position(), facing, speed: player.speed, shape };
+        match physics {
+            Some(physics)
+                if physics.responds_to_gravity && world.scene.settings.gravity != Vec2::ZERO =>
+            {
+                let jumps = if physics.on_floor {
+                    tick % 4 < 2 && (physics.on_right_wall || tick % 40 < 4)
+                } else {
+                    true
+                };
+                if jumps { input.holding("jump") } else { input }.moving(1.0, 0.0)
+            }
+            _ => fly(world, &ship, input),
+        }
+    }
+}
+
+fn fly(world: &World, ship: &Ship, input: PlayerInput) -> PlayerInput {
+    let (threats, goal) = (threats(world, ship), goal(world, ship));
+    let allowed = world.view().grown(Vec2::splat(-EDGE_MARGIN));
+    let sticks =
+        (0..9).map(|index| Vec2::new([0.0, -1.0, 1.0][index % 3], [0.0, -1.0, 1.0][index / 3]));
+    let choices = sticks.flat_map(|stick| STEP_SECONDS.map(|seconds| (stick, seconds)));
+    let rated = choices.map(|(stick, seconds)| {
+        let velocity = stick.clamp_length_max(1.0) * ship.speed;
+        let end = ship.position + velocity * seconds;
+        let outside = end.distance(end.min(allowed.max).max(allowed.min));
+        let danger = danger(ship, &threats, velocity, seconds);
+        (danger + outside * 2.0 + end.distance(goal) * 0.05, danger, stick)
+    });
+    let Some((_, danger, stick)) = rated.min_by(|a, b| a.0.total_cmp(&b.0)) else { return input };
+    let cornered = danger > MARGINS[0].1 * 0.85;
+    if cornered && world.clock.tick.is_multiple_of(2) { input.holding("bomb") } else { input }
+        .moving(stick.x, stick.y)
+}
+
+/// How soon and how closely things pass a ship that moves for so many seconds and then stops.
+fn danger(ship: &Ship, threats: &[Threat], velocity: Vec2, seconds: f32) -> f32 {
+    let rate = |(margin, weight): (f32, f32)| {
+        let shape = Shape { radius: ship.shape.radius + margin, ..ship.shape };
+        let meets = |threat: &Threat| {
+            let leg = |start: Vec2, relative: Vec2, span: f32| {
+                first_contact(&shape, &threat.shape, start.into(), (relative * span).into())
+                    .map(|share| share as f32 * span)
+            };
+            let (start, relative) = (ship.position - threat.centre, velocity - threat.velocity);
+            leg(start, relative, seconds).or_else(|| {
+                Some(
+                    seconds + leg(start + relative * seconds, -threat.velocity, HORIZON - seconds)?,
+                )
+            })
+        };
+        threats
+            .iter()
+            .filter_map(meets)
+            .reduce(f32::min)
+            .map_or(0.0, |time| weight * (1.0 - 0.9 * time / HORIZON))
+    };
+    MARGINS.map(rate).iter().sum()
+}
+
+fn threats(world: &World, ship: &Ship) -> Vec<Threat> {
+    let reach = Aabb::around(
+        ship.position,
+        ship.shape.extent() + ship.speed * STEP_SECONDS[1] + MARGINS[1].0,
+    );
+    let mut threats = Vec::new();
+    let mut consider = |shape: Shape, centre: Vec2, velocity: Vec2| {
+        if Aabb::spanning(centre, centre + velocity * HORIZON).grown(shape.extent()).meets(&reach) {
+            threats.push(Threat { shape, centre, velocity });
+        }
+    };
+    let mut missiles = <(
+        &Flight,
+        &TransformComponent,
+        &VelocityComponent,
+        &HitboxComponent,
+        &MissileComponent,
+        Option<&LaserComponent>,
+    )>::query();
+    missiles.for_each(&world.ecs, |(flight, transform, velocity, hitbox, missile, laser)| {
+        if flight.team == Team::Monster {
+            let (shape, offset) = hitbox.shape(|| missile.direction());
+            consider(shape, transform.position() + offset, velocity.vector());
+            laser
+                .into_iter()
+                .flat_map(|laser| &laser.path)
+                .for_each(|point| consider(shape, *point + offset, Vec2::ZERO));
+        }
+    });
+    let mut bodies = <(&TransformComponent, &HitboxComponent, Option<&TeamComponent>)>::query()
+        .filter(
+            !component::<Flight>()
+                & (component::<ContactComponent>() | component::<SolidComponent>()),
+        );
+    for (transform, hitbox, team) in bodies.iter(&world.ecs) {
+        if team.is_none_or(|team| team.value == Team::Monster) {
+            let (shape, offset) = hitbox.shape(|| trig::direction(transform.rotation));
+            consider(
+                shape,
+                transform.position() + offset,
+                (transform.position() - transform.previous) * world.clock.rate as f32,
+            );
+        }
+    }
+    threats
+}
+
+/// A pick-up nearby, or else a place at the back of the screen that is in line with an enemy.
+fn goal(world: &World, ship: &Ship) -> Vec2 {
+    let view = world.view();
+    let on_screen = |at: &Vec2| view.meets(&Aabb::spanning(*at, *at));
+    let by = |cost: fn(Vec2, Vec2) -> f32| {
+        move |a: &Vec2, b: &Vec2| {
+            let key = |at: &Vec2| (cost(*at - ship.position, ship.facing), at.x, at.y);
+            key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal)
+        }
+    };
+    let mut items = <&TransformComponent>::query().filter(component::<PickupComponent>());
+    let items = items.iter(&world.ecs).map(TransformComponent::position).filter(on_screen);
+    if let Some(item) = items
+        .min_by(by(|offset, _| offset.length()))
+        .filter(|item| item.distance(ship.position) < 200.0)
+    {
+        return item;
+    }
+    let home = view.min.midpoint(view.max) - ship.facing * view.size() * 0.33;
+    let mut members = <(&TransformComponent, &TeamComponent, &HealthComponent)>::query()
+        .filter(component::<HitboxComponent>());
+    let enemies = members
+        .iter(&world.ecs)
+        .filter(|(_, team, health)| team.value == Team::Monster && health.invulnerable == 0.0);
+    let ahead = enemies
+        .map(|(transform, ..)| transform.position())
+        .filter(|at| on_screen(at) && (*at - ship.position).dot(ship.facing) > 0.0);
+    let across = ship.facing.perp();
+    let target =
+        ahead.min_by(by(|offset, facing| facing.perp_dot(offset).abs() + 0.2 * facing.dot(offset)));
+    target.map_or(home, |target| home + across * (target - home).dot(across))
+}

@@ -1,0 +1,67 @@
+//! Saved files entering a tick.
+
+use std::sync::Arc;
+
+use super::Sim;
+use crate::assets::Save;
+use crate::events::Event;
+use crate::schema::Value;
+use crate::script::is_lua;
+
+/// Scene faults are filed under one key, since one load finds them all.
+const SCENE_FAULTS: &str = "the scene";
+
+impl Sim {
+    pub(super) fn apply_saves(&mut self, saves: &[Save]) {
+        let is_news = |save: &&Save| self.host.borrow_mut().files.apply(save);
+        let changed: Vec<String> =
+            saves.iter().filter(is_news).map(|save| save.path.clone()).collect();
+        if changed.is_empty() {
+            return;
+        }
+        let is_source = |path: &&String| self.world().scene.sources.contains(*path);
+        let (sources, others): (Vec<&String>, Vec<&String>) = changed.iter().partition(is_source);
+        // The scene goes first, so that a script saved with it finds its new prefabs.
+        let scene_changed =
+            (!sources.is_empty() || self.scene_is_broken) && self.reload_scene(&sources);
+        if scene_changed {
+            self.scripts.learn_scene();
+        }
+        self.scripts.reload(others.into_iter().filter(|path| is_lua(path)).cloned());
+        if scene_changed {
+            self.scripts.start(Value::None);
+        }
+        self.retry_next_scene();
+    }
+
+    /// Says whether it loaded.
+    fn reload_scene(&mut self, saved: &[&String]) -> bool {
+        let host = &mut *self.host.borrow_mut();
+        let loaded = crate::scene::load(&host.world.scene.path, &mut host.files);
+        self.scene_is_broken = loaded.is_err();
+        match loaded {
+            Ok(scene) => {
+                host.faults.clear(SCENE_FAULTS);
+                host.world.apply_scene(Arc::new(scene));
+                host.world.events.extend(saved.iter().map(|path| Event::Reloaded((*path).clone())));
+            }
+            Err(faults) => host.faults.replace(SCENE_FAULTS, faults),
+        }
+        !self.scene_is_broken
+    }
+
+    fn retry_next_scene(&mut self) {
+        let host = &mut *self.host.borrow_mut();
+        let Some((path, params)) = host.broken_next_scene.take() else { return };
+        match crate::scene::load(&path, &mut host.files) {
+            Ok(scene) => {
+                host.faults.clear(&path);
+                host.next_scene = Some((Arc::new(scene), params));
+            }
+            Err(faults) => {
+                host.faults.replace(&path, faults);
+                host.broken_next_scene = Some((path, params));
+            }
+        }
+    }
+}

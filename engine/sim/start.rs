@@ -1,0 +1,129 @@
+//! Starting a scene: the first, or one that a script moves on to.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Natives, Sim};
+use crate::assets::{FileSource, Files};
+use crate::components::{GameComponent, Outcome, STAGE};
+use crate::diagnostics::{Fault, unknown};
+use crate::events::Event;
+use crate::schema::Value;
+use crate::script::{Host, Scripts};
+use crate::world::World;
+
+/// Everything besides the files that decides how a game begins.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Start {
+    /// The scene's path from the game's folder.
+    pub scene: String,
+    /// In place of the scene's.
+    pub seed: Option<u64>,
+    /// A phase of the stage, a phase of any other script, or both as `stage/other`.
+    pub phase: Option<String>,
+}
+
+/// A game that could not start.
+pub struct Stalled {
+    pub faults: Vec<Fault>,
+    /// The files that were asked for: saving one of them may help.
+    pub files: Files,
+}
+
+impl Start {
+    pub fn scene(path: &str) -> Self {
+        Self { scene: path.to_owned(), ..Self::default() }
+    }
+}
+
+impl Sim {
+    /// Loads the scene and runs each `init`. A broken script does not stall the game: it is among
+    /// `faults`, and its entities stand still.
+    pub fn start(source: Arc<dyn FileSource>, start: &Start) -> Result<Self, Box<Stalled>> {
+        let mut files = Files::new(source.clone());
+        let scene = match crate::scene::load(&start.scene, &mut files) {
+            Ok(scene) => Arc::new(scene),
+            Err(faults) => return Err(Box::new(Stalled { faults, files })),
+        };
+        let host = Rc::new(RefCell::new(Host::new(World::empty(scene, 0, 1), files, start.seed)));
+        let stall = |fault| {
+            let files = std::mem::replace(&mut host.borrow_mut().files, Files::new(source.clone()));
+            Box::new(Stalled { faults: vec![fault], files })
+        };
+        let scripts = Scripts::new(&host).map_err(stall)?;
+        let scripts_load = !host.borrow().faults.has_errors();
+        let mut sim = Self {
+            host: host.clone(),
+            scripts,
+            natives: Natives::default(),
+            timer: Default::default(),
+            scripts_load,
+            scene_is_broken: false,
+        };
+        if let Some(phase) = start.phase.as_deref().filter(|_| scripts_load) {
+            sim.start_at(phase).map_err(|message| stall(Fault::in_file(&start.scene, message)))?;
+        }
+        host.borrow_mut().world.populate();
+        sim.scripts.start(Value::None);
+        Ok(sim)
+    }
+
+    /// Whether every script that the scene names could be loaded at the start.
+    pub fn started_whole(&self) -> bool {
+        self.scripts_load
+    }
+
+    /// The stage's phases, and then those of the other scripts that are loaded.
+    pub fn phase_names(&mut self) -> (Vec<String>, Vec<String>) {
+        let mut names = self.scripts.phase_names();
+        let stage =
+            self.scripts.stage_path().and_then(|path| names.remove(&path)).unwrap_or_default();
+        (stage, names.into_values().flatten().collect())
+    }
+
+    fn start_at(&mut self, phase: &str) -> Result<(), String> {
+        let (stage, others) = self.phase_names();
+        let has = |names: &[String], name: &str| names.iter().any(|known| known == name);
+        let (first, second) = match phase.split_once('/') {
+            _ if has(&stage, phase) => (Some(phase), None),
+            _ if has(&others, phase) => (None, Some(phase)),
+            Some((first, second)) if has(&stage, first) && has(&others, second) => {
+                (Some(first), Some(second))
+            }
+            Some((first, second)) if has(&stage, first) => {
+                return Err(unknown("phase", second, others));
+            }
+            Some((first, _)) => return Err(unknown("phase", first, stage)),
+            None => return Err(unknown("phase", phase, stage.iter().chain(&others))),
+        };
+        self.scripts.start_at(first, second);
+        Ok(())
+    }
+
+    /// Ticks, ids and totals go on rising, and `game` is carried over.
+    pub(super) fn move_to_next_scene(&mut self) {
+        let Some((scene, params)) = self.host.borrow_mut().next_scene.take() else { return };
+        {
+            let host = &mut *self.host.borrow_mut();
+            let new = World::empty(scene, host.world.clock.tick, host.world.next_id());
+            let old = std::mem::replace(&mut host.world, new);
+            let world = &mut host.world;
+            world.attach(STAGE, GameComponent { outcome: Outcome::Playing, ..old.game() });
+            (world.totals, world.players_shielded, world.call_sites) =
+                (old.totals, old.players_shielded, old.call_sites);
+            world.events.push(Event::SceneLoaded(world.scene.path.clone()));
+            (host.damage, host.broken_next_scene) = Default::default();
+        }
+        self.timer.profile.add_scripts(self.scripts.take_times());
+        match Scripts::new(&self.host) {
+            Ok(scripts) => self.scripts = scripts,
+            Err(fault) => return self.host.borrow_mut().faults.report(&fault.file.clone(), fault),
+        }
+        self.scripts.stopwatch = self.timer.stopwatch;
+        self.host.borrow_mut().world.populate();
+        self.scripts.start(params);
+    }
+}

@@ -1,0 +1,46 @@
+//! Clearing missiles, perhaps into items.
+
+use legion::IntoQuery;
+
+use super::{Flight, Origin, Shot, World};
+use crate::components::{EntityId, Identity, Spec, TransformComponent};
+use crate::math::Vec2;
+
+impl World {
+    /// Removes the missiles that pass a test. Returns their ids, rising, and where they were.
+    pub fn clear_missiles(
+        &mut self,
+        test: impl Fn(&Identity, &Flight, Vec2) -> bool,
+    ) -> Vec<(EntityId, Vec2)> {
+        let mut cleared = Vec::new();
+        <(&Identity, &Flight, &TransformComponent)>::query().for_each(
+            &self.ecs,
+            |(identity, flight, transform)| {
+                if !identity.doomed && test(identity, flight, transform.position()) {
+                    cleared.push((identity.id, transform.position()));
+                }
+            },
+        );
+        cleared.sort_unstable_by_key(|(id, _)| *id);
+        cleared.iter().for_each(|(id, _)| self.despawn(*id));
+        cleared
+    }
+
+    /// Makes one entity of a prefab at each position, for as long as there is room.
+    pub fn scatter(&mut self, prefab: u32, positions: impl Iterator<Item = Vec2>, origin: Origin) {
+        let first = self.next_id;
+        for position in positions {
+            if !self.has_room_for(1) {
+                break;
+            }
+            let mut newborn = self.newborn(prefab, origin);
+            newborn.transform.jump_to(position);
+            newborn.identity.fired_with = Shot::FIRED;
+            self.stage(newborn);
+        }
+        self.commit_shots();
+        if self.prefabs.or_blank(prefab).missile.is_some() {
+            (first..self.next_id).for_each(|id| self.welcome(id, &Spec::default()));
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! The Lua API.
+
+mod basics;

@@ -1,0 +1,43 @@
+//! What the tests share: a game in memory, a game on disk, and the real binary.
+
+mod binary;
+mod game;
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+pub use binary::{Folder, Live, Ran, volley};
+pub use game::Game;
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Reports the running test as skipped. It writes past the harness, which hides a passing test's output.
+pub fn skip(why: &str) {
+    let thread = std::thread::current();
+    let line = format!("SKIPPED {}: {why}\n", thread.name().unwrap_or("a test"));
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// A path in the outside test files beside the repository, or `None` after a `skip`.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let found = repository().join("../shared").join(path).canonicalize().ok();
+    if found.is_none() {
+        skip(&format!("../shared/{path} is absent"));
+    }
+    found
+}
+
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
+    assert!(
+        (found - expected).abs() <= tolerance,
+        "{found} is not within {tolerance} of {expected}"
+    );
+}
+
+#[track_caller]
+pub fn assert_contains(text: &str, part: &str) {
+    assert!(text.contains(part), "{part:?} is not in:\n{text}");
+}
