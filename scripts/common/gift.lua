@@ -1,0 +1,11 @@
+-- A pick-up that sends the event in `params.gives` to the player who takes it.
+---@type Behaviour
+local Gift = {}
+
+function Gift.on_touch(self, other)
+  if other.player then
+    send(other, self.params.gives)
+  end
+end
+
+return Gift

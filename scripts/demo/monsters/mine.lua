@@ -1,0 +1,22 @@
+-- Bursts into a ring of shots when it is killed, or when a player comes near.
+local move = require("volley.move")
+local patterns = require("volley.patterns")
+
+---@type Behaviour
+local Mine = {}
+
+function Mine.run(self)
+  wait_until(function()
+    local ship = nearest(self, "ship")
+    return ship and move.distance(self, ship) < 170
+  end)
+  self.sprite.spin, self.sprite.tint = 14, "#ffffff"
+  wait(0.6)
+  damage(self, self.health.max)
+end
+
+function Mine.on_death(self)
+  patterns.ring(self, "monster_shot", 12 * game.difficulty)
+end
+
+return Mine

@@ -1,0 +1,21 @@
+-- The red drones of the first wave. Change a number and save, while the game runs.
+local HEIGHT = 60 -- how far they swing: try 200
+local SPEED = 150
+local RATE = 3
+
+---@type Behaviour
+local Drone = {}
+
+function Drone.update(self)
+  self.vx = -SPEED
+  self.vy = HEIGHT * RATE * math.cos(self.age * RATE)
+end
+
+function Drone.run(self)
+  while true do
+    wait(1 + math.random() * 7 / game.difficulty)
+    self:fire("monster_shot", { angle = self:aim() })
+  end
+end
+
+return Drone
