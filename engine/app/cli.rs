@@ -16,9 +16,15 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    /// Play a scene in a window, and reload every saved file
+    #[command(after_help = "Example:\n  volley run scenes/demo.ron")]
+    Run(super::window::Options),
     /// Run a scene headless at full speed and print a summary
     #[command(after_help = "Example:\n  volley sim scenes/demo.ron --ticks 600 --autopilot --json")]
     Sim(super::sim::Options),
+    /// Write a tick as a PNG, or the run up to it as a GIF
+    #[command(after_help = "Example:\n  volley render scenes/demo.ron --ticks 600 -o demo.png")]
+    Render(super::render::Options),
 }
 
 /// Which game to play, and who plays it.

@@ -10,6 +10,7 @@ use super::exit::Outcome;
 use super::game::Game;
 use super::sim;
 use super::terminal::say;
+use super::window::{self, NoWindow};
 use crate::assets::MemorySource;
 use crate::sim::Start;
 
@@ -57,10 +58,13 @@ fn game(built_in: BuiltIn) -> Game {
 }
 
 pub fn run(built_in: BuiltIn) -> Outcome {
-    headless(game(built_in))
+    let game = game(built_in);
+    window::play(game.clone(), &window::Options::default())
+        .unwrap_or_else(|why| headless(game, why))
 }
 
-fn headless(game: Game) -> Outcome {
+fn headless(game: Game, NoWindow(why): NoWindow) -> Outcome {
+    say(why);
     say("There is no display, so the autopilot plays the demo's first minute headless.");
     let play = Play { autopilot: true, ..Play::default() };
     sim::play(game, &sim::Options { play, ticks: Some(HEADLESS_TICKS), ..sim::Options::default() })

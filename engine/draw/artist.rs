@@ -5,6 +5,7 @@ use super::font::Font;
 use super::memory::Memory;
 use super::missiles::Missiles;
 use super::particles::Bursts;
+use super::tiles::Tiles;
 use super::{DrawList, backdrop, hud};
 use crate::components::Tick;
 use crate::events::Event;
@@ -43,6 +44,7 @@ pub struct Artist {
     bursts: Bursts,
     memory: Memory,
     font: Font,
+    tiles: Tiles,
     entities: Entities,
     missiles: Missiles,
 }
@@ -73,6 +75,9 @@ impl Artist {
         list.background.0[3] = u8::MAX;
 
         backdrop::draw(&world.scene, now, list);
+        if let Some(map) = &world.scene.map {
+            self.tiles.draw(map, now, list);
+        }
         self.entities.begin(self.keeps_ids);
         self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.memory, list);
         self.entities.draw(world, now, &self.memory, list);

@@ -65,7 +65,8 @@ impl Exposure {
         let (mut scenery, mut rest) = (last.clone(), last.clone());
         scenery.batches.retain(|batch| batch.part < Part::Entities);
         rest.batches.retain(|batch| batch.part >= Part::Entities);
-        let mut canvas = raster::rasterize(&scenery, self.width as u32)?;
+        let height = self.light.len().checked_div(self.width)?;
+        let mut canvas = raster::stretched(&scenery, self.width as u32, height as u32)?;
         for (pixel, light) in canvas.data_mut().as_chunks_mut::<4>().0.iter_mut().zip(&self.light) {
             for (channel, light) in pixel.iter_mut().zip(light) {
                 *channel += (f32::from(255 - *channel) * light / (light + 1.0)) as u8;

@@ -17,6 +17,7 @@ mod particles;
 mod raster;
 mod shapes;
 mod texture;
+mod tiles;
 
 pub use artist::Artist;
 pub use exposure::Exposure;

@@ -21,7 +21,6 @@ use crate::world::{MAX_CUES_PER_TICK, World, color_of};
 
 /// Past this many particles, the oldest effects are dropped.
 const MAX_PARTICLES: u32 = 20_000;
-const EFFECT_SHAKE_SECONDS: f32 = 0.5;
 const MAX_SHAKES: usize = 16;
 
 #[derive(Clone)]
@@ -67,7 +66,7 @@ impl Bursts {
                 Cue::Effect { name, .. } => {
                     self.start(world, cue, number);
                     let effect = world.scene.effect(name);
-                    (effect.map_or(0.0, |effect| effect.shake), EFFECT_SHAKE_SECONDS)
+                    (effect.map_or(0.0, |effect| effect.shake), Cue::SHAKE_SECONDS)
                 }
                 Cue::Sound { .. } => continue,
             };

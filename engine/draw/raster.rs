@@ -1,15 +1,29 @@
 //! Paints a draw list on the CPU, as the window's shaders do on the GPU.
 
 use rustc_hash::FxHashMap;
-use tiny_skia::{FilterQuality, Paint, Pattern, Pixmap, Rect, SpreadMode, Transform};
+use tiny_skia::{FilterQuality, Paint, Pattern, Pixmap, PixmapPaint, Rect, SpreadMode, Transform};
 
 use super::{DrawList, Style, Texture};
 use crate::math::Vec2;
 
-/// A picture of the list, `width` pixels across. `None` if no picture can have that size.
-pub fn rasterize(list: &DrawList, width: u32) -> Option<Pixmap> {
-    let height = (width as f32 * list.size.y / list.size.x).round().max(1.0);
-    let mut canvas = Pixmap::new(width, height as u32)?;
+/// A picture of the list, letterboxed if its shape differs. `None` if none can have that size.
+pub fn rasterize(list: &DrawList, width: u32, height: u32) -> Option<Pixmap> {
+    let whole = Vec2::new(width as f32, height as f32);
+    let fitted = (list.size * (whole / list.size).min_element()).round().max(Vec2::ONE);
+    let margin = ((whole - fitted) / 2.0).floor();
+    if margin.max_element() <= 1.0 {
+        return stretched(list, width, height);
+    }
+    let picture = stretched(list, fitted.x as u32, fitted.y as u32)?;
+    let mut canvas = Pixmap::new(width, height)?;
+    canvas.fill(tiny_skia::Color::BLACK);
+    let (plain, unmoved) = (PixmapPaint::default(), Transform::identity());
+    canvas.draw_pixmap(margin.x as i32, margin.y as i32, picture.as_ref(), &plain, unmoved, None);
+    Some(canvas)
+}
+
+pub(super) fn stretched(list: &DrawList, width: u32, height: u32) -> Option<Pixmap> {
+    let mut canvas = Pixmap::new(width, height)?;
     let [red, green, blue, alpha] = list.background.0;
     canvas.fill(tiny_skia::Color::from_rgba8(red, green, blue, alpha));
     paint(list, &mut canvas);

@@ -26,3 +26,8 @@ pub enum Cue {
         seconds: f32,
     },
 }
+
+impl Cue {
+    /// How long a shake lasts unless a script says.
+    pub const SHAKE_SECONDS: f32 = 0.5;
+}

@@ -12,7 +12,8 @@ use crate::schema::{Kind, Text};
 /// Key names by direction or button.
 pub type KeyTable = BTreeMap<Text, Arc<[Text]>>;
 
-pub fn parse_keys(file: &str, text: &Arc<str>, buttons: &[&str]) -> Result<KeyTable, Vec<Fault>> {
+/// A button that this scene lacks is only a warning, since another of the game's may have it.
+pub fn parse_keys(file: &str, text: &Arc<str>, buttons: &[&str]) -> (KeyTable, Vec<Fault>) {
     let mut findings = Findings::default();
     let mut reader = Reader { file: file.into(), text, findings: &mut findings };
     let actions = || DIRECTIONS.iter().chain(buttons);
@@ -22,6 +23,9 @@ pub fn parse_keys(file: &str, text: &Arc<str>, buttons: &[&str]) -> Result<KeyTa
     for entry in entries.unwrap_or_default() {
         if !actions().any(|action| *action == entry.name) {
             reader.fault::<()>(entry.key, unknown("button", &entry.name, actions()));
+            let faults = &mut reader.findings.faults;
+            faults.pop().into_iter().for_each(|fault| faults.push(fault.into_warning()));
+            continue;
         }
         let nodes = reader.items(entry.node, &entry.name).unwrap_or_default();
         let keys = nodes.into_iter().filter_map(|node| {
@@ -30,5 +34,5 @@ pub fn parse_keys(file: &str, text: &Arc<str>, buttons: &[&str]) -> Result<KeyTa
         });
         table.insert(entry.name.as_str().into(), keys.collect());
     }
-    if findings.faults.is_empty() { Ok(table) } else { Err(findings.faults) }
+    (table, findings.faults)
 }

@@ -1,0 +1,41 @@
+// One quad for each instance. Its style is three texels of a table.
+layout(location = 0) in vec2 position;
+layout(location = 1) in vec2 heading;
+layout(location = 2) in uint style;
+
+uniform sampler2D styles;
+// The screen's size in units, and pixels to a unit.
+uniform vec3 screen;
+uniform float last_level;
+
+out vec2 texel;
+flat out vec4 bounds;
+flat out vec4 tint;
+// Flash, glow, level, and how sharply pixels meet.
+flat out vec4 manner;
+
+vec4 style_part(int part) {
+    int at = int(style) * 3 + part;
+    int width = textureSize(styles, 0).x;
+    return texelFetch(styles, ivec2(at % width, at / width), 0);
+}
+
+void main() {
+    vec4 shape = style_part(0);
+    vec4 source = style_part(1);
+    vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
+    vec2 local = (corner * 2.0 - 1.0) * shape.xy;
+    vec2 place = position + heading * local.x + vec2(-heading.y, heading.x) * local.y;
+    gl_Position = vec4((place / screen.xy * 2.0 - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+
+    vec2 shrinks = source.zw / (2.0 * abs(shape.xy) * screen.z);
+    float zoom = 1.0 / max(shrinks.x, shrinks.y);
+    float level = clamp(-log2(zoom) - 0.4, 0.0, last_level);
+    // Sampling stays this far inside, so that no neighbouring picture bleeds in.
+    vec2 inset = min(vec2(0.5 * exp2(ceil(level))), source.zw / 2.0);
+    bool is_whole = zoom > 0.99 && abs(zoom - round(zoom)) < 0.01;
+    texel = source.xy + corner * source.zw;
+    bounds = vec4(source.xy + inset, source.xy + source.zw - inset);
+    tint = style_part(2);
+    manner = vec4(shape.zw, level, is_whole ? 1000.0 : max(zoom, 1.0));
+}

@@ -1,0 +1,91 @@
+//! The window. `app` ties the rest together; each of the others does one job and knows no session.
+
+mod app;
+mod canvas;
+mod controller;
+mod gamepad;
+mod gl;
+pub mod overlays;
+mod player_keys;
+mod tick_timer;
+
+use std::path::PathBuf;
+
+use clap::Args;
+use eframe::egui::{Theme, ViewportBuilder, vec2};
+
+pub use canvas::{Canvas, Placement};
+pub use controller::{Bindings, Controller};
+pub use gamepad::Gamepads;
+pub use player_keys::PlayerKeys;
+pub use tick_timer::TickTimer;
+
+use super::cli::{Play, Watching};
+use super::exit::{Failure, Outcome};
+use super::game::Game;
+use super::pilot::Pilot;
+use super::session::Session;
+use crate::math::Vec2;
+
+/// The window opens no larger than this, in points, which fits a laptop.
+const LARGEST: Vec2 = Vec2::new(1280.0, 760.0);
+
+#[derive(Args, Default)]
+pub struct Options {
+    #[command(flatten)]
+    pub play: Play,
+    #[command(flatten)]
+    pub watching: Watching,
+    /// Your own keys, such as {"fire": ["Space"]} [default: keys.ron in the game's folder]
+    #[arg(long, value_name = "FILE")]
+    pub keys: Option<PathBuf>,
+}
+
+/// Why there is no window.
+pub struct NoWindow(pub String);
+
+/// `volley run`.
+pub fn run(options: &Options) -> Outcome {
+    play(Game::from_flags(&options.play)?, options).unwrap_or_else(|NoWindow(why)| {
+        Err(Failure::Message(format!(
+            "no window can be opened: {why}\n`volley sim` and `volley render` need none."
+        )))
+    })
+}
+
+pub fn play(game: Game, options: &Options) -> Result<Outcome, NoWindow> {
+    if let Some(path) = options.keys.as_ref().filter(|path| !path.is_file()) {
+        return Ok(Err(Failure::Message(format!("{}: the file does not exist", path.display()))));
+    }
+    let keys = options.keys.clone().or_else(|| Some(game.folder.as_ref()?.join("keys.ron")));
+    let title = format!("{} - Volley", game.start.scene);
+    let session = Session::new(game, options.watching);
+    let scene = session.sim().map(|sim| sim.world().scene.clone()).unwrap_or_default();
+    let pilot = match Pilot::from_flags(&options.play, &scene) {
+        Ok(pilot) => pilot,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    let size = session.sim().map_or(scene.settings.size, |sim| sim.world().view().size());
+    open(&title, size, |canvas| app::App::new(session, pilot, PlayerKeys::new(keys), canvas))
+        .map(Ok)
+}
+
+/// Opens a window that suits a screen of `size` units, and returns when it is closed.
+pub fn open<A: eframe::App>(
+    title: &str,
+    size: Vec2,
+    make: impl FnOnce(Canvas) -> A,
+) -> Result<(), NoWindow> {
+    // A whole number of pixels to a unit keeps pixel art even.
+    let fit = (LARGEST / size).min_element();
+    let size = (size * if fit >= 2.0 { fit.floor() } else { fit }).max(Vec2::splat(200.0));
+    let viewport = ViewportBuilder::default().with_inner_size(vec2(size.x, size.y));
+    let viewport = viewport.with_title(title).with_app_id("volley");
+    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let start = |context: &eframe::CreationContext| {
+        context.egui_ctx.set_theme(Theme::Dark);
+        let canvas = Canvas::new(context.gl.as_ref().ok_or("there is no OpenGL")?)?;
+        Ok(Box::new(make(canvas)) as Box<dyn eframe::App>)
+    };
+    eframe::run_native("volley", options, Box::new(start)).map_err(|why| NoWindow(why.to_string()))
+}
