@@ -1,5 +1,12 @@
 //! Every test of the engine, in one binary.
 
+mod cases;
+mod command_line;
+mod determinism;
+mod layers;
 mod maps;
+mod reloading;
+mod scenes;
 mod scripts;
 mod support;
+mod systems;

@@ -1,3 +1,7 @@
 //! The Lua API.
 
 mod basics;
+mod faults;
+mod library;
+mod phases;
+mod rules;

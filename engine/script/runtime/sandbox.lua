@@ -86,7 +86,7 @@ end
 
 ---A table with entities among its keys is visited in sorted order, since its own follows their addresses.
 ---@param list table
----@return function, table, nil
+---@return function, table|false, nil
 function sandbox.pairs(list)
   if type(list) ~= "table" then
     error("`pairs` takes a table, not " .. (list == nil and "nil" or "a " .. type(list)), 0)
@@ -118,7 +118,8 @@ function sandbox.pairs(list)
       return key, rawget(list, key)
     end
   end
-  return step, list, nil
+  -- Given a table, Luau would walk that by itself and never call `step`.
+  return step, false, nil
 end
 
 ---@param ... any

@@ -1,0 +1,39 @@
+//! The benchmarks: `cargo bench`, or `cargo bench -- NAME...` for some of them.
+//!
+//! Each prints rows of a figure beside its target. Speeds are ratios from one run wherever there
+//! is something to compare with.
+
+mod drawing;
+mod heaps;
+mod measure;
+mod memory;
+mod peer;
+mod saving;
+mod scaling;
+mod workloads;
+
+const BENCHMARKS: &[(&str, fn())] = &[
+    ("peer", peer::run),
+    ("scaling", scaling::run),
+    ("heaps", heaps::run),
+    ("drawing", drawing::run),
+    ("saving", saving::run),
+    ("hour", memory::run),
+];
+
+fn main() {
+    if measure::run_as_child() {
+        return;
+    }
+    let wanted: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let is_known = |name: &String| BENCHMARKS.iter().any(|(known, _)| known == name);
+    let names: Vec<&str> = BENCHMARKS.iter().map(|(name, _)| *name).collect();
+    assert!(wanted.iter().all(is_known), "the benchmarks are: {}", names.join(", "));
+    for (name, run) in BENCHMARKS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            println!("\n{name}");
+            run();
+        }
+    }
+}

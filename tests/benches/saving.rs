@@ -1,0 +1,65 @@
+//! From writing a file of the demo to the draw list of the tick that has it, in real time.
+
+use std::time::Instant;
+
+use volley::internals::app::cli::Watching;
+use volley::internals::app::game::Game;
+use volley::internals::app::pacer::Pacer;
+use volley::internals::app::session::Session;
+use volley::internals::draw::{Artist, DrawList};
+use volley::internals::events::Event;
+use volley::internals::input::Controls;
+
+use crate::measure::{millis, quantile, repository, row};
+
+const SAVES: usize = 30;
+const FRAME: f64 = 1000.0 / 60.0;
+
+pub fn run() {
+    let (original, copy) =
+        (Game::at(&repository().join("scenes/demo.ron")).unwrap(), tempfile::tempdir().unwrap());
+    for path in ["scenes", "scripts"].into_iter().flat_map(|folder| original.source.list(folder)) {
+        std::fs::create_dir_all(copy.path().join(&path).parent().unwrap()).unwrap();
+        std::fs::write(copy.path().join(&path), original.source.read(&path).unwrap()).unwrap();
+    }
+    let mut session =
+        Session::new(Game::at(&copy.path().join("scenes/demo.ron")).unwrap(), Watching::default());
+    let (mut pacer, mut artist, mut list) =
+        (Pacer::default(), Artist::default(), DrawList::default());
+    let mut frame = |session: &mut Session| {
+        let events = session.step(Controls::default());
+        artist.draw(&session.sim().unwrap().world(), 1.0, &mut list);
+        events.iter().any(|event| matches!(event, Event::Reloaded(_)))
+    };
+    (0..400).for_each(|_| drop(frame(&mut session)));
+
+    for (file, comment) in [("scripts/demo/monsters/sine.lua", "--"), ("scenes/demo.ron", "//")] {
+        let text = std::fs::read_to_string(copy.path().join(file)).unwrap();
+        let (mut delays, mut frames) = (Vec::new(), Vec::new());
+        for save in 0..SAVES {
+            // Saves fall at different points between two ticks.
+            std::thread::sleep(std::time::Duration::from_micros(save as u64 * 550));
+            let (saved, mut reloaded) = (Instant::now(), false);
+            std::fs::write(copy.path().join(file), format!("{text}{comment} {save}\n")).unwrap();
+            while !reloaded {
+                assert!(saved.elapsed().as_secs() < 5, "{file} was not reloaded");
+                pacer.wait(60);
+                frames.push(millis(|| reloaded = frame(&mut session)));
+            }
+            delays.push(saved.elapsed().as_secs_f64() * 1000.0);
+        }
+        let (slowest, longest) = (quantile(&delays, 1.0), quantile(&frames, 1.0));
+        row(
+            &format!("saving {file}"),
+            format!("{:.0} ms; slowest {slowest:.0} ms", quantile(&delays, 0.5)),
+            "100 ms",
+            slowest < 100.0,
+        );
+        row(
+            "  the longest frame meanwhile",
+            format!("{longest:.1} ms"),
+            "16.67 ms",
+            longest < FRAME,
+        );
+    }
+}

@@ -1,0 +1,32 @@
+//! Three kinds of load, at any scale. At scale 1, `curtain` has 100,000 missiles, `swarm` 10,000
+//! updates a tick, and `tasks` 10,000 scripts that mostly sleep.
+
+use std::sync::Arc;
+
+use volley::internals::assets::MemorySource;
+use volley::internals::sim::{Sim, Start};
+
+pub const NAMES: [&str; 3] = ["curtain", "swarm", "tasks"];
+
+/// Starts a scene that is given as text, with the files that it names.
+pub fn start_scene(scene: &str, files: &[(&str, &str)]) -> Sim {
+    let source: MemorySource = files.iter().copied().chain([("scenes/main.ron", scene)]).collect();
+    Sim::start(Arc::new(source), &Start::scene("scenes/main.ron"))
+        .unwrap_or_else(|stalled| panic!("{}", stalled.faults[0]))
+}
+
+pub fn start(name: &str, scale: u32) -> Sim {
+    let scene = include_str!("workloads/scene.ron")
+        .replace("WORKLOAD", name)
+        .replace("SCALE", &scale.to_string());
+    start_scene(
+        &scene,
+        &[
+            ("scripts/populate.lua", include_str!("workloads/populate.lua")),
+            ("scripts/fountain.lua", include_str!("workloads/fountain.lua")),
+            ("scripts/moth.lua", include_str!("workloads/moth.lua")),
+            ("scripts/lamp.lua", include_str!("workloads/lamp.lua")),
+            ("scripts/guard.lua", include_str!("workloads/guard.lua")),
+        ],
+    )
+}

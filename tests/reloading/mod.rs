@@ -1,0 +1,5 @@
+//! Saving files while the game runs.
+
+mod scenes;
+mod scripts;
+mod watcher;
