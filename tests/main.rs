@@ -4,6 +4,7 @@ mod cases;
 mod command_line;
 mod determinism;
 mod layers;
+mod looks;
 mod maps;
 mod reloading;
 mod scenes;

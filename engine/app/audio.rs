@@ -60,7 +60,10 @@ pub struct Audio {
 impl Audio {
     /// On the system's device. With none it is silent, and says so.
     pub fn open() -> Self {
-        let context = ContextBuilder::new().preferred_backends(BACKENDS).build();
+        // With no sound card, ALSA prints pages of complaints before it gives up.
+        let has_card = std::path::Path::new("/dev/snd").exists();
+        let backends = BACKENDS.into_iter().filter(|it| has_card || !matches!(it, Backend::Alsa));
+        let context = ContextBuilder::new().preferred_backends(backends).build();
         let engine = context.and_then(|context| EngineBuilder::new().context(&context).build());
         if engine.is_err() {
             say("no audio device: the game runs silent");

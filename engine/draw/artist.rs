@@ -9,6 +9,7 @@ use super::tiles::Tiles;
 use super::{DrawList, backdrop, hud};
 use crate::components::Tick;
 use crate::events::Event;
+use crate::math::Vec2;
 use crate::world::World;
 
 /// A time between two ticks.
@@ -64,13 +65,14 @@ impl Artist {
     /// Fills `list`, reusing its memory. `between` runs from 0, where the last tick began, to 1.
     pub fn draw(&mut self, world: &World, between: f32, list: &mut DrawList) {
         let now = Instant { tick: world.clock.tick, between, rate: world.clock.rate as f32 };
-        let view = world.view();
+        let (camera, whole) = (world.camera(), world.scene.settings.size);
         // The camera has no previous place until it has had a tick.
-        let camera =
-            world.camera().previous.lerp(view.min, if now.tick == 0 { 1.0 } else { between });
+        let moved = if now.tick == 0 { 1.0 } else { between };
         list.clear();
         (list.tick, list.next_id) = (now.tick, world.next_id());
-        (list.size, list.corner) = (view.size(), camera + self.bursts.shake(now));
+        // Far from the origin, the view's own size is rounded.
+        list.size = Vec2::new(camera.width.unwrap_or(whole.x), camera.height.unwrap_or(whole.y));
+        list.corner = camera.previous.lerp(world.view().min, moved) + self.bursts.shake(now);
         list.background = world.scene.settings.background;
         list.background.0[3] = u8::MAX;
 

@@ -42,7 +42,7 @@ pub fn straight(
     brush: &mut Brush,
 ) {
     let (radius, style) = width(subject, look.style, look.style.half.y.abs() / 2.0, now);
-    // The picture is three squares of 64 pixels, but for the halo: a cap, a middle and a cap.
+    // The picture's thirds are a cap, a middle to stretch, and a cap.
     let [left, top, width, height] = ATLAS.beam.source;
     let (third, cap) = (width / 3, Vec2::new(radius, 2.0 * radius));
     let mut piece = |along: f32, half: Vec2, index: u16| {

@@ -4,6 +4,7 @@
 use std::sync::Arc;
 
 use legion::IntoQuery;
+use rustc_hash::FxHashMap;
 
 use super::artist::Instant;
 use super::entities::{Entities, Subject, spun};
@@ -52,7 +53,9 @@ enum Way {
 
 #[derive(Clone, Default)]
 pub struct Missiles {
+    /// The one last used for each hash, which is all that most missiles need look at.
     stamps: Vec<Stamp>,
+    all: FxHashMap<Key, Stamp>,
 }
 
 /// One archetype's missiles.
@@ -108,6 +111,7 @@ impl Missiles {
         memory: &Memory,
         list: &mut DrawList,
     ) {
+        self.all.clear();
         self.stamps.clear();
         self.stamps.resize(CACHED_LOOKS, Stamp::default());
         let mut query = <(
@@ -165,7 +169,8 @@ impl Missiles {
             let mixed = (key.0 as u64 ^ key.1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
             let stamp = &mut stamps[(mixed >> 56) as usize % CACHED_LOOKS];
             if stamp.key != Some(key) {
-                *stamp = Stamp { key: Some(key), ..make_stamp(rows, row, world, now, list) };
+                let make = || Stamp { key: Some(key), ..make_stamp(rows, row, world, now, list) };
+                *stamp = *self.all.entry(key).or_insert_with(make);
             }
             let heading = match stamp.way {
                 Way::Upright => stamp.turn,

@@ -87,5 +87,10 @@ pub fn open<A: eframe::App>(
         let canvas = Canvas::new(context.gl.as_ref().ok_or("there is no OpenGL")?)?;
         Ok(Box::new(make(canvas)) as Box<dyn eframe::App>)
     };
-    eframe::run_native("volley", options, Box::new(start)).map_err(|why| NoWindow(why.to_string()))
+    eframe::run_native("volley", options, Box::new(start)).map_err(|error| {
+        // winit puts a place in its own source before the cause.
+        let text = error.to_string();
+        let cause = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": "));
+        NoWindow(cause.map_or(&*text, |(_, cause)| cause).to_owned())
+    })
 }

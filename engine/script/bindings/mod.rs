@@ -5,6 +5,7 @@ mod entities;
 mod files;
 mod game;
 mod queries;
+mod show;
 mod spawning;
 
 use std::rc::Rc;
@@ -39,9 +40,15 @@ pub fn create(lua: &Lua, host: &SharedHost) -> mlua::Result<Table> {
     let raising =
         lua.load(RAISING).set_name(format!("{}host", watchdog::RUNTIME_SOURCE)).into_function()?;
     let binder = Binder { lua, host, table: lua.create_table()?, raising };
-    for bind in
-        [components::bind, entities::bind, files::bind, game::bind, queries::bind, spawning::bind]
-    {
+    for bind in [
+        components::bind,
+        entities::bind,
+        files::bind,
+        game::bind,
+        queries::bind,
+        show::bind,
+        spawning::bind,
+    ] {
         bind(&binder)?;
     }
     Ok(binder.table)

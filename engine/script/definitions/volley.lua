@@ -226,3 +226,44 @@ function input.move(seat) end
 ---@param seat integer
 ---@return boolean
 function input.joined(seat) end
+
+---Plays an effect, or a sound, where the script's entity is.
+---@param name string
+---@param options? EffectOptions
+function play_effect(name, options) end
+
+---Plays one of the scene's `sounds`.
+---@param name string
+---@param options? SoundOptions
+function play_sound(name, options) end
+
+---Loops one of the scene's `sounds` in place of its `music`. Music that is playing goes on.
+---@param name string? Nil is silence.
+function play_music(name) end
+
+---Shakes all but the HUD.
+---@param strength number In units.
+---@param seconds? number How long it takes to die away; 0.5 when left out.
+function shake_screen(strength, seconds) end
+
+---Text and bars over the game. Each stays until its key is shown again or removed.
+hud = {}
+
+---Shows text.
+---@param key string
+---@param text string|number
+---@param options? HudOptions Left out, it keeps those it had.
+function hud.text(key, text, options) end
+
+---Shows a bar.
+---@param key string
+---@param share number How full it is, from 0 to 1.
+---@param options? HudOptions Left out, it keeps those it had.
+function hud.bar(key, share, options) end
+
+---Removes a text or a bar.
+---@param key string
+function hud.remove(key) end
+
+---Removes every text and bar.
+function hud.clear() end

@@ -8,6 +8,7 @@ local host = require("host")
 local hot = require("runtime.hot")
 local messages = require("runtime.messages")
 local sandbox = require("runtime.sandbox")
+local show = require("runtime.show")
 local spawn = require("runtime.spawn")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
@@ -162,5 +163,9 @@ api.input = check.namespace("input", {
   move = host.axes,
   joined = host.is_seat_taken,
 })
+
+for name, member in next, show.api do
+  api[name] = member
+end
 
 return api

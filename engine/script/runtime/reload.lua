@@ -4,6 +4,7 @@ local behaviour = require("runtime.behaviour")
 local host = require("host")
 local modules = require("runtime.modules")
 local phases = require("runtime.phases")
+local show = require("runtime.show")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 
@@ -123,6 +124,7 @@ local function restart(scripts)
     end
   end
   remove_spawned(undone)
+  show.undo(scripts, undone)
   for _, record in ipairs(records) do
     if record.id == 0 then
       math.randomseed(host.seed())
