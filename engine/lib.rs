@@ -5,6 +5,7 @@
 
 mod app;
 mod assets;
+mod bulletml;
 mod components;
 mod diagnostics;
 mod draw;
@@ -33,5 +34,5 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(app assets components diagnostics draw events input math scene schema script sim systems world);
+    open!(app assets bulletml components diagnostics draw events input math scene schema script sim systems world);
 }

@@ -1,5 +1,6 @@
 //! Every test of the engine, in one binary.
 
+mod bulletml;
 mod cases;
 mod command_line;
 mod determinism;

@@ -30,7 +30,7 @@ pub enum Command {
 /// Which game to play, and who plays it.
 #[derive(Args, Clone, Debug, Default)]
 pub struct Play {
-    /// The scene file
+    /// The scene file, or a BulletML pattern (.xml) to show by itself
     pub scene: PathBuf,
     /// Seed the random numbers, in place of the scene's seed
     #[arg(long, value_name = "S")]

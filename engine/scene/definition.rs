@@ -5,9 +5,11 @@ use std::collections::BTreeMap;
 use super::node::{Node, Shape};
 use super::reader::{Findings, Place, Reader};
 use super::{Placed, Scene};
-use crate::components::{COMPONENTS, ComponentType, Spec};
+use crate::components::{
+    BehaviourComponent, COMPONENTS, ComponentType, PatternParams, Spec, is_pattern,
+};
 use crate::diagnostics::unknown;
-use crate::schema::{Kind, Map, Named};
+use crate::schema::{Kind, Map, Named, Value};
 
 pub struct Definition {
     pub placed: Placed,
@@ -63,6 +65,14 @@ impl Definition {
     pub fn check_whole(&self, scene: &Scene, merged: &Spec, findings: &mut Findings) {
         if let Some(place) = self.places.get("sprite")
             && let Err(message) = scene.check_sprite(merged)
+        {
+            findings.fault(place, message);
+        }
+        let behaviour = |field| merged.field::<BehaviourComponent>(field);
+        if let Some(place) = self.places.get("behaviour")
+            && behaviour("script").and_then(Value::as_text).is_some_and(|script| is_pattern(script))
+            && let Some(Value::Map(params)) = behaviour("params")
+            && let Err(message) = PatternParams::check(params, scene)
         {
             findings.fault(place, message);
         }

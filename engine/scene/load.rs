@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::definition::{Definition, read_component};
 use super::node::Node;
 use super::reader::{Entry, Findings, Place, Reader, Target};
-use super::{Media, Scene, Settings, map, prefabs};
+use super::{Media, Scene, Settings, map, prefabs, showcase};
 use crate::assets::Files;
-use crate::components::{ComponentType, ParentComponent, STAGE_COMPONENTS, Spec};
+use crate::components::{ComponentType, ParentComponent, STAGE_COMPONENTS, Spec, is_pattern};
 use crate::diagnostics::{Fault, unknown};
 use crate::schema::{Kind, Map, Names, Record, Text, Value};
 
@@ -40,8 +40,14 @@ struct Parts {
 
 impl Loader {
     fn read_file(&mut self, path: &str, files: &mut Files) {
-        self.sources.insert(path.to_owned());
-        let text = match files.read_text(path) {
+        let is_bare_pattern = self.open.is_empty() && is_pattern(path) && files.read(path).is_ok();
+        let text = if is_bare_pattern {
+            Ok(showcase::scene_for(path))
+        } else {
+            self.sources.insert(path.to_owned());
+            files.read_text(path)
+        };
+        let text = match text {
             Ok(text) => text,
             Err(fault) => return self.findings.faults.push(fault),
         };

@@ -9,6 +9,7 @@ mod node;
 mod prefabs;
 mod reader;
 mod settings;
+mod showcase;
 mod timed_input;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -12,6 +12,7 @@ use crate::input::Controls;
 use crate::scene::Scene;
 use crate::schema::Value;
 use crate::systems::damage::Damage;
+use crate::systems::patterns::Patterns;
 use crate::world::World;
 
 /// It is never borrowed while Lua runs, so a binding can always borrow it.
@@ -22,6 +23,7 @@ pub struct Host {
     pub files: Files,
     pub faults: FaultLog,
     pub damage: Damage,
+    pub patterns: Patterns,
     pub controls: Controls,
     pub controls_before: Controls,
     /// From `--seed`, in place of the scene's.
@@ -55,6 +57,7 @@ impl Host {
             files,
             faults: FaultLog::default(),
             damage: Damage::default(),
+            patterns: Patterns::default(),
             controls: Controls::default(),
             controls_before: Controls::default(),
             seed,

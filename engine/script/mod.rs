@@ -8,6 +8,7 @@ mod convert;
 mod host;
 mod hot;
 mod memory;
+mod patterns;
 mod reload;
 mod shared_buffer;
 mod shots;
@@ -69,6 +70,7 @@ impl Scripts {
 
     /// Catches up with the scene's prefabs and the scripts that they name.
     pub fn learn_scene(&mut self) {
+        self.host.borrow_mut().learn_patterns();
         let paths: Vec<String> = self.host.borrow().world.scene.scripts.iter().cloned().collect();
         self.call("learn_scene", paths.into_iter().filter(|path| is_lua(path)).collect::<Vec<_>>())
     }
@@ -164,7 +166,7 @@ impl Scripts {
 }
 
 pub fn is_lua(path: &str) -> bool {
-    !path.ends_with(".xml")
+    !crate::components::is_pattern(path)
 }
 
 /// An error that got past the runtime's guards, which only running out of memory should cause.

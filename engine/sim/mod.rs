@@ -59,6 +59,9 @@ impl Sim {
         self.scripts.step();
         self.timer.lap("scripts");
 
+        self.host.borrow_mut().run_patterns();
+        self.timer.lap("patterns");
+
         self.run_natives();
 
         self.scripts.handle();
@@ -74,7 +77,7 @@ impl Sim {
     }
 
     fn run_natives(&mut self) {
-        let (Host { world, damage, .. }, natives) =
+        let (Host { world, damage, patterns, faults, .. }, natives) =
             (&mut *self.host.borrow_mut(), &mut self.natives);
         // What scripts have despawned must neither hit nor be hit.
         destruction::run(world);
@@ -102,6 +105,9 @@ impl Sim {
         damage.collision.run(world, &natives.solids.pressed);
         damage.begin(world, &natives.missiles.expiring);
         self.timer.lap("collision");
+
+        patterns.release(world, faults);
+        self.timer.lap("patterns");
     }
 
     fn begin_tick(&mut self, input: &TickInput) {

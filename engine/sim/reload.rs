@@ -27,7 +27,10 @@ impl Sim {
         if scene_changed {
             self.scripts.learn_scene();
         }
-        self.scripts.reload(others.into_iter().filter(|path| is_lua(path)).cloned());
+        let (lua, patterns): (Vec<_>, Vec<_>) =
+            others.into_iter().cloned().partition(|path| is_lua(path));
+        patterns.into_iter().for_each(|path| self.scripts.reload_pattern(path));
+        self.scripts.reload(lua);
         if scene_changed {
             self.scripts.start(Value::None);
         }

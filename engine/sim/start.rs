@@ -115,7 +115,7 @@ impl Sim {
             (world.totals, world.players_shielded, world.call_sites) =
                 (old.totals, old.players_shielded, old.call_sites);
             world.events.push(Event::SceneLoaded(world.scene.path.clone()));
-            (host.damage, host.broken_next_scene) = Default::default();
+            (host.damage, host.patterns, host.broken_next_scene) = Default::default();
         }
         self.timer.profile.add_scripts(self.scripts.take_times());
         match Scripts::new(&self.host) {

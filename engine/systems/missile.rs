@@ -22,12 +22,21 @@ pub struct Missiles {
 
 /// Where each team's members are. Found on a tick's first question.
 #[derive(Default)]
-pub(super) struct Enemies {
+pub struct Enemies {
     teams: [PointTree; 2],
     found: [bool; 2],
 }
 
 impl Enemies {
+    pub fn forget(&mut self) {
+        self.found = [false; 2];
+    }
+
+    /// For a team that `nearest` has been asked about in this tick.
+    pub fn nearest_found(&self, team: Team, to: Vec2) -> Option<Vec2> {
+        self.teams[team as usize].nearest(to)
+    }
+
     /// The nearest one that can be hit or, if none can, the nearest one.
     pub fn nearest(&mut self, world: &World, team: Team, to: Vec2) -> Option<Vec2> {
         let (wanted, tree) = (team.enemy(), &mut self.teams[team as usize]);
@@ -52,7 +61,7 @@ impl Enemies {
 
 impl Missiles {
     pub fn run(&mut self, world: &mut World) {
-        self.enemies.found = [false; 2];
+        self.enemies.forget();
         self.expiring.clear();
         super::steps::run(world, &mut self.enemies);
         self.fly(world);

@@ -8,6 +8,7 @@ pub mod edges;
 pub mod missile;
 pub mod movement;
 pub mod parent;
+pub mod patterns;
 pub mod physics;
 pub mod pickup;
 pub mod player;

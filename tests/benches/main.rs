@@ -3,6 +3,7 @@
 //! Each prints rows of a figure beside its target. Speeds are ratios from one run wherever there
 //! is something to compare with.
 
+mod bulletml;
 mod drawing;
 mod heaps;
 mod measure;
@@ -16,6 +17,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("peer", peer::run),
     ("scaling", scaling::run),
     ("heaps", heaps::run),
+    ("bulletml", bulletml::run),
     ("drawing", drawing::run),
     ("saving", saving::run),
     ("hour", memory::run),

@@ -23,7 +23,9 @@ impl Host {
     /// A name, a subject and a detail, for `CHANGES` in `runtime/behaviour.lua`.
     fn next_change(&mut self) -> Option<(&'static str, u64, Value)> {
         loop {
-            return Some(match self.world.script_changes.pop_front()? {
+            let change = self.world.script_changes.pop_front()?;
+            self.patterns.emitters.note(&self.world, &change);
+            return Some(match change {
                 ScriptChange::Behaviour(id) if !self.world.is_alive(id) => continue,
                 ScriptChange::Behaviour(id) => (
                     "behaviour",

@@ -4,6 +4,7 @@ mod components;
 mod entities;
 mod files;
 mod game;
+mod patterns;
 mod queries;
 mod show;
 mod spawning;
@@ -45,6 +46,7 @@ pub fn create(lua: &Lua, host: &SharedHost) -> mlua::Result<Table> {
         entities::bind,
         files::bind,
         game::bind,
+        patterns::bind,
         queries::bind,
         show::bind,
         spawning::bind,

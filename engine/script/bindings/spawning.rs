@@ -83,7 +83,8 @@ impl Host {
     fn forget_births_from(&mut self, first: EntityId) {
         while matches!(self.world.script_changes.back(), Some(ScriptChange::Behaviour(id)) if *id >= first)
         {
-            self.world.script_changes.pop_back();
+            let birth = self.world.script_changes.pop_back();
+            birth.iter().for_each(|birth| self.patterns.emitters.note(&self.world, birth));
         }
     }
 

@@ -100,6 +100,24 @@ function Task:done() end
 ---@return Entity
 function spawn(prefab, options) end
 
+---The options of `bulletml`.
+---@class (exact) PatternOptions
+---@field bullet? string The missile prefab to fire, but for bullets whose label names another.
+---@field rank? number `$rank`; 0.5 when left out.
+---@field rand? number Fixes `$rand`.
+---@field pinned? boolean False lets the pattern move and remove the entity.
+
+---A pattern that is playing.
+---@class PatternTask: Task
+---@field rank number `$rank`, which may be changed as it plays.
+
+---Plays a BulletML pattern from an entity, as a task that ends when its `top` actions have.
+---@param entity Entity
+---@param pattern string Relative to `scripts/`.
+---@param options? PatternOptions
+---@return PatternTask
+function bulletml(entity, pattern, options) end
+
 ---The living entity with a name or an id, or nil.
 ---@param name_or_id string|integer
 ---@return Entity?

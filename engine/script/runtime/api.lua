@@ -7,6 +7,7 @@ local entity = require("runtime.entity")
 local host = require("host")
 local hot = require("runtime.hot")
 local messages = require("runtime.messages")
+local patterns = require("runtime.patterns")
 local sandbox = require("runtime.sandbox")
 local show = require("runtime.show")
 local spawn = require("runtime.spawn")
@@ -48,6 +49,7 @@ function methods.task(self, body)
 end
 
 api.spawn = spawn.spawn
+api.bulletml = patterns.play
 api.wait, api.wait_until = tasks.wait, tasks.wait_until
 api.emit, api.send, api.wait_for = messages.emit, messages.send, messages.wait_for
 

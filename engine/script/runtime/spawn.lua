@@ -75,6 +75,7 @@ local function phase_of(acting)
   end
   return acting.run and acting.run.phase or acting.phase
 end
+spawn.phase_of = phase_of
 
 ---Makes the table for an entity that the running script has made, and runs its `init`.
 ---@param id integer

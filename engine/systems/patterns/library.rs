@@ -1,0 +1,87 @@
+//! The last good version of each pattern, and the limits on its work.
+
+use std::cell::{Cell, RefCell};
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use crate::assets::Files;
+use crate::bulletml::Pattern;
+use crate::components::Tick;
+use crate::diagnostics::{Fault, FaultLog};
+
+/// Commands and operations of arithmetic in one tick, over all of a file's emitters and bullets.
+pub const MAX_WORK: u64 = 20_000_000;
+pub const MAX_SHOTS: u32 = 200_000;
+
+/// One version of a file.
+pub struct Loaded {
+    pub pattern: Pattern,
+    stopped: Cell<bool>,
+    counted_on: Cell<Tick>,
+    pub(super) work: Cell<u64>,
+    pub(super) shots: Cell<u32>,
+    /// The lines that have failed, each of which is reported once.
+    pub(super) failed: RefCell<BTreeSet<u32>>,
+}
+
+impl Loaded {
+    /// It ran away, and runs nothing until it is saved.
+    pub fn is_stopped(&self) -> bool {
+        self.stopped.get()
+    }
+
+    pub(super) fn stop(&self, line: u32, cause: &str) -> Fault {
+        self.stopped.set(true);
+        self.pattern.fault(line, format!("{cause}; the pattern is stopped until it is saved"))
+    }
+
+    /// Starts the counts over if this is a new tick.
+    #[inline]
+    pub(super) fn count_for(&self, tick: Tick) {
+        if self.counted_on.replace(tick) != tick {
+            self.work.set(0);
+            self.shots.set(0);
+        }
+    }
+}
+
+/// By path; `None` for a file that has never loaded.
+#[derive(Default)]
+pub struct Library {
+    files: BTreeMap<String, Option<Rc<Loaded>>>,
+    /// Rises with each good save.
+    pub(super) edition: u64,
+}
+
+impl Library {
+    /// Loads a pattern when it is first asked for.
+    pub fn get(
+        &mut self,
+        path: &str,
+        files: &mut Files,
+        faults: &mut FaultLog,
+    ) -> Option<Rc<Loaded>> {
+        if !self.files.contains_key(path) {
+            self.reload(path, files, faults);
+        }
+        self.files.get(path)?.clone()
+    }
+
+    /// Takes in a saved file, and says whether it loaded.
+    pub fn reload(&mut self, path: &str, files: &mut Files, faults: &mut FaultLog) -> bool {
+        let slot = self.files.entry(path.to_owned()).or_default();
+        match Pattern::load(path, &files.read(path)) {
+            Ok(pattern) => {
+                let (stopped, counted_on, work, shots, failed) = Default::default();
+                *slot = Some(Rc::new(Loaded { pattern, stopped, counted_on, work, shots, failed }));
+                self.edition += 1;
+                faults.clear(path);
+                true
+            }
+            Err(fault) => {
+                faults.replace(path, vec![fault]);
+                false
+            }
+        }
+    }
+}
