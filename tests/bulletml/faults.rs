@@ -1,3 +1,6 @@
+use rand::{RngExt, SeedableRng};
+use volley::internals::bulletml::Pattern;
+
 use super::*;
 
 #[track_caller]
@@ -153,4 +156,28 @@ fn params_are_checked_at_their_line_in_the_scene() {
     let mut game = in_scene(&SCENE.replace(r#""bullet": "shot","#, ""), &pattern);
     assert_fault(game.step(1), 2, "no prefab to fire");
     assert_eq!((game.save("scenes/main.ron", SCENE).step(1).fired(), game.faults()), (1, vec![]));
+}
+
+#[test]
+fn no_mutation_of_a_pattern_panics() {
+    let page = include_str!("../../docs/bulletml.md");
+    let flower = page.split("```xml").nth(1).unwrap().split("```").next().unwrap();
+    let original = format!(r#"<!DOCTYPE bulletml [<!ENTITY e "<wait>1</wait>">]>{flower}"#);
+    let pieces =
+        ["", "<", "\"", "&e;", "花", "<action/>", "<!-- -->", "<param>1</param>", "<![CDATA[x]]>"];
+    let mut random = rand_pcg::Pcg32::seed_from_u64(7);
+    let mut loaded = 0;
+    for _ in 0..5000 {
+        let mut bytes = original.clone().into_bytes();
+        for _ in 0..random.random_range(1..3) {
+            let at = random.random_range(0..bytes.len());
+            let piece = pieces[random.random_range(0..pieces.len())];
+            bytes.splice(at..at + random.random_range(0..2), piece.bytes());
+        }
+        match Pattern::load(PATTERN, &Ok(bytes.into())) {
+            Ok(_) => loaded += 1,
+            Err(fault) => assert!(fault.line > 0 && fault.to_string().contains(PATTERN)),
+        }
+    }
+    assert!((100..4900).contains(&loaded), "{loaded} loaded");
 }

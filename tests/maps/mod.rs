@@ -11,7 +11,10 @@ use std::sync::Arc;
 use volley::internals::assets::{Files, Image, MemorySource};
 use volley::internals::diagnostics::Fault;
 use volley::internals::scene::{self, Scene};
+use volley::internals::sim::Start;
 use volley::internals::world::World;
+
+use crate::support::Game;
 
 const SCENE: &str = r#"Scene(map: "level.tmx", prefabs: {
     "coin": (hitbox: (radius: 4), score: 5),
@@ -130,4 +133,21 @@ fn images_decode_or_say_why_not() {
     assert_eq!((image.width, image.height, &image.rgba[..4]), (3, 2, &[255, 0, 255, 255][..]));
     assert!(Image::decode(&png(8193, 1)).unwrap_err().contains("limit of 8192"));
     assert!(Image::decode(&png(3, 2)[..40]).unwrap_err().contains("not a whole PNG"));
+}
+
+#[test]
+fn a_running_game_takes_a_saved_tileset_and_keeps_the_last_good_one() {
+    let scene = r#"Scene(map: "level.tmx", gravity: (0, 980), entities: [
+        (name: "crate", physics: (), hitbox: (width: 8, height: 8), transform: (x: 30))])"#;
+    let solid = |id: u32| tileset(&format!(r#"<tile id="{id}">{SOLID}</tile>"#));
+    let files = [
+        ("level.tmx", tmx(&layer("", "0,0,0,0, 1,1,1,1, 2,2,2,2")).into_bytes()),
+        ("art/cave.tsx", solid(0).into_bytes()),
+        ("art/cave.png", png(32, 32)),
+    ];
+    let mut game = Game::start(scene, &files, Start::scene("scenes/main.ron")).unwrap();
+    game.run(30).expect(&[("crate.transform.y", 12.0)]);
+    game.save("art/cave.tsx", "<tileset").step(30).expect(&[("crate.transform.y", 12.0)]);
+    assert_eq!(game.fault().file, "scenes/art/cave.tsx");
+    game.save("art/cave.tsx", solid(1)).run(30).expect(&[("crate.transform.y", 28.0)]);
 }
