@@ -63,12 +63,20 @@ pub fn keep_within(transform: &mut TransformComponent, confine: &ConfineComponen
 pub fn cull(world: &mut World) {
     let view = world.view();
     let mut gone = Vec::new();
-    let mut query =
-        <(&Identity, &mut CullComponent, &TransformComponent, Option<&LaserComponent>)>::query();
-    query.for_each_mut(&mut world.ecs, |(identity, cull, transform, laser)| {
+    let mut query = <(
+        &Identity,
+        &mut CullComponent,
+        &TransformComponent,
+        Option<&HitboxComponent>,
+        Option<&LaserComponent>,
+    )>::query();
+    query.for_each_mut(&mut world.ecs, |(identity, cull, transform, hitbox, laser)| {
         let position = transform.position();
         if !cull.entered {
-            cull.entered = view.meets(&Aabb::spanning(transform.previous, position));
+            // A wall can cross the screen without its centre ever being on it.
+            let reach = hitbox.map_or(0.0, HitboxComponent::reach).min(cull.margin);
+            let path = Aabb::spanning(transform.previous, position);
+            cull.entered = view.grown(Vec2::splat(reach)).meets(&path);
         }
         let kept = view.grown(Vec2::splat(cull.margin));
         let is_kept = |point: &Vec2| kept.meets(&Aabb::spanning(*point, *point));
