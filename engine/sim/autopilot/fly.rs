@@ -1,11 +1,11 @@
-//! A player of sorts, who looks at the world and answers with ordinary input.
+//! The autopilot in free flight: it dodges, lines up with enemies and fetches pick-ups.
 
 use legion::{IntoQuery, component};
 
+use super::Ship;
 use crate::components::{
-    ContactComponent, HealthComponent, HitboxComponent, Identity, LaserComponent, MissileComponent,
-    PhysicsComponent, PickupComponent, PlayerComponent, SolidComponent, Team, TeamComponent,
-    TransformComponent, VelocityComponent,
+    ContactComponent, HealthComponent, HitboxComponent, LaserComponent, MissileComponent,
+    PickupComponent, SolidComponent, Team, TeamComponent, TransformComponent, VelocityComponent,
 };
 use crate::input::PlayerInput;
 use crate::math::{Aabb, Shape, Vec2, first_contact, trig};
@@ -19,67 +19,13 @@ const STEP_SECONDS: [f32; 2] = [0.07, 0.25];
 const MARGINS: [(f32, f32); 2] = [(1.5, 1000.0), (12.0, 12.0)];
 const EDGE_MARGIN: f32 = 24.0;
 
-/// It keeps nothing from tick to tick, so that it plays the same after a rewind.
-pub struct Autopilot;
-
-struct Ship {
-    position: Vec2,
-    facing: Vec2,
-    speed: f32,
-    shape: Shape,
-}
-
 struct Threat {
     shape: Shape,
     centre: Vec2,
     velocity: Vec2,
 }
 
-impl Autopilot {
-    /// The input for a seat's next tick.
-    pub fn input(world: &World, seat: u8) -> PlayerInput {
-        let tick = world.clock.tick;
-        // Tapping gets past titles, and letting go of the trigger looses charged shots.
-        let mut input = PlayerInput::default();
-        if tick % 30 == 1 {
-            input = input.holding("start");
-        }
-        if tick % 90 < 88 {
-            input = input.holding("fire");
-        }
-        let mut players = <(
-            &Identity,
-            &PlayerComponent,
-            &TransformComponent,
-            Option<&HitboxComponent>,
-            Option<&PhysicsComponent>,
-        )>::query();
-        let seated = players.iter(&world.ecs).filter(|(_, player, ..)| player.seat == seat);
-        let Some((_, player, transform, hitbox, physics)) =
-            seated.min_by_key(|(identity, ..)| identity.id)
-        else {
-            return input;
-        };
-        let facing = trig::direction(transform.rotation);
-        let shape = hitbox.map(|hitbox| hitbox.shape(|| facing).0).unwrap_or_default();
-        let ship = Ship { position: transform.position(), facing, speed: player.speed, shape };
-        match physics {
-            Some(physics)
-                if physics.responds_to_gravity && world.scene.settings.gravity != Vec2::ZERO =>
-            {
-                let jumps = if physics.on_floor {
-                    tick % 4 < 2 && (physics.on_right_wall || tick % 40 < 4)
-                } else {
-                    true
-                };
-                if jumps { input.holding("jump") } else { input }.moving(1.0, 0.0)
-            }
-            _ => fly(world, &ship, input),
-        }
-    }
-}
-
-fn fly(world: &World, ship: &Ship, input: PlayerInput) -> PlayerInput {
+pub fn fly(world: &World, ship: &Ship, input: PlayerInput) -> PlayerInput {
     let (threats, goal) = (threats(world, ship), goal(world, ship));
     let allowed = world.view().grown(Vec2::splat(-EDGE_MARGIN));
     let sticks =
@@ -108,7 +54,8 @@ fn danger(ship: &Ship, threats: &[Threat], velocity: Vec2, seconds: f32) -> f32 
                     .map(|share| share as f32 * span)
             };
             let (start, relative) = (ship.position - threat.centre, velocity - threat.velocity);
-            leg(start, relative, seconds).or_else(|| {
+            // Of what is on it already, such as a laser's warning, all that matters is getting clear.
+            leg(start, relative, seconds).filter(|time| *time > 0.0).or_else(|| {
                 Some(
                     seconds + leg(start + relative * seconds, -threat.velocity, HORIZON - seconds)?,
                 )
