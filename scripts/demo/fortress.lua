@@ -13,7 +13,8 @@ local function build(cell, edge, grows)
     return
   end
   local y = edge + grows * (storeys * STOREY - HEIGHT / 2)
-  local tower = spawn("tower", { x = scene.width + WIDTH, y = y, sprite = { flip_y = grows > 0 } })
+  local sprite = { frame = math.random(0, 2), flip_y = grows > 0 }
+  local tower = spawn("tower", { x = scene.width + WIDTH, y = y, sprite = sprite })
   if cell:sub(2) == "T" then
     spawn("turret", { parent = { id = tower, y = grows * (HEIGHT / 2 + 12) } })
   end

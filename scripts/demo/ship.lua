@@ -2,9 +2,10 @@
 local CHARGE_SECONDS = 1.4
 local MAX_POWER = 4
 
----@type Behaviour
 local Ship = { defaults = { charge = 0, power = 0 } }
 
+---@param self Entity
+---@param dt number
 function Ship.update(self, dt)
   local seat = self.player.seat
   if input.held("fire", seat) then
@@ -24,9 +25,20 @@ function Ship.update(self, dt)
 
   local x, hull = 14 + (seat - 1) * 160, self.health.current / self.health.max
   local glow = self.charge == 1 and "#ffffff" or "#3090d0"
+  hud.bar(
+    "hull" .. seat,
+    hull,
+    { anchor = "BottomLeft", x = x, y = -22, width = 140, tint = "#60f080" }
+  )
+  hud.bar(
+    "charge" .. seat,
+    self.charge,
+    { anchor = "BottomLeft", x = x, y = -12, width = 140, height = 6, tint = glow }
+  )
 end
 
 -- Each level of power adds a weapon: side guns, a wingman, seekers and another wingman.
+---@param self Entity
 function Ship.run(self)
   local wingmen = {}
   while true do
@@ -52,6 +64,8 @@ function Ship.run(self)
   end
 end
 
+---@param self Entity
+---@param name string
 function Ship.on_event(self, name)
   if name == "power" then
     self.power = math.min(self.power + 1, MAX_POWER)
@@ -60,7 +74,9 @@ function Ship.on_event(self, name)
   end
 end
 
+---@param self Entity
 function Ship.on_death(self)
+  hud.bar("hull" .. self.player.seat, 0)
   spawn("power", { x = math.min(self.x + 300, 900), y = self.y })
 end
 

@@ -2,6 +2,7 @@
 local move = require("volley.move")
 local patterns = require("volley.patterns")
 
+---@param self Entity
 local function watch(self)
   move.to(self, 780, 270, 1.5)
   for index = 1, 8 do
@@ -20,11 +21,11 @@ local function watch(self)
   end
 end
 
----@type Behaviour
 local Warden = {
-  phases = { { name = "watch", health = 1800, run = watch } },
+  phases = { { name = "watch", health = 2400, run = watch } },
 }
 
+---@param self Entity
 function Warden.on_death(self)
   clear_missiles({ into = "gem" })
   spawn("power", { x = self.x, y = self.y })

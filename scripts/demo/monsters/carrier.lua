@@ -1,7 +1,7 @@
 -- A slow ship with a ring of guards. It launches homing torpedoes.
----@type Behaviour
 local Carrier = {}
 
+---@param self Entity
 function Carrier.run(self)
   for index = 1, 4 do
     local angle = index * math.pi / 2

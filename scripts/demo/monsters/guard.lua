@@ -1,9 +1,9 @@
 -- Circles `params.ward` for as long as that lives, then rams the player.
 local move = require("volley.move")
 
----@type Behaviour
 local Guard = {}
 
+---@param self Entity
 function Guard.run(self)
   local ward = self.params.ward
   local circling = self:task(function()

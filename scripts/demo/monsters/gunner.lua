@@ -3,9 +3,9 @@ local ease = require("volley.ease")
 local move = require("volley.move")
 local patterns = require("volley.patterns")
 
----@type Behaviour
 local Gunner = {}
 
+---@param self Entity
 function Gunner.run(self)
   move.to(self, 780, self.y, 1.2, ease.overshoot)
   for _ = 1, 4 do
@@ -15,6 +15,7 @@ function Gunner.run(self)
   move.to(self, -100, self.y, 3, ease.accelerate)
 end
 
+---@param self Entity
 function Gunner.on_death(self)
   spawn("gem", { x = self.x, y = self.y })
 end

@@ -3,9 +3,9 @@ local move = require("volley.move")
 
 local PATH = { { 620, 90 }, { 400, 220 }, { 540, 370 }, { 690, 240 }, { 480, 130 }, { -100, 200 } }
 
----@type Behaviour
 local Saucer = {}
 
+---@param self Entity
 function Saucer.run(self)
   local points = {}
   for index, point in ipairs(PATH) do

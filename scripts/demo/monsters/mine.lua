@@ -2,9 +2,9 @@
 local move = require("volley.move")
 local patterns = require("volley.patterns")
 
----@type Behaviour
 local Mine = {}
 
+---@param self Entity
 function Mine.run(self)
   wait_until(function()
     local ship = nearest(self, "ship")
@@ -15,6 +15,7 @@ function Mine.run(self)
   damage(self, self.health.max)
 end
 
+---@param self Entity
 function Mine.on_death(self)
   patterns.ring(self, "monster_shot", 12 * game.difficulty)
 end

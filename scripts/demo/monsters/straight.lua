@@ -1,9 +1,9 @@
 -- Flies straight to the left.
 local move = require("volley.move")
 
----@type Behaviour
 local Dart = {}
 
+---@param self Entity
 function Dart.run(self)
   move.linear(self, self.params.speed * game.difficulty)
 end

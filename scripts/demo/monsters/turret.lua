@@ -1,13 +1,14 @@
 -- Keeps its barrel on the nearest player, and fires in bursts. Its parent carries it.
 local patterns = require("volley.patterns")
 
----@type Behaviour
 local Turret = {}
 
+---@param self Entity
 function Turret.update(self)
   self.transform.rotation = self:aim()
 end
 
+---@param self Entity
 function Turret.run(self)
   wait(math.random())
   while true do

@@ -1,9 +1,9 @@
 -- Zigzags, and stings now and then.
 local move = require("volley.move")
 
----@type Behaviour
 local Wasp = {}
 
+---@param self Entity
 function Wasp.run(self)
   self:task(function()
     while true do
