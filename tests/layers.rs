@@ -33,6 +33,8 @@ const OUTSIDE: [&str; 7] = [
     "Instant::now",
     "SystemTime",
 ];
+/// These differ between platforms; `math::trig` and the `libm` crate do not.
+const PLATFORM_MATHS: [&str; 7] = [".sin()", ".cos()", ".sin_cos()", ".atan2(", ".powf(", ".exp()", "from_angle("];
 
 #[test]
 fn each_layer_uses_only_those_before_it() {
@@ -48,6 +50,8 @@ fn each_layer_uses_only_those_before_it() {
             LAYERS[rank + 1..].iter().map(|later| format!("crate::{later}::")).collect();
         banned.extend(OUTSIDE.iter().filter(|_| layer != "app").map(|name| name.to_string()));
         banned.extend((layer != "script").then(|| "mlua".to_owned()));
+        let is_simulated = LAYERS[rank..].contains(&"sim");
+        banned.extend(PLATFORM_MATHS.iter().filter(|_| is_simulated).map(|name| name.to_string()));
         let text = String::from_utf8(engine.read(path).unwrap().to_vec()).unwrap();
         for name in banned {
             assert!(!text.contains(&name), "engine/{path} uses {name}");

@@ -9,7 +9,7 @@ use super::{bindings, watchdog};
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/runtime");
 /// The standard library: `require("volley.move")` is `move.lua` here.
-pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/library");
+pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/library/volley");
 
 /// Luau would otherwise read `game.score` once, when a file loads.
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];

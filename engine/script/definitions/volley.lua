@@ -1,4 +1,5 @@
 ---@meta
+--# selene: allow(unused_variable, unscoped_variables, incorrect_standard_library_use)
 -- Every name that Volley gives to scripts. Editors read this file for completion, and the Lua
 -- reference is made from it.
 

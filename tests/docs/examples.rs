@@ -1,0 +1,91 @@
+//! Runs the examples in the docs.
+//!
+//! A block after `<!-- file: PATH -->` is written there, and every scene of the page so far is
+//! played. The `volley` commands in a `sh` block are run, or only parsed if they would not end.
+//! A page whose examples need more than that has a test of its own, which includes the page.
+
+use std::collections::BTreeSet;
+
+use clap::Parser;
+use volley::internals::app::cli::Cli;
+use volley::internals::app::disk::Folder as Disk;
+use volley::internals::app::game::Game;
+use volley::internals::assets::FileSource;
+use volley::internals::sim::{Autopilot, Sim};
+
+use super::read;
+use crate::support::{Folder, repository};
+
+const TICKS: u32 = 600;
+
+pub fn pages() -> Vec<String> {
+    let pages = Disk { root: repository().canonicalize().unwrap() }.list("docs");
+    pages.into_iter().filter(|path| path.ends_with(".md")).chain(["README.md".into()]).collect()
+}
+
+struct Block<'a> {
+    file: Option<&'a str>,
+    language: &'a str,
+    code: &'a str,
+}
+
+fn blocks(page: &str) -> Vec<Block<'_>> {
+    let parts: Vec<&str> = page.split("```").collect();
+    let pairs = parts.chunks_exact(2).map(|pair| {
+        let (language, code) = pair[1].split_once('\n').unwrap();
+        let marker = pair[0].trim_end().rsplit('\n').next().unwrap();
+        Block { file: marker.strip_prefix("<!-- file: ").and_then(|rest| rest.strip_suffix(" -->")), language, code }
+    });
+    pairs.collect()
+}
+
+/// Returns the files that it read.
+fn play(folder: &Folder, scene: &str, page: &str) -> Vec<String> {
+    let game = Game::at(&folder.path(scene)).unwrap();
+    let mut sim = Sim::start(game.source, &game.start).unwrap_or_else(|stalled| panic!("{page}: {}", stalled.faults[0]));
+    for _ in 0..TICKS {
+        let input = Autopilot::input(&sim.world(), 1);
+        sim.step(&input.into());
+    }
+    if let Some(fault) = sim.faults().iter().next() {
+        panic!("{page}: {fault}");
+    }
+    sim.files().known().keys().cloned().collect()
+}
+
+fn run_command(line: &str, folder: &Folder, page: &str) {
+    let words: Vec<&str> = line.split(['#', '>', '|']).next().unwrap().split_whitespace().collect();
+    if let Err(error) = Cli::try_parse_from(&words) {
+        assert!(!error.use_stderr(), "{page}: {line}\n{error}");
+    }
+    let ends = matches!(words.get(1), Some(&("sim" | "new" | "check" | "test"))) && !words.contains(&"--watch");
+    if ends {
+        let ran = folder.run(&words[1..].join(" "));
+        assert_eq!(ran.status, 0, "{page}: {line}\n{}{}", ran.stdout, ran.stderr);
+    }
+}
+
+#[test]
+fn every_example_runs() {
+    let tests = Disk { root: repository().join("tests").canonicalize().unwrap() };
+    let test_sources: String = tests.list("").iter().filter(|path| path.ends_with(".rs")).map(|path| read(&format!("tests/{path}"))).collect();
+    for page in pages().into_iter().filter(|page| !test_sources.contains(&format!("../{page}\")"))) {
+        let (text, folder) = (read(&page), Folder::with(&[]));
+        let (mut scenes, mut unread) = (BTreeSet::new(), BTreeSet::new());
+        for Block { file, language, code } in blocks(&text) {
+            if let Some(file) = file {
+                folder.write(file, code);
+                unread.extend(["scripts/", "scenes/"].iter().any(|top| file.starts_with(top)).then_some(file));
+                scenes.extend((file.starts_with("scenes/") && file.ends_with(".ron")).then_some(file));
+                for read in scenes.iter().flat_map(|scene| play(&folder, scene, &page)) {
+                    unread.remove(&*read);
+                }
+            } else {
+                assert!(["sh", "text"].contains(&language), "{page} has an example that no test runs:\n{code}");
+                let commands = code.lines().filter(|line| language == "sh" && line.starts_with("volley"));
+                commands.for_each(|line| run_command(line, &folder, &page));
+            }
+        }
+        assert!(unread.is_empty(), "{page}: no scene uses {unread:?}");
+    }
+}
