@@ -98,3 +98,24 @@ fn the_hash_follows_the_world_and_not_luas_state() {
         assert_ne!(different, hash("", ""));
     }
 }
+
+#[test]
+fn the_number_of_threads_does_not_change_the_hash() {
+    let scene = r#"Scene(script: "a.lua", prefabs: {"shot": (missile: (speed: 600, lifetime: 0.25, turn_rate: 1), hitbox: (radius: 2))},
+        entities: [(player: (), transform: (x: 60), hitbox: (radius: 9), health: (max: 1e9), graze: ())])"#;
+    let script = "return { update = function(self) self:fire('shot', { count = 7000, angle = self.age }) end }";
+    let folder = Folder::with(&[("main.ron", scene), ("scripts/a.lua", script)]);
+    let with_threads = |threads: &str| {
+        let mut command = volley();
+        command.current_dir(folder.root()).env("RAYON_NUM_THREADS", threads);
+        Ran::of(command.args(["sim", "main.ron", "--ticks", "20", "--json", "--no-entities"]))
+            .ok()
+            .json()
+    };
+    let alone = with_threads("1");
+    assert!(
+        alone["counts"]["missiles"].as_u64() > Some(80_000)
+            && alone["counts"]["hits"].as_u64() > Some(0)
+    );
+    assert_eq!(with_threads("3"), alone);
+}

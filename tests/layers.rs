@@ -34,7 +34,8 @@ const OUTSIDE: [&str; 7] = [
     "SystemTime",
 ];
 /// These differ between platforms; `math::trig` and the `libm` crate do not.
-const PLATFORM_MATHS: [&str; 7] = [".sin()", ".cos()", ".sin_cos()", ".atan2(", ".powf(", ".exp()", "from_angle("];
+const PLATFORM_MATHS: [&str; 7] =
+    [".sin()", ".cos()", ".sin_cos()", ".atan2(", ".powf(", ".exp()", "from_angle("];
 
 #[test]
 fn each_layer_uses_only_those_before_it() {

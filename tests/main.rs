@@ -4,6 +4,7 @@ mod bulletml;
 mod cases;
 mod command_line;
 mod determinism;
+mod docs;
 mod games;
 mod layers;
 mod looks;

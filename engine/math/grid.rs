@@ -149,6 +149,16 @@ impl Grid {
         }
     }
 
+    #[inline]
+    pub fn any_meets(&self, area: &Aabb) -> bool {
+        let mut found = false;
+        self.visit(area, |_| {
+            found = true;
+            ControlFlow::Break(())
+        });
+        found
+    }
+
     /// Visits every box that meets `area`, once.
     #[inline]
     pub fn for_each(&self, area: &Aabb, mut visitor: impl FnMut(usize)) {

@@ -14,8 +14,8 @@ const MAX_SHOWN_ITEMS: usize = 200;
 const MAX_SHOWN_BYTES: usize = 1000;
 const CUT_OFF: &str = "...";
 
-struct Conversion {
-    entity_marker: usize,
+struct Conversion<'a> {
+    records: Option<&'a Table>,
     items_left: usize,
     is_view: bool,
     was_cut: bool,
@@ -51,7 +51,7 @@ impl Host {
 
     fn convert(&self, value: &mlua::Value, items: usize, is_view: bool) -> (Value, bool) {
         let mut conversion = Conversion {
-            entity_marker: self.vm.entity_marker,
+            records: self.vm.records.as_ref(),
             items_left: items,
             is_view,
             was_cut: false,
@@ -62,7 +62,7 @@ impl Host {
     }
 }
 
-impl Conversion {
+impl Conversion<'_> {
     fn value(&mut self, value: &mlua::Value, depth: usize) -> Value {
         match value {
             mlua::Value::Nil => Value::None,
@@ -86,9 +86,9 @@ impl Conversion {
     }
 
     fn table(&mut self, table: &Table, depth: usize) -> Value {
-        if table.metatable().is_some_and(|marker| marker.to_pointer().addr() == self.entity_marker)
+        if let Some(Ok(Some::<Table>(record))) = self.records.map(|records| records.raw_get(table))
         {
-            return table.raw_get("id").map_or(Value::None, Value::Number);
+            return record.raw_get("id").map_or(Value::None, Value::Number);
         }
         if depth == MAX_DEPTH {
             self.was_cut = true;

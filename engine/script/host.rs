@@ -42,8 +42,8 @@ pub(super) struct VmState {
     /// x, y, vx and vy, by slot.
     pub hot: SharedBuffer<[f32; 4]>,
     pub shots: SharedBuffer<f64>,
-    /// The address of the metatable that marks an entity's table.
-    pub entity_marker: usize,
+    /// The runtime's record of each entity, by the table that scripts see.
+    pub records: Option<mlua::Table>,
     /// By the script's number.
     pub script_paths: std::collections::BTreeMap<usize, String>,
     /// Why the file that was last asked for could not be read as text.

@@ -22,9 +22,8 @@ use std::time::Duration;
 use legion::IntoQuery;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
-pub use bindings::ClearOptions;
+pub use bindings::OPTION_TABLES;
 pub use host::{Host, SharedHost};
-pub use shots::ShotOptions;
 pub use vm::LIBRARY;
 pub use watchdog::Stopwatch;
 

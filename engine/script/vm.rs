@@ -14,6 +14,10 @@ pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/librar
 /// Luau would otherwise read `game.score` once, when a file loads.
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 
+/// Native code for these would take longer to make than it could ever save.
+const COLD_MODULES: [&str; 4] =
+    ["runtime.check", "runtime.modules", "runtime.reload", "runtime.shape"];
+
 /// Returns the VM and the function that `runtime/main.lua` returns.
 pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     let libraries = StdLib::COROUTINE
@@ -54,8 +58,10 @@ fn require_runtime(lua: &Lua, loaded: &Table, name: &str) -> mlua::Result<mlua::
     let source =
         RUNTIME.get_file(&file).ok_or_else(|| mlua::Error::runtime(format!("no {name}")))?;
     let chunk = lua.load(source.contents()).set_name(format!("{}{file}", watchdog::RUNTIME_SOURCE));
-    let module: mlua::Value =
-        chunk.set_compiler(Compiler::new().set_optimization_level(2)).call(())?;
+    lua.enable_jit(!COLD_MODULES.contains(&name));
+    let compiled = chunk.set_compiler(Compiler::new().set_optimization_level(2)).into_function();
+    lua.enable_jit(true);
+    let module: mlua::Value = compiled?.call(())?;
     loaded.set(name, &module)?;
     Ok(module)
 }

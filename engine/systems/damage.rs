@@ -77,13 +77,7 @@ impl Damage {
                 self.contacts_done += 1;
                 self.apply(world, contact);
             } else if let Some(id) = self.expiring.pop() {
-                // A handler may have given it a new lifetime.
-                if world
-                    .get::<Flight>(id)
-                    .is_some_and(|flight| flight.gone_on <= world.clock.birth_tick)
-                {
-                    self.spend(world, id, Spent::Lifetime);
-                }
+                self.expire(world, id);
             } else if let Some(blow) = world.blows.pop_front() {
                 self.hurt(world, blow.target, blow.source, blow.damage);
             } else if let Some(id) = world.wounded.pop_front() {
@@ -170,6 +164,20 @@ impl Damage {
         }
         stop_at(world, id, time);
         self.spend(world, id, Spent::Hit);
+        Some(())
+    }
+
+    fn expire(&mut self, world: &mut World, id: EntityId) -> Option<()> {
+        let entry = world.entry(id)?;
+        // A handler may have given it a new lifetime.
+        if entry.get_component::<Flight>().ok()?.gone_on > world.clock.birth_tick {
+            return None;
+        }
+        if entry.archetype().layout().has_component::<ScriptLink>() {
+            self.spend(world, id, Spent::Lifetime);
+        } else {
+            world.despawn(id);
+        }
         Some(())
     }
 

@@ -2,6 +2,7 @@
 
 use legion::{IntoQuery, component};
 
+use super::blocks::{BLOCK, in_blocks};
 use crate::components::{
     EntityId, HitboxComponent, Identity, MissileComponent, Team, TeamComponent, TransformComponent,
     VelocityComponent,
@@ -11,6 +12,8 @@ use crate::world::{Flight, World};
 
 /// Nearer than this, a missile is on top of its target and has no direction to turn to.
 const ON_TOP: f32 = 1e-3;
+
+type Rows = smallvec::SmallVec<[usize; 64]>;
 
 #[derive(Default)]
 pub struct Missiles {
@@ -79,29 +82,39 @@ impl Missiles {
         )>::query();
         for chunk in query.iter_chunks_mut(&mut world.ecs) {
             let (identities, flights, transforms, missiles, velocities) = chunk.into_components();
-            for (row, flight) in flights.iter().enumerate() {
-                if flight.gone_on <= next_tick {
-                    self.expiring.push(identities[row].id);
-                }
-                if !(flight.curves | flight.guided) {
-                    continue;
-                }
-                let missile = &mut missiles[row];
-                if flight.curves {
-                    missile.point(turned(missile.direction(), flight.turn));
-                }
-                if flight.guided {
-                    accelerate(missile, dt);
-                    if missile.homing != 0.0 {
-                        self.homing.push((
-                            identities[row].id,
-                            transforms[row].position(),
-                            *missile,
-                        ));
+            let fly_block = |first: usize,
+                             (missiles, velocities): (
+                &mut [MissileComponent],
+                &mut [VelocityComponent],
+            )| {
+                let (mut expiring, mut homing) = (Rows::new(), Rows::new());
+                let rows = flights[first..].iter().zip(missiles).zip(velocities);
+                for (row, ((flight, missile), velocity)) in (first..).zip(rows) {
+                    if flight.gone_on <= next_tick {
+                        expiring.push(row);
+                    }
+                    if flight.curves {
+                        missile.point(turned(missile.direction(), flight.turn));
+                    }
+                    if flight.guided {
+                        accelerate(missile, dt);
+                        homing.extend((missile.homing != 0.0).then_some(row));
+                    }
+                    if flight.curves | flight.guided {
+                        *velocity = missile.velocity();
                     }
                 }
-                velocities[row] = missile.velocity();
-            }
+                (expiring, homing)
+            };
+            let mut homing_rows = Rows::new();
+            let blocks = missiles.chunks_mut(BLOCK).zip(velocities.chunks_mut(BLOCK));
+            in_blocks(blocks, fly_block, |(expiring, homing)| {
+                self.expiring.extend(expiring.into_iter().map(|row| identities[row].id));
+                homing_rows.extend(homing);
+            });
+            let seeker =
+                |row: usize| (identities[row].id, transforms[row].position(), missiles[row]);
+            self.homing.extend(homing_rows.into_iter().map(seeker));
         }
     }
 

@@ -1,5 +1,6 @@
 //! The native systems, one to a file. `sim` runs them in order.
 
+mod blocks;
 pub mod camera;
 pub mod collision;
 pub mod damage;

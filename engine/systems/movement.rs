@@ -2,6 +2,7 @@
 
 use legion::IntoQuery;
 
+use super::blocks::{BLOCK, in_blocks};
 use crate::components::{TransformComponent, VelocityComponent};
 use crate::world::World;
 
@@ -11,9 +12,12 @@ pub fn run(world: &mut World) {
         <(&mut TransformComponent, &VelocityComponent)>::query().iter_chunks_mut(&mut world.ecs)
     {
         let (transforms, velocities) = chunk.into_components();
-        for (transform, velocity) in transforms.iter_mut().zip(velocities) {
-            advance(transform, *velocity, dt);
-        }
+        let move_block = |first: usize, block: &mut [TransformComponent]| {
+            for (transform, velocity) in block.iter_mut().zip(&velocities[first..]) {
+                advance(transform, *velocity, dt);
+            }
+        };
+        in_blocks(transforms.chunks_mut(BLOCK), move_block, drop);
     }
 }
 

@@ -21,6 +21,22 @@ pub struct Newborn {
     pub missile: Option<(MissileComponent, Flight)>,
 }
 
+impl Newborn {
+    fn is_steered(&self) -> bool {
+        self.missile.is_some_and(|(_, flight)| flight.curves || flight.guided)
+    }
+
+    /// Whether the two can go in one batch.
+    #[inline]
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.identity.prefab == other.identity.prefab && self.is_steered() == other.is_steered()
+    }
+}
+
+/// Gives missiles that are fired turning or accelerating their own archetype, so that the missile
+/// system reads them in one run. Nothing else goes by it.
+struct Steered;
+
 /// Tells legion how to write staged rows beside copies of their blueprint's rows.
 pub struct Batch<'a> {
     pub rows: &'a mut Vec<Newborn>,
@@ -46,6 +62,12 @@ impl Blueprint {
     }
 }
 
+impl Batch<'_> {
+    fn is_steered(&self) -> bool {
+        self.rows.first().is_some_and(Newborn::is_steered)
+    }
+}
+
 impl ArchetypeSource for Batch<'_> {
     type Filter = ExactLayout;
 
@@ -56,8 +78,11 @@ impl ArchetypeSource for Batch<'_> {
             ComponentTypeId::of::<VelocityComponent>(),
             ComponentTypeId::of::<MissileComponent>(),
             ComponentTypeId::of::<Flight>(),
+            ComponentTypeId::of::<Steered>(),
         ];
-        let own = &own[..if self.blueprint.missile.is_some() { 5 } else { 3 }];
+        let own = &own[..3
+            + 2 * usize::from(self.blueprint.missile.is_some())
+            + usize::from(self.is_steered())];
         ExactLayout(
             own.iter().chain(self.blueprint.shared_layout().component_types()).copied().collect(),
         )
@@ -72,6 +97,9 @@ impl ArchetypeSource for Batch<'_> {
             layout.register_component::<MissileComponent>();
             layout.register_component::<Flight>();
         }
+        if self.is_steered() {
+            layout.register_component::<Steered>();
+        }
         layout
     }
 }
@@ -83,14 +111,22 @@ impl ComponentSource for Batch<'_> {
         _new_ids: impl Iterator<Item = Entity>,
     ) {
         let (count, ids) = (self.rows.len(), self.ids.iter().copied());
+        let is_steered = self.is_steered();
         let rows = self.rows.drain(..);
         if self.blueprint.missile.is_some() {
-            let tuple = |row: Newborn| {
+            let tuples = rows.filter_map(|row| {
                 row.missile.map(|(missile, flight)| {
                     (row.identity, row.transform, row.velocity, missile, flight)
                 })
-            };
-            IntoComponentSource::into(rows.filter_map(tuple)).push_components(writer, ids);
+            });
+            if is_steered {
+                let marked = tuples.map(|(identity, transform, velocity, missile, flight)| {
+                    (identity, transform, velocity, missile, flight, Steered)
+                });
+                IntoComponentSource::into(marked).push_components(writer, ids);
+            } else {
+                IntoComponentSource::into(tuples).push_components(writer, ids);
+            }
         } else {
             let tuple = |row: Newborn| (row.identity, row.transform, row.velocity);
             IntoComponentSource::into(rows.map(tuple)).push_components(writer, ids);

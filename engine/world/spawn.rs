@@ -150,9 +150,7 @@ impl World {
     #[inline]
     pub(super) fn stage(&mut self, newborn: Newborn) {
         let rows = &self.staging.rows;
-        if rows.len() == BATCH
-            || rows.first().is_some_and(|row| row.identity.prefab != newborn.identity.prefab)
-        {
+        if rows.len() == BATCH || rows.first().is_some_and(|row| !row.is_like(&newborn)) {
             self.commit_shots();
         }
         self.next_id += 1;

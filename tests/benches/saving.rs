@@ -31,7 +31,9 @@ pub fn run() {
         artist.draw(&session.sim().unwrap().world(), 1.0, &mut list);
         events.iter().any(|event| matches!(event, Event::Reloaded(_)))
     };
-    (0..400).for_each(|_| drop(frame(&mut session)));
+    for _ in 0..400 {
+        frame(&mut session);
+    }
 
     for (file, comment) in [("scripts/demo/monsters/sine.lua", "--"), ("scenes/demo.ron", "//")] {
         let text = std::fs::read_to_string(copy.path().join(file)).unwrap();

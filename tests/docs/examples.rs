@@ -34,7 +34,11 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
     let pairs = parts.chunks_exact(2).map(|pair| {
         let (language, code) = pair[1].split_once('\n').unwrap();
         let marker = pair[0].trim_end().rsplit('\n').next().unwrap();
-        Block { file: marker.strip_prefix("<!-- file: ").and_then(|rest| rest.strip_suffix(" -->")), language, code }
+        Block {
+            file: marker.strip_prefix("<!-- file: ").and_then(|rest| rest.strip_suffix(" -->")),
+            language,
+            code,
+        }
     });
     pairs.collect()
 }
@@ -42,7 +46,8 @@ fn blocks(page: &str) -> Vec<Block<'_>> {
 /// Returns the files that it read.
 fn play(folder: &Folder, scene: &str, page: &str) -> Vec<String> {
     let game = Game::at(&folder.path(scene)).unwrap();
-    let mut sim = Sim::start(game.source, &game.start).unwrap_or_else(|stalled| panic!("{page}: {}", stalled.faults[0]));
+    let mut sim = Sim::start(game.source, &game.start)
+        .unwrap_or_else(|stalled| panic!("{page}: {}", stalled.faults[0]));
     for _ in 0..TICKS {
         let input = Autopilot::input(&sim.world(), 1);
         sim.step(&input.into());
@@ -58,7 +63,8 @@ fn run_command(line: &str, folder: &Folder, page: &str) {
     if let Err(error) = Cli::try_parse_from(&words) {
         assert!(!error.use_stderr(), "{page}: {line}\n{error}");
     }
-    let ends = matches!(words.get(1), Some(&("sim" | "new" | "check" | "test"))) && !words.contains(&"--watch");
+    let ends = matches!(words.get(1), Some(&("sim" | "new" | "check" | "test")))
+        && !words.contains(&"--watch");
     if ends {
         let ran = folder.run(&words[1..].join(" "));
         assert_eq!(ran.status, 0, "{page}: {line}\n{}{}", ran.stdout, ran.stderr);
@@ -68,21 +74,35 @@ fn run_command(line: &str, folder: &Folder, page: &str) {
 #[test]
 fn every_example_runs() {
     let tests = Disk { root: repository().join("tests").canonicalize().unwrap() };
-    let test_sources: String = tests.list("").iter().filter(|path| path.ends_with(".rs")).map(|path| read(&format!("tests/{path}"))).collect();
-    for page in pages().into_iter().filter(|page| !test_sources.contains(&format!("../{page}\")"))) {
+    let test_sources: String = tests
+        .list("")
+        .iter()
+        .filter(|path| path.ends_with(".rs"))
+        .map(|path| read(&format!("tests/{path}")))
+        .collect();
+    for page in pages().into_iter().filter(|page| !test_sources.contains(&format!("../{page}\")")))
+    {
         let (text, folder) = (read(&page), Folder::with(&[]));
         let (mut scenes, mut unread) = (BTreeSet::new(), BTreeSet::new());
         for Block { file, language, code } in blocks(&text) {
             if let Some(file) = file {
                 folder.write(file, code);
-                unread.extend(["scripts/", "scenes/"].iter().any(|top| file.starts_with(top)).then_some(file));
-                scenes.extend((file.starts_with("scenes/") && file.ends_with(".ron")).then_some(file));
+                unread.extend(
+                    ["scripts/", "scenes/"].iter().any(|top| file.starts_with(top)).then_some(file),
+                );
+                scenes.extend(
+                    (file.starts_with("scenes/") && file.ends_with(".ron")).then_some(file),
+                );
                 for read in scenes.iter().flat_map(|scene| play(&folder, scene, &page)) {
                     unread.remove(&*read);
                 }
             } else {
-                assert!(["sh", "text"].contains(&language), "{page} has an example that no test runs:\n{code}");
-                let commands = code.lines().filter(|line| language == "sh" && line.starts_with("volley"));
+                assert!(
+                    ["sh", "text"].contains(&language),
+                    "{page} has an example that no test runs:\n{code}"
+                );
+                let commands =
+                    code.lines().filter(|line| language == "sh" && line.starts_with("volley"));
                 commands.for_each(|line| run_command(line, &folder, &page));
             }
         }

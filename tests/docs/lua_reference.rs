@@ -17,7 +17,9 @@ fn declarations(source: &str) -> Vec<Declaration> {
     let (mut found, mut current) = (Vec::new(), Declaration::default());
     for line in source.lines() {
         match line.strip_prefix("---").map(|rest| (rest, rest.strip_prefix('@'))) {
-            Some((_, Some(tag))) => current.tags.extend(tag.split_once(' ').map(|(name, rest)| (name.into(), rest.into()))),
+            Some((_, Some(tag))) => current
+                .tags
+                .extend(tag.split_once(' ').map(|(name, rest)| (name.into(), rest.into()))),
             Some((words, None)) => current.doc += &format!("{words} "),
             None if current.doc.is_empty() && current.tags.is_empty() => {}
             None => found.push(Declaration { code: line.into(), ..std::mem::take(&mut current) }),
@@ -43,7 +45,9 @@ impl Declaration {
 
     /// Each `@param` or `@field` as a name, a type and a meaning.
     fn named<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
-        self.tagged(tag).filter_map(|rest| rest.split_once(' ')).map(|(name, rest)| (name, split_type(rest).0, split_type(rest).1))
+        self.tagged(tag)
+            .filter_map(|rest| rest.split_once(' '))
+            .map(|(name, rest)| (name, split_type(rest).0, split_type(rest).1))
     }
 
     fn function_name(&self) -> Option<&str> {
@@ -51,13 +55,22 @@ impl Declaration {
     }
 
     fn function_entry(&self, name: &str) -> String {
-        let parameters: Vec<_> = self.named("param").map(|(name, kind, _)| format!("{name}: {kind}")).collect();
+        let parameters: Vec<_> =
+            self.named("param").map(|(name, kind, _)| format!("{name}: {kind}")).collect();
         let results: Vec<_> = self.tagged("return").map(|rest| split_type(rest).0).collect();
-        let arrow = if results.is_empty() { String::new() } else { format!(" -> {}", results.join(", ")) };
-        let mut text = format!("\n**`{name}({}){arrow}`**\n\n{}\n", parameters.join(", "), prose(&self.doc));
+        let arrow =
+            if results.is_empty() { String::new() } else { format!(" -> {}", results.join(", ")) };
+        let mut text =
+            format!("\n**`{name}({}){arrow}`**\n\n{}\n", parameters.join(", "), prose(&self.doc));
         let returned = self.tagged("return").filter_map(|rest| split_type(rest).1.split_once(' '));
-        let notes = self.named("param").map(|(name, _, meaning)| (name.trim_end_matches('?'), meaning)).chain(returned);
-        let notes: String = notes.filter(|(_, meaning)| !meaning.is_empty()).map(|(name, meaning)| format!("- `{name}`: {meaning}\n")).collect();
+        let notes = self
+            .named("param")
+            .map(|(name, _, meaning)| (name.trim_end_matches('?'), meaning))
+            .chain(returned);
+        let notes: String = notes
+            .filter(|(_, meaning)| !meaning.is_empty())
+            .map(|(name, meaning)| format!("- `{name}`: {meaning}\n"))
+            .collect();
         if !notes.is_empty() {
             text += &format!("\n{notes}");
         }
@@ -65,12 +78,30 @@ impl Declaration {
     }
 
     fn entry(&self) -> String {
-        let global = self.code.split_once(" = ").map(|(name, _)| name).filter(|name| !name.contains(' '));
-        let class = self.tagged("class").next().and_then(|rest| rest.trim_start_matches("(exact) ").split(':').next());
+        let global =
+            self.code.split_once(" = ").map(|(name, _)| name).filter(|name| !name.contains(' '));
+        let class = self.tagged("class").next().and_then(|rest| {
+            rest.trim_start_matches("(exact) ").trim_start_matches("(partial) ").split(':').next()
+        });
         let rows = self.named("field").filter(|(name, ..)| !name.starts_with('['));
-        let rows: String = rows.map(|(name, kind, meaning)| table_row(&[&format!("`{name}`"), &format!("`{kind}`"), meaning])).collect();
-        let paragraphs = [prose(&self.doc) + "\n", if rows.is_empty() { "\n".into() } else { table_head(&["field", "type", "meaning"]) + &rows }];
-        let body: String = paragraphs.iter().filter(|text| *text != "\n").map(|text| format!("\n{text}")).collect();
+        let rows: String = rows
+            .map(|(name, kind, meaning)| {
+                table_row(&[&format!("`{name}`"), &format!("`{kind}`"), meaning])
+            })
+            .collect();
+        let paragraphs = [
+            prose(&self.doc) + "\n",
+            if rows.is_empty() {
+                "\n".into()
+            } else {
+                table_head(&["field", "type", "meaning"]) + &rows
+            },
+        ];
+        let body: String = paragraphs
+            .iter()
+            .filter(|text| *text != "\n")
+            .map(|text| format!("\n{text}"))
+            .collect();
         match (self.function_name(), global.or(class)) {
             (Some(name), _) => self.function_entry(name),
             (_, Some(name)) => format!("\n### {name}\n{body}"),
@@ -85,9 +116,15 @@ fn sources() -> Vec<(String, String)> {
     let mut modules: Vec<_> = LIBRARY.files().collect();
     modules.sort_by_key(|file| file.path());
     let modules = modules.into_iter().map(|file| {
-        (format!("`require(\"volley.{}\")`", file.path().with_extension("").display()), file.contents_utf8().unwrap().to_owned())
+        (
+            format!("`require(\"volley.{}\")`", file.path().with_extension("").display()),
+            file.contents_utf8().unwrap().to_owned(),
+        )
     });
-    [("Built in".to_owned(), read("engine/script/definitions/volley.lua"))].into_iter().chain(modules).collect()
+    [("Built in".to_owned(), read("engine/script/definitions/volley.lua"))]
+        .into_iter()
+        .chain(modules)
+        .collect()
 }
 
 pub fn function_names() -> Vec<String> {
@@ -105,7 +142,8 @@ pub fn page() -> String {
         text += &format!("\n## {heading}\n");
         let mut under_a_class = false;
         for declaration in declarations(&source) {
-            let is_global_function = declaration.function_name().is_some_and(|name| !name.contains([':', '.']));
+            let is_global_function =
+                declaration.function_name().is_some_and(|name| !name.contains([':', '.']));
             if is_global_function && under_a_class {
                 text += "\n### Functions\n";
             }

@@ -1,6 +1,8 @@
 //! The LuaLS classes of the components and option tables, from their field tables.
 
-use volley::internals::components::{COMPONENTS, ComponentType, MissileComponent, STAGE_COMPONENTS};
+use volley::internals::components::{
+    COMPONENTS, ComponentType, MissileComponent, STAGE_COMPONENTS,
+};
 use volley::internals::schema::{Access, Field, Kind, Record, Schema};
 use volley::internals::script::OPTION_TABLES;
 
@@ -15,7 +17,9 @@ fn lua_type(kind: &Kind) -> String {
         Kind::Flag => "boolean".into(),
         Kind::Real(..) | Kind::Whole(..) => "number".into(),
         Kind::Entity => "integer|Entity".into(),
-        Kind::Choice(choices) => choices.iter().map(|choice| format!("{choice:?}")).collect::<Vec<_>>().join("|"),
+        Kind::Choice(choices) => {
+            choices.iter().map(|choice| format!("{choice:?}")).collect::<Vec<_>>().join("|")
+        }
         Kind::Any => "any".into(),
         Kind::Optional(kind) => lua_type(kind),
         Kind::Pair(kind) | Kind::List(kind) => format!("{}[]", lua_type(kind)),
@@ -26,11 +30,21 @@ fn lua_type(kind: &Kind) -> String {
 }
 
 /// A class that scripts read, or with `is_given` one that they write, whose fields may be left out.
-fn class<'a>(name: &str, doc: &str, fields: impl Iterator<Item = &'a Field>, is_given: bool) -> String {
+fn class<'a>(
+    name: &str,
+    doc: &str,
+    fields: impl Iterator<Item = &'a Field>,
+    is_given: bool,
+) -> String {
     let mut text = format!("\n---{}\n---@class {name}\n", prose(doc));
     for field in fields.filter(|field| !is_given || field.access != Access::ReadOnly) {
         let mark = if is_given || matches!(field.kind, Kind::Optional(_)) { "?" } else { "" };
-        text += &format!("---@field {}{mark} {} {}\n", field.name, lua_type(&field.kind), prose(field.doc));
+        text += &format!(
+            "---@field {}{mark} {} {}\n",
+            field.name,
+            lua_type(&field.kind),
+            prose(field.doc)
+        );
     }
     text
 }
@@ -49,7 +63,9 @@ pub fn nested(schema: &Schema) -> Vec<&'static Schema> {
 }
 
 pub fn file() -> String {
-    let mut text = String::from("---@meta\n-- Generated from the engine's field tables by its tests; do not edit.\n");
+    let mut text = String::from(
+        "---@meta\n-- Generated from the engine's field tables by its tests; do not edit.\n",
+    );
     let type_of = |component: &ComponentType, suffix: &str| match component.schema.bare_field() {
         Some(field) => lua_type(&field.kind),
         None => capitalised(component.name()) + suffix,
@@ -70,7 +86,8 @@ pub fn file() -> String {
     }
     text += "\n---@class ComponentOverrides\n";
     for component in COMPONENTS {
-        text += &format!("---@field {}? {}|false\n", component.name(), type_of(component, "Fields"));
+        text +=
+            &format!("---@field {}? {}|false\n", component.name(), type_of(component, "Fields"));
     }
     for (name, schema) in OPTION_TABLES {
         if *name == "FireOptions" {

@@ -21,7 +21,10 @@ fn prose(doc: &str) -> String {
 }
 
 fn table_row(cells: &[&str]) -> String {
-    format!("| {} |\n", cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | "))
+    format!(
+        "| {} |\n",
+        cells.iter().map(|cell| cell.replace('|', "\\|")).collect::<Vec<_>>().join(" | ")
+    )
 }
 
 fn table_head(cells: &[&str]) -> String {
@@ -45,23 +48,37 @@ fn the_generated_files_are_current() {
 
 #[test]
 fn every_declared_function_exists() {
-    let mut script = String::from("return { run = function(self) local Entity, Task = self, self:task(function() end)\n");
+    let mut script = String::from(
+        "return { run = function(self) local Entity, Task = self, self:task(function() end)\n",
+    );
     for file in LIBRARY.files() {
-        script += &format!("local {0} = require('volley.{0}')\n", file.path().with_extension("").display());
+        script += &format!(
+            "local {0} = require('volley.{0}')\n",
+            file.path().with_extension("").display()
+        );
     }
     let names = lua_reference::function_names();
     for name in &names {
-        script += &format!("assert(type({}) == 'function', '{name} is missing')\n", name.replace(':', "."));
+        script += &format!(
+            "assert(type({}) == 'function', '{name} is missing')\n",
+            name.replace(':', ".")
+        );
     }
     Game::scripted("", &(script + "end }")).run(1);
-    assert!(names.iter().any(|name| name == "move.sine") && names.iter().any(|name| name == "Entity:fire"));
+    assert!(
+        names.iter().any(|name| name == "move.sine")
+            && names.iter().any(|name| name == "Entity:fire")
+    );
 }
 
 #[test]
 fn the_readme_links_every_page_and_every_link_leads_somewhere() {
     for page in examples::pages() {
         let (text, folder) = (read(&page), repository().join(&page).with_file_name(""));
-        assert!(page == "README.md" || read("README.md").contains(&format!("({page})")), "the README does not link {page}");
+        assert!(
+            page == "README.md" || read("README.md").contains(&format!("({page})")),
+            "the README does not link {page}"
+        );
         let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
         for target in targets.filter(|target| !target.contains("://")) {
             assert!(folder.join(target).exists(), "{page} links to {target}");

@@ -31,9 +31,15 @@ fn default_of(schema: &Schema, field: &Field) -> String {
 
 pub fn fields_table(schema: &Schema) -> String {
     let row = |field: &Field| {
-        table_row(&[&format!("`{}`", field.name), &takes(&field.kind), &default_of(schema, field), &prose(field.doc)])
+        table_row(&[
+            &format!("`{}`", field.name),
+            &takes(&field.kind),
+            &default_of(schema, field),
+            &prose(field.doc),
+        ])
     };
-    table_head(&["field", "takes", "default", "meaning"]) + &schema.fields.iter().map(row).collect::<String>()
+    table_head(&["field", "takes", "default", "meaning"])
+        + &schema.fields.iter().map(row).collect::<String>()
 }
 
 /// A record and those within it.

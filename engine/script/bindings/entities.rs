@@ -75,9 +75,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.with_lua("share_hot", |lua, host, buffer: Buffer| {
         SharedBuffer::new(lua, buffer).map(|shared| host.vm.hot = shared)
     })?;
-    binder.function("recognise_entities", |host, marker: Table| {
-        host.vm.entity_marker = marker.to_pointer().addr()
-    })?;
+    binder
+        .function("recognise_entities", |host, records: Table| host.vm.records = Some(records))?;
     binder.function("attach", |host, (id, slot): (EntityId, u32)| {
         host.world.attach(id, ScriptLink { slot, listens: Listens::default() });
         host.push_hot(id);

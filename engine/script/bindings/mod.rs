@@ -13,10 +13,18 @@ use std::rc::Rc;
 
 use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MultiValue, Table};
 
-pub use spawning::ClearOptions;
-
 use super::host::{Host, SharedHost};
 use super::watchdog;
+use crate::schema::{Record, Schema};
+
+/// The tables of options that bindings take, by their names in `definitions/volley.lua`.
+pub const OPTION_TABLES: &[(&str, &Schema)] = &[
+    ("FireOptions", super::shots::ShotOptions::SCHEMA),
+    ("ClearOptions", spawning::ClearOptions::SCHEMA),
+    ("EffectOptions", show::EffectOptions::SCHEMA),
+    ("SoundOptions", show::SoundOptions::SCHEMA),
+    ("HudOptions", crate::world::HudOptions::SCHEMA),
+];
 
 /// What a call to Rust counts for against a script's work limit.
 const WORK_PER_CALL: i64 = 60;

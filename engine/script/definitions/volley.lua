@@ -3,8 +3,10 @@
 -- Every name that Volley gives to scripts. Editors read this file for completion, and the Lua
 -- reference is made from it.
 
+-- Editors give a parameter named `self` the type of its function's table, so this has to be an Entity.
+
 ---What a script returns. All of it is optional.
----@class Behaviour
+---@class (partial) Behaviour: Entity
 ---@field defaults? table Fills the fields that `self` lacks, at the start and after each save. Each entity gets its own copy of a table.
 ---@field init? fun(self: Entity) Runs once, when the entity is made.
 ---@field update? fun(self: Entity, dt: number) Runs on every tick.

@@ -19,7 +19,7 @@ local api, methods = table.clone(sandbox), entity.methods
 methods.fire = spawn.fire
 
 function methods.aim(self)
-  local x, y = hot.position(state.record_of[self] or check.self(self, "aim"))
+  local x, y = hot.locate(self, "aim")
   local players = state.players or host.player_positions()
   state.players = players
   local nearest, toward_x, toward_y = math.huge, -1, 0
@@ -97,7 +97,8 @@ end
 
 function api.nearest(to, tag)
   local record = check.entity(to, "the first argument of `nearest`")
-  return entity_for(host.nearest(known_tag(tag), record.id, hot.position(record)))
+  local x, y = hot.locate(to, "nearest")
+  return entity_for(host.nearest(known_tag(tag), record.id, x, y))
 end
 
 function api.players()

@@ -27,13 +27,18 @@ function metatable.__index(self, key)
   end
   local offset = OFFSETS[key]
   if offset then
-    local record = record_of[self]
-    -- A raw entity gets here only after the script has set the field to nil.
-    return not record.is_raw and not record.remains and hot.read(record, offset) or nil
+    return hot.read(self, offset)
   elseif INFO[key] then
     return components.get(record_of[self], INFO[key])
   elseif key == "age" then
     return hot.age(record_of[self])
+  elseif key == "id" or key == "params" then
+    -- A table with fewer fields is smaller and quicker, so only an `update` that asks keeps these.
+    local record = record_of[self]
+    if record.is_raw and state.acting == record.slot and not state.scope then
+      rawset(self, key, record[key])
+    end
+    return record[key]
   end
 end
 
@@ -43,14 +48,11 @@ end
 function metatable.__newindex(self, key, value)
   local offset = OFFSETS[key]
   if offset then
-    local record = record_of[self]
-    if not record.is_raw and not record.remains then
-      return hot.write(record, key, offset, value)
-    end
+    return hot.write(self, key, offset, value)
   elseif INFO[key] and INFO[key].is_reserved and record_of[self].id ~= 0 then
     return components.set(record_of[self], key, value)
-  elseif key == "age" and not record_of[self].is_raw then
-    check.fail("`age` can be read but not set")
+  elseif key == "id" or key == "params" or key == "age" and not record_of[self].is_raw then
+    check.fail("`%s` can be read but not set", key)
   end
   rawset(self, key, value)
 end
@@ -63,23 +65,22 @@ end
 
 -- Scripts keep the dead for as long as they like, and the runtime must not.
 setmetatable(record_of, { __mode = "k" })
-host.recognise_entities(metatable)
+host.recognise_entities(record_of)
 
 ---Makes the table for an entity that is in the world. Also returns the path of its script.
 ---@param id integer
 ---@return Record, string?
 function entity.adopt(id)
-  local self = { id = id, params = false }
-  local slot = hot.allocate(self, 0)
+  local self = {}
+  local slot = hot.allocate(self, id)
   local born, phase, is_missile, path, params = host.attach(id, slot)
-  self.params = params or {}
   ---@type Record
   local record = {
     id = id,
     slot = slot,
     entity = setmetatable(self, metatable),
     phase = phase,
-    params = self.params,
+    params = params or {},
   }
   record.is_missile = is_missile or nil
   hot.set_birth(record, born)
@@ -95,7 +96,8 @@ function entity.abandon(record, remains)
   hot.load_one(record)
   record.remains, record.proxies, record.tasks = remains, nil, nil
   -- A weak key is kept alive by a value that leads back to it, so this one leads nowhere.
-  local x, y = hot.read(record, OFFSETS.x), hot.read(record, OFFSETS.y)
+  local x, y = record.entity.x, record.entity.y
+  rawset(record.entity, "params", record.params)
   local tombstone = { id = record.id, phase = 0, dead = true, remains = remains, last = { x, y } }
   record_of[record.entity], record.last = tombstone, tombstone.last
   state.record_at[record.slot], state.by_id[record.id] = false, nil

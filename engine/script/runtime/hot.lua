@@ -22,6 +22,7 @@ host.share_hot(shared)
 -- By slot. They are dense, so that the loops below stay in arrays.
 local entity_at, born_at = {}, {} ---@type (table|false)[], integer[]
 local update_at, script_at = {}, {} ---@type (function|false)[], (Script|false)[]
+local id_at = {} ---@type integer[]
 local listed = {} ---@type boolean[]
 
 local order = {} ---@type integer[] The slots of raw entities, in id order.
@@ -30,11 +31,11 @@ local needs_tidying, needs_sorting = false, false
 local free, freed = {}, {} ---@type integer[], integer[]
 
 ---@param entity table
----@param born integer
+---@param id integer
 ---@return integer slot
-function hot.allocate(entity, born)
+function hot.allocate(entity, id)
   local slot = table.remove(free) or #entity_at + 1
-  entity_at[slot], born_at[slot] = entity, born
+  entity_at[slot], id_at[slot], born_at[slot] = entity, id, 0
   update_at[slot], script_at[slot], listed[slot] = false, false, false
   if (slot + 1) * STRIDE > buffer.len(shared) then
     local larger = buffer.create(buffer.len(shared) * 2)
@@ -64,51 +65,72 @@ function hot.age(record)
   return math.max(state.tick - born_at[record.slot], 0) / state.rate
 end
 
----@param record Record
----@param offset integer
----@return number
-function hot.read(record, offset)
-  return readf32(shared, record.slot * STRIDE + offset)
+---The slot of an entity's table, or nil once the entity has left the world. Scripts mostly ask
+---about the entity that is acting, which needs no lookup.
+---@param entity any
+---@return integer?
+local function slot_of(entity)
+  local acting = state.acting
+  if rawequal(entity_at[acting], entity) and entity then
+    return acting
+  end
+  local record = state.record_of[entity]
+  return record and record.slot
 end
 
----@param record Record
+---@param id integer
 ---@param field string
 ---@param value any
 ---@return string
-local function refusal(record, field, value)
+local function refusal(id, field, value)
   local template = "`%s` of %s was set to %s; it must be a finite number (f32)"
-  return string.format(template, field, host.describe(record.id), check.show(value))
+  return string.format(template, field, host.describe(id), check.show(value))
 end
 
----@param record Record
+---Reads a field that an entity's table lacks. A raw one lacks it only if a script has set it to nil.
+---@param entity table
+---@param offset integer
+---@return number?
+function hot.read(entity, offset)
+  local slot = slot_of(entity)
+  return slot and not update_at[slot] and readf32(shared, slot * STRIDE + offset) or nil
+end
+
+---Writes a field that an entity's table lacks.
+---@param entity table
 ---@param field string
 ---@param offset integer
 ---@param value any
-function hot.write(record, field, offset, value)
-  if type(value) ~= "number" or not (abs(value) <= MAX) then
-    error(refusal(record, field, value), 0)
+function hot.write(entity, field, offset, value)
+  local slot = slot_of(entity)
+  if not slot or update_at[slot] then
+    rawset(entity, field, value)
+  elseif type(value) == "number" and abs(value) <= MAX then
+    writef32(shared, slot * STRIDE + offset, value)
+  else
+    error(refusal(id_at[slot], field, value), 0)
   end
-  writef32(shared, record.slot * STRIDE + offset, value)
 end
 
----An entity's position, whichever way it is held.
----@param record Record
----@return number, number
-function hot.position(record)
-  if record.last then
-    return record.last[1], record.last[2]
-  elseif record.is_raw then
-    local entity = record.entity
-    local x, y = entity.x, entity.y
-    if type(x) ~= "number" or not (abs(x) <= MAX) then
-      error(refusal(record, "x", x), 0)
-    elseif type(y) ~= "number" or not (abs(y) <= MAX) then
-      error(refusal(record, "y", y), 0)
-    end
-    return x, y
+---An entity's position, whichever way it is held, and its id unless it has left the world.
+---@param entity any
+---@param method string What to blame if it is no entity.
+---@return number, number, integer?
+function hot.locate(entity, method)
+  local slot = slot_of(entity)
+  if not slot then
+    local last = check.self(entity, method).last --[[@as number[] ]]
+    return last[1], last[2]
+  elseif not update_at[slot] then
+    return readf32(shared, slot * STRIDE), readf32(shared, slot * STRIDE + 4), id_at[slot]
   end
-  local at = record.slot * STRIDE
-  return readf32(shared, at), readf32(shared, at + 4)
+  local x, y = entity.x, entity.y
+  if type(x) ~= "number" or not (abs(x) <= MAX) then
+    error(refusal(id_at[slot], "x", x), 0)
+  elseif type(y) ~= "number" or not (abs(y) <= MAX) then
+    error(refusal(id_at[slot], "y", y), 0)
+  end
+  return x, y, id_at[slot]
 end
 
 ---Copies the buffer into one entity's table.
@@ -132,7 +154,7 @@ function hot.store_one(record)
     if check.is_finite(value) then
       writef32(shared, record.slot * STRIDE + hot.OFFSETS[field], value)
     else
-      bad_field, message = field, refusal(record, field, value)
+      bad_field, message = field, refusal(record.id, field, value)
     end
   end
   return bad_field, message
@@ -148,8 +170,7 @@ function hot.set_update(record, update)
     record.is_raw = true
     hot.load_one(record)
     if not listed[slot] then
-      local last = state.record_at[order[#order] or 0]
-      needs_sorting = needs_sorting or #order > 0 and (not last or last.id > record.id)
+      needs_sorting = needs_sorting or #order > 0 and id_at[order[#order]] > record.id
       order[#order + 1], listed[slot] = slot, true
     end
   elseif record.is_raw and not update then
@@ -176,9 +197,8 @@ function hot.tidy()
     end
   end
   if needs_sorting then
-    local record_at = state.record_at
     table.sort(order, function(a, b)
-      return record_at[a].id < record_at[b].id
+      return id_at[a] < id_at[b]
     end)
   end
   table.move(freed, 1, #freed, #free + 1, free)
@@ -186,10 +206,11 @@ function hot.tidy()
   updated, needs_tidying, needs_sorting = 0, false, false
 end
 
+---Both copies go backward and the updates forward, so each pass starts on what is still in the cache.
 function hot.load_all()
   local io, slots, entities, borns, tick, rate =
     shared, order, entity_at, born_at, state.tick, state.rate
-  for index = 1, #slots do
+  for index = #slots, 1, -1 do
     local slot = slots[index]
     if update_at[slot] then
       local entity, at = entities[slot], slot * 16
@@ -205,7 +226,7 @@ end
 local function store_with_care(slot)
   local record = state.record_at[slot] --[[@as Record]]
   local field, message = hot.store_one(record)
-  if message then
+  if message and record.is_raw then
     local source, line = debug.info(update_at[slot], "sl")
     guard.on_failure(
       record,
@@ -215,11 +236,13 @@ local function store_with_care(slot)
 end
 
 function hot.store_all()
-  local io, slots, entities = shared, order, entity_at
-  for index = 1, #slots do
+  local io, slots, entities, suspects = shared, order, entity_at, nil
+  for index = #slots, 1, -1 do
     local slot = slots[index]
     if update_at[slot] then
-      local entity, at = entities[slot], slot * 16
+      local entity, at =
+        entities[slot], --[[@as table]]
+        slot * 16
       local x, y, vx, vy = entity.x, entity.y, entity.vx, entity.vy
       if
         type(x) == "number"
@@ -233,9 +256,13 @@ function hot.store_all()
         writef32(io, at + 8, vx)
         writef32(io, at + 12, vy)
       else
-        store_with_care(slot)
+        suspects = suspects or {}
+        suspects[#suspects + 1] = slot
       end
     end
+  end
+  while suspects and #suspects > 0 do
+    store_with_care(table.remove(suspects))
   end
 end
 
@@ -249,7 +276,7 @@ local function update_from_here(dt)
     updated = index
     if update then
       local script = scripts[slot]
-      if script ~= current then
+      if not rawequal(script, current) then
         current = script --[[@as Script]]
         guard.enter(current)
       end

@@ -137,7 +137,6 @@ function main.stop_greediest(allowance, message)
     local records = behaviour.stop_script(greediest)
     for _, record in ipairs(records) do
       table.clear(record.entity)
-      record.entity.id, record.entity.params = record.id, record.params
     end
     reload.unload(greediest)
     host.report(greediest.path, message, place, math.max(#records, 1))

@@ -117,9 +117,8 @@ end
 ---Starts an entity's `run` or, if it has been in a phase, that phase again.
 ---@param record Record
 function phases.start(record)
-  local script, progress =
-    record.script, --[[@as Script]]
-    record.progress
+  local script = record.script --[[@as Script]]
+  local progress = record.progress
   local callbacks = script.callbacks --[[@as Behaviour]]
   local list = callbacks.phases
   record.progress, record.run = nil, nil

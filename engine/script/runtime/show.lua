@@ -59,7 +59,8 @@ show.api = {
   shake_screen = while_acting("shake_screen", host.shake_screen),
   play_effect = function(name, options)
     local record = check.acting("play_effect")
-    host.play_effect(name, options, record.id, hot.position(record))
+    local x, y = hot.locate(record.entity, "play_effect")
+    host.play_effect(name, options, record.id, x, y)
   end,
   hud = check.namespace("hud", {
     text = while_acting("hud.text", function(key, text, options)

@@ -31,7 +31,7 @@ local MAX_PER_TICK = 200000
 local WORK_REFUND = -500
 local SPAWN_OPTIONS = { x = true, y = true, vx = true, vy = true, name = true, params = true }
 local SHOT_OPTIONS = host.shot_options() ---@type table<string, ShotOption>
-local COUNT, STACK = SHOT_OPTIONS.count, SHOT_OPTIONS.stack
+local COUNT, STACK = SHOT_OPTIONS.count.code, SHOT_OPTIONS.stack.code
 local NO_OPTIONS = {}
 
 -- The queue's layout is described in `shots.rs`.
@@ -70,7 +70,7 @@ end
 ---@return integer
 local function phase_of(acting)
   local scope = state.scope
-  if scope and scope ~= acting.init then
+  if scope and not rawequal(scope, acting.init) then
     return scope.phase
   end
   return acting.run and acting.run.phase or acting.phase
@@ -126,7 +126,7 @@ local function queue_options(at, options)
       if not (min and type(value) == "number" and value >= min and value <= option.max) then
         value = host.shot_option(key, value)
       end
-      if option == COUNT or option == STACK then
+      if option.code == COUNT or option.code == STACK then
         missiles = missiles * math.round(value)
       end
       writef64(queue, at, option.code)
@@ -147,17 +147,16 @@ end
 ---@param options FireOptions?
 ---@return integer
 function spawn.fire(self, name, options)
-  local firer = state.record_of[self] or check.self(self, "fire")
-  local acting = state.record_at[state.acting] or check.acting("fire")
+  local x, y, firer = hot.locate(self, "fire")
+  local acting, task = state.record_at[state.acting] or check.acting("fire"), state.task
   local prefab = prefabs[name] or spawn.prefab(name)
   if not prefab.is_missile then
     check.fail("prefab `%s` cannot be fired, because it has no `missile`; use `spawn`", name)
   elseif options ~= nil and type(options) ~= "table" then
     check.type(options, "table", "the options of `fire`")
-  elseif firer.remains then
+  elseif not firer then
     return 0
   end
-  local x, y = hot.position(firer)
   local call_site = state.tracing and host.call_site() or 0
   if readf64(queue, END) > FULL then
     host.flush()
@@ -167,8 +166,8 @@ function spawn.fire(self, name, options)
   admit(count)
   writef64(queue, start, finish)
   writef64(queue, start + 8, prefab.index)
-  writef64(queue, start + 16, firer.id)
-  writef64(queue, start + 24, phase_of(acting))
+  writef64(queue, start + 16, firer)
+  writef64(queue, start + 24, task and task.phase or phase_of(acting))
   writef64(queue, start + 32, call_site)
   writef64(queue, start + 40, x)
   writef64(queue, start + 48, y)

@@ -9,6 +9,9 @@ local create, resume, running, status, yield =
 
 ---@class TaskState
 ---@field record Record The entity that it ends with.
+---@field entity table The record's, here so that waking reads one table and not two.
+---@field slot integer Likewise.
+---@field phase integer|false The phase that its missiles count toward, if that cannot change.
 ---@field script Script
 ---@field scope Scope|false
 ---@field thread thread|false False once it has ended.
@@ -17,6 +20,9 @@ local create, resume, running, status, yield =
 ---@field heard table? The arguments of the event that woke it.
 
 local tasks = {}
+
+---`wakes_on` from when a task is resumed until it waits.
+local RUNNING = -1
 
 ---By tick. `live` counts the tasks in a list that have not been cancelled.
 ---@type table<integer, { live: integer, [integer]: TaskState }>
@@ -55,7 +61,7 @@ function tasks.finish(task)
   task.thread = false
   local tick = task.wakes_on
   local due = tick and tick > state.tick and task ~= resumed and wheel[tick]
-  if due then
+  if tick and due then
     due.live = due.live - 1
     if due.live == 0 then
       wheel[tick] = nil
@@ -104,7 +110,17 @@ end
 ---@param body function
 ---@return TaskState
 function tasks.start(record, script, scope, body)
-  local task = { record = record, script = script, scope = scope, thread = false, wakes_on = false }
+  ---@type TaskState
+  local task = {
+    record = record,
+    entity = record.entity,
+    slot = record.slot,
+    phase = scope and not rawequal(scope, record.init) and scope.phase,
+    script = script,
+    scope = scope,
+    thread = false,
+    wakes_on = false,
+  }
   if record.dead or record.failed or scope and scope.ended then
     return task
   end
@@ -145,28 +161,25 @@ end
 ---@param task TaskState
 ---@param thread thread
 local function run(task, thread)
-  local record = task.record
-  if task.script ~= state.script then
+  if not rawequal(task.script, state.script) then
     guard.enter(task.script)
   end
-  state.acting, state.scope, state.task = record.slot, task.scope, task
-  -- A bare `coroutine.yield` waits one tick.
-  task.wakes_on = state.tick + 1
-  resumed = task
-  local ok, problem = resume(thread, record.entity)
-  resumed = false
+  state.acting, state.scope, state.task = task.slot, task.scope, task
+  task.wakes_on, resumed = RUNNING, task
+  local ok, problem = resume(thread, task.entity)
+  local wakes_on = task.wakes_on
+  task.wakes_on, resumed = false, false
   if not ok then
-    task.wakes_on = false
     -- A task on another's entity is still the starter's code.
-    local starter = task.scope and task.scope.record
+    local record, starter = task.record, task.scope and task.scope.record
     local blamed = record.script ~= task.script and starter or record
     guard.on_failure(blamed, guard.capture_in(thread, problem), task.script)
     tasks.finish(task)
-  elseif status(thread) == "dead" then
-    task.wakes_on = false
+  elseif wakes_on == RUNNING and status(thread) == "dead" then
     tasks.finish(task)
-  elseif task.thread and task.wakes_on then
-    schedule(task, task.wakes_on)
+  elseif task.thread and wakes_on then
+    -- A bare `coroutine.yield` waits one tick.
+    schedule(task, math.max(wakes_on, state.tick + 1))
   end
 end
 
@@ -198,7 +211,7 @@ end
 function tasks.current(name)
   local task = state.task
   -- A cancelled task has no thread, and may still wait: it just never wakes.
-  if not task or task.thread and task.thread ~= running() then
+  if not task or task.thread and not rawequal(task.thread, running()) then
     local advice = "not in `init`, `update`, a handler or a coroutine of your own"
     check.fail("`%s` works only in `run` or a task (`self:task(fn)`), %s", name, advice)
   end

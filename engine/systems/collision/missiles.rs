@@ -3,23 +3,28 @@
 use std::ops::ControlFlow;
 
 use legion::IntoQuery;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::targets::{Group, Swept, Target, Targets};
 use super::{Contact, ContactKind};
 use crate::components::{
     EntityId, HitboxComponent, Identity, LaserComponent, MissileComponent, PhysicsComponent, Team,
-    TransformComponent,
+    Tick, TransformComponent,
 };
 use crate::math::{Aabb, Shape, Vec2};
+use crate::systems::blocks::{BLOCK, in_blocks};
 use crate::systems::solids::is_body;
-use crate::world::{Flight, World};
+use crate::world::{Clock, Flight, World};
+
+type Pierced = FxHashMap<EntityId, FxHashMap<EntityId, Tick>>;
 
 /// The earliest meetings so far, by time and then id.
 type Meetings = SmallVec<[(f32, EntityId); 4]>;
 
 pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
-    let bounds = [Team::Player, Team::Monster].map(|team| targets.bounds_for(team));
+    let (clock, pierced) = (&world.clock, &world.pierced);
+    let sides = [Team::Player, Team::Monster].map(|team| targets.bounds_for(team));
     let mut query = <(
         &Flight,
         &TransformComponent,
@@ -32,30 +37,40 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
     for chunk in query.iter_chunks(&world.ecs) {
         let (flights, transforms, identities, missiles, hitboxes, lasers, physics) =
             chunk.into_components();
-        for (row, (flight, transform)) in flights.iter().zip(transforms).enumerate() {
-            let area = Aabb::spanning(transform.previous, transform.position())
-                .grown(Vec2::splat(flight.reach));
-            if lasers.is_none() && !bounds[flight.team as usize].meets(&area) {
-                continue;
+        let probe_block = |first: usize, block: &[Flight]| {
+            let mut found = Vec::new();
+            for (row, (flight, transform)) in (first..).zip(block.iter().zip(&transforms[first..]))
+            {
+                let area = Aabb::spanning(transform.previous, transform.position())
+                    .grown(Vec2::splat(flight.reach));
+                let side = &sides[flight.team as usize];
+                if lasers.is_none() && !(side.meets(&area) && targets.may_meet(flight.team, &area))
+                {
+                    continue;
+                }
+                let missile = &missiles[row];
+                let probe = Probe {
+                    clock,
+                    pierced,
+                    targets,
+                    identity: &identities[row],
+                    missile,
+                    flight,
+                    head: Swept::new(transform, hitboxes[row].shape(|| missile.direction())),
+                    laser: lasers.map(|lasers| &lasers[row]),
+                    rebounds: physics.is_some_and(|physics| is_body(&physics[row], Some(missile))),
+                };
+                probe.find(&mut found);
             }
-            let missile = &missiles[row];
-            let probe = Probe {
-                world,
-                targets,
-                identity: &identities[row],
-                missile,
-                flight,
-                head: Swept::new(transform, hitboxes[row].shape(|| missile.direction())),
-                laser: lasers.map(|lasers| &lasers[row]),
-                rebounds: physics.is_some_and(|physics| is_body(&physics[row], Some(missile))),
-            };
-            probe.find(contacts);
-        }
+            found
+        };
+        in_blocks(flights.chunks(BLOCK), probe_block, |found| contacts.extend(found));
     }
 }
 
 struct Probe<'a> {
-    world: &'a World,
+    clock: &'a Clock,
+    pierced: &'a Pierced,
     targets: &'a Targets,
     identity: &'a Identity,
     missile: &'a MissileComponent,
@@ -67,7 +82,7 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     fn find(&self, contacts: &mut Vec<Contact>) {
-        let (id, clock) = (self.identity.id, &self.world.clock);
+        let (id, clock) = (self.identity.id, self.clock);
         let warns =
             |laser: &LaserComponent| clock.tick - self.identity.born < clock.ticks(laser.warning);
         if self.flight.gone_on <= clock.tick || self.laser.is_some_and(warns) {
@@ -89,7 +104,7 @@ impl Probe<'_> {
         };
         let enemy = self.flight.team.enemy() as usize;
         let pierced = if self.laser.is_some() || self.missile.pierce > 0 {
-            self.world.pierced.get(&id)
+            self.pierced.get(&id)
         } else {
             None
         };

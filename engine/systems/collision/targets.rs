@@ -152,6 +152,15 @@ impl Targets {
         self.groups().for_each(Group::index);
     }
 
+    /// A quick look that reads nothing of the missile but its bounds.
+    #[inline]
+    pub fn may_meet(&self, team: Team, area: &Aabb) -> bool {
+        let enemy = team.enemy() as usize;
+        [&self.sides[enemy], &self.walls, &self.grazers[enemy]]
+            .iter()
+            .any(|group| group.grid.any_meets(area))
+    }
+
     /// Encloses everything that a missile of this team could meet.
     pub fn bounds_for(&self, team: Team) -> Aabb {
         let enemy = team.enemy() as usize;

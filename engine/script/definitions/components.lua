@@ -1,0 +1,443 @@
+---@meta
+-- Generated from the engine's field tables by its tests; do not edit.
+
+---Where the entity's centre is. Every entity has one.
+---@class TransformComponent
+---@field x number Units from the left edge. Setting it is a jump, which sweeps nothing.
+---@field y number Units from the top edge.
+---@field rotation number Radians; 0 points right and a positive angle turns toward +y.
+
+---Where the entity's centre is. Every entity has one.
+---@class TransformFields
+---@field x? number Units from the left edge. Setting it is a jump, which sweeps nothing.
+---@field y? number Units from the top edge.
+---@field rotation? number Radians; 0 points right and a positive angle turns toward +y.
+
+---How fast the entity moves. Every entity has one, and it is always finite.
+---@class VelocityComponent
+---@field vx number Units per second to the right.
+---@field vy number Units per second downward.
+
+---How fast the entity moves. Every entity has one, and it is always finite.
+---@class VelocityFields
+---@field vx? number Units per second to the right.
+---@field vy? number Units per second downward.
+
+---Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop.
+---@class PhysicsComponent
+---@field responds_to_gravity boolean Whether the scene's gravity and terminal velocity apply.
+---@field drag number The share of velocity kept per 1/60 s. Under drag, an axis below 0.1 stops.
+---@field max_speed? number The most that the velocity's magnitude may be.
+---@field bounce boolean Whether it reflects at the world's edges.
+---@field rebound number The share of speed with which it comes back off a solid. Above 0, a missile survives solids.
+---@field on_floor boolean Whether a solid stopped it from below on the last tick.
+---@field on_ceiling boolean Whether a solid stopped it from above.
+---@field on_left_wall boolean Whether a solid stopped it on its left.
+---@field on_right_wall boolean Whether a solid stopped it on its right.
+
+---Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop.
+---@class PhysicsFields
+---@field responds_to_gravity? boolean Whether the scene's gravity and terminal velocity apply.
+---@field drag? number The share of velocity kept per 1/60 s. Under drag, an axis below 0.1 stops.
+---@field max_speed? number The most that the velocity's magnitude may be.
+---@field bounce? boolean Whether it reflects at the world's edges.
+---@field rebound? number The share of speed with which it comes back off a solid. Above 0, a missile survives solids.
+
+---Flies by itself and hits the other team's hitboxes, each once. Velocity is speed × direction; when anything else changes the velocity, speed and direction follow.
+---@class MissileComponent
+---@field owner integer|Entity Who fired it.
+---@field from_player boolean Its team: true hits monsters and false hits players.
+---@field damage number Health taken by a hit.
+---@field speed number Units per second.
+---@field dir_x number Its direction, which is normalised and cannot be (0, 0).
+---@field dir_y number See `dir_x`.
+---@field lifetime number Seconds until it is gone, counted from when it was fired or this field last changed.
+---@field turn_rate number Radians per second by which it curves.
+---@field homing number Radians per second by which it turns toward `target`.
+---@field target integer|Entity What it homes on; the nearest enemy when this is nobody alive.
+---@field pierce number How many hits it survives.
+---@field acceleration number Units per second added to its speed each second.
+---@field min_speed number Where slowing down stops.
+---@field max_speed? number Where speeding up stops.
+---@field through_solids boolean Whether it ignores solids.
+
+---Flies by itself and hits the other team's hitboxes, each once. Velocity is speed × direction; when anything else changes the velocity, speed and direction follow.
+---@class MissileFields
+---@field owner? integer|Entity Who fired it.
+---@field from_player? boolean Its team: true hits monsters and false hits players.
+---@field damage? number Health taken by a hit.
+---@field speed? number Units per second.
+---@field dir_x? number Its direction, which is normalised and cannot be (0, 0).
+---@field dir_y? number See `dir_x`.
+---@field lifetime? number Seconds until it is gone, counted from when it was fired or this field last changed.
+---@field turn_rate? number Radians per second by which it curves.
+---@field homing? number Radians per second by which it turns toward `target`.
+---@field target? integer|Entity What it homes on; the nearest enemy when this is nobody alive.
+---@field pierce? number How many hits it survives.
+---@field acceleration? number Units per second added to its speed each second.
+---@field min_speed? number Where slowing down stops.
+---@field max_speed? number Where speeding up stops.
+---@field through_solids? boolean Whether it ignores solids.
+
+---What can be hit: a box (`width` and `height`), a circle (`radius`) or a capsule (`radius` and `length`). Touching edges is not overlap, and boxes ignore rotation.
+---@class HitboxComponent
+---@field width? number A box's width.
+---@field height? number A box's height.
+---@field radius? number A circle's or capsule's radius.
+---@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation.
+---@field offset_x number Moves the shape right of the entity's centre.
+---@field offset_y number Moves the shape below the entity's centre.
+---@field is_trigger boolean A trigger reports contact and never pushes, even if it is solid.
+
+---What can be hit: a box (`width` and `height`), a circle (`radius`) or a capsule (`radius` and `length`). Touching edges is not overlap, and boxes ignore rotation.
+---@class HitboxFields
+---@field width? number A box's width.
+---@field height? number A box's height.
+---@field radius? number A circle's or capsule's radius.
+---@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation.
+---@field offset_x? number Moves the shape right of the entity's centre.
+---@field offset_y? number Moves the shape below the entity's centre.
+---@field is_trigger? boolean A trigger reports contact and never pushes, even if it is solid.
+
+---Lets the entity be hurt. At 0 or less it dies, once.
+---@class HealthComponent
+---@field max number Full health.
+---@field current number Health left. It starts at `max` unless given.
+---@field invulnerable number Seconds for which nothing can hurt it and missiles pass through. It counts down.
+---@field grace number Seconds of invulnerability that each hit grants.
+
+---Lets the entity be hurt. At 0 or less it dies, once.
+---@class HealthFields
+---@field max? number Full health.
+---@field current? number Health left. It starts at `max` unless given.
+---@field invulnerable? number Seconds for which nothing can hurt it and missiles pass through. It counts down.
+---@field grace? number Seconds of invulnerability that each hit grants.
+
+---Moved by input. Under gravity, input sets only `vx`. Its team is `Player` unless given.
+---@class PlayerComponent
+---@field speed number Units per second at full input; diagonals are no faster.
+---@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead.
+---@field cooldown number Seconds between shots while the button is held.
+---@field seat number Whose input moves it in co-op, from 1. Left at 0, it becomes the first free seat.
+
+---Moved by input. Under gravity, input sets only `vx`. Its team is `Player` unless given.
+---@class PlayerFields
+---@field speed? number Units per second at full input; diagonals are no faster.
+---@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead.
+---@field cooldown? number Seconds between shots while the button is held.
+---@field seat? number Whose input moves it in co-op, from 1. Left at 0, it becomes the first free seat.
+
+---Makes the hitbox block bodies and missiles. It may move, and carries what stands on it. Bodies and solids meet by their bounding boxes.
+---@class SolidComponent
+---@field one_way boolean Blocks only bodies that come down onto its top, and no missiles.
+
+---Makes the hitbox block bodies and missiles. It may move, and carries what stands on it. Bodies and solids meet by their bounding boxes.
+---@class SolidFields
+---@field one_way? boolean Blocks only bodies that come down onto its top, and no missiles.
+
+---The script that runs the entity. This is how monsters move.
+---@class BehaviourComponent
+---@field script string The script, relative to `scripts/`.
+---@field params table<string, any> Values for the script, as `self.params`. Overrides merge by key.
+
+---The script that runs the entity. This is how monsters move.
+---@class BehaviourFields
+---@field script? string The script, relative to `scripts/`.
+---@field params? table<string, any> Values for the script, as `self.params`. Overrides merge by key.
+
+---One timed change to a missile. Fields that are left out stay as they are.
+---@class Step
+---@field after? number Seconds after the step before, or after firing.
+---@field aim? boolean Points it at the nearest enemy.
+---@field angle? number Points it at this angle.
+---@field turn? number Turns it by this angle, after `aim` or `angle`.
+---@field speed? number Its new speed; 0 stops it.
+---@field acceleration? number Its new acceleration.
+---@field turn_rate? number Its new turn rate.
+---@field homing? number Its new homing rate.
+---@field split? string Replaces it with `count` missiles of this prefab.
+---@field count? number How many it splits into.
+---@field spread? number The arc that they fan over, about its direction; a ring when left out.
+
+---Makes a missile a laser, which hits and solids do not use up. A straight one has a capsule hitbox; a curved one has a circle and a `trail`.
+---@class LaserComponent
+---@field warning number Seconds after firing for which it is a harmless thin line.
+---@field trail number Seconds of its path that stay dangerous behind it.
+---@field interval number Seconds before it can hit the same target again.
+
+---Makes a missile a laser, which hits and solids do not use up. A straight one has a capsule hitbox; a curved one has a circle and a `trail`.
+---@class LaserFields
+---@field warning? number Seconds after firing for which it is a harmless thin line.
+---@field trail? number Seconds of its path that stay dangerous behind it.
+---@field interval? number Seconds before it can hit the same target again.
+
+---Holds the entity at an offset from another, in the same tick, and removes it with that one.
+---@class ParentComponent
+---@field id integer|Entity The parent. A script may give the entity itself.
+---@field name? string The parent's name, for scenes, which know no ids.
+---@field x number The offset to the right.
+---@field y number The offset downward.
+---@field rotate boolean Whether the offset and the entity turn with the parent's rotation.
+---@field lag number Seconds by which it trails along the parent's path, as a serpent's segment does.
+
+---Holds the entity at an offset from another, in the same tick, and removes it with that one.
+---@class ParentFields
+---@field id? integer|Entity The parent. A script may give the entity itself.
+---@field name? string The parent's name, for scenes, which know no ids.
+---@field x? number The offset to the right.
+---@field y? number The offset downward.
+---@field rotate? boolean Whether the offset and the entity turn with the parent's rotation.
+---@field lag? number Seconds by which it trails along the parent's path, as a serpent's segment does.
+
+---Hurts what its hitbox overlaps, unless that is on its own team.
+---@class ContactComponent
+---@field damage number Health taken.
+---@field interval number Seconds before it hurts the same entity again while they stay in contact.
+
+---Hurts what its hitbox overlaps, unless that is on its own team.
+---@class ContactFields
+---@field damage? number Health taken.
+---@field interval? number Seconds before it hurts the same entity again while they stay in contact.
+
+---An item. A player who touches it gets its `score`, `on_touch` runs on both, and it is gone.
+---@class PickupComponent
+---@field magnet number Within this distance of a player, it flies to them.
+---@field speed number Units per second at which it flies.
+
+---An item. A player who touches it gets its `score`, `on_touch` runs on both, and it is gone.
+---@class PickupFields
+---@field magnet? number Within this distance of a player, it flies to them.
+---@field speed? number Units per second at which it flies.
+
+---Counts hostile missiles that come close, each once, and calls `on_graze`.
+---@class GrazeComponent
+---@field radius number How close, from the entity's centre.
+---@field score number Points for each one.
+---@field count number How many it has grazed.
+
+---Counts hostile missiles that come close, each once, and calls `on_graze`.
+---@class GrazeFields
+---@field radius? number How close, from the entity's centre.
+---@field score? number Points for each one.
+---@field count? number How many it has grazed.
+
+---Removes the entity, without a death, when it leaves the screen after having been on it.
+---@class CullComponent
+---@field margin number How far beyond the screen's edge its centre must be.
+
+---Removes the entity, without a death, when it leaves the screen after having been on it.
+---@class CullFields
+---@field margin? number How far beyond the screen's edge its centre must be.
+
+---Keeps the entity on the screen.
+---@class ConfineComponent
+---@field margin number How far inside the screen's edge its centre stays.
+
+---Keeps the entity on the screen.
+---@class ConfineFields
+---@field margin? number How far inside the screen's edge its centre stays.
+
+---How the entity looks. Without one, it gets a shape that fits its hitbox and team. It never changes the hash.
+---@class SpriteComponent
+---@field shape? "Orb"|"Rice"|"Needle"|"Bolt"|"Comet"|"Star"|"Ring"|"Bubble"|"Arrow"|"Crystal"|"Card"|"Crescent"|"Butterfly"|"Heart"|"Glow"|"Spark"|"Flare"|"Halo"|"Cloud"|"Square"|"Gem"|"Coin"|"Block"|"Rock"|"Ship"|"Fighter"|"Wasp"|"Rocket"|"Drone"|"Saucer"|"Turret"|"Mine"|"Segment"|"Squid"|"Bat"|"Slime"|"Eye"|"Core"|"Carrier" A built-in picture.
+---@field sheet? string One of the scene's `sheets`, in place of a shape.
+---@field animation? string One of the sheet's animations. It starts over when this changes.
+---@field frame number The sheet's frame when there is no animation, counted from 0 along the rows.
+---@field tint? string A shape's colour, its team's when left out. It multiplies a sheet's colours.
+---@field opacity number 0 is invisible.
+---@field size? number Units from top to bottom. Left out, a shape fits the hitbox and a sheet's pixel is a unit.
+---@field scale number Multiplies its size.
+---@field layer? number Higher layers are in front. Left out: solids -5, players' missiles 5, players 10, other missiles 20 and the rest 0.
+---@field glow boolean Adds its light to what is behind it, instead of covering it.
+---@field facing "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way it moves, `Sideways` mirrors it when it moves left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
+---@field spin number Radians per second by which the picture turns.
+---@field flip_x boolean Mirrors it left to right.
+---@field flip_y boolean Mirrors it top to bottom.
+---@field offset_x number Moves the picture right of the entity's centre.
+---@field offset_y number Moves the picture below the entity's centre.
+---@field flash boolean Whether it flashes white when hurt, and blinks in its last ten seconds of invulnerability.
+---@field hidden boolean Draws nothing.
+
+---How the entity looks. Without one, it gets a shape that fits its hitbox and team. It never changes the hash.
+---@class SpriteFields
+---@field shape? "Orb"|"Rice"|"Needle"|"Bolt"|"Comet"|"Star"|"Ring"|"Bubble"|"Arrow"|"Crystal"|"Card"|"Crescent"|"Butterfly"|"Heart"|"Glow"|"Spark"|"Flare"|"Halo"|"Cloud"|"Square"|"Gem"|"Coin"|"Block"|"Rock"|"Ship"|"Fighter"|"Wasp"|"Rocket"|"Drone"|"Saucer"|"Turret"|"Mine"|"Segment"|"Squid"|"Bat"|"Slime"|"Eye"|"Core"|"Carrier" A built-in picture.
+---@field sheet? string One of the scene's `sheets`, in place of a shape.
+---@field animation? string One of the sheet's animations. It starts over when this changes.
+---@field frame? number The sheet's frame when there is no animation, counted from 0 along the rows.
+---@field tint? string A shape's colour, its team's when left out. It multiplies a sheet's colours.
+---@field opacity? number 0 is invisible.
+---@field size? number Units from top to bottom. Left out, a shape fits the hitbox and a sheet's pixel is a unit.
+---@field scale? number Multiplies its size.
+---@field layer? number Higher layers are in front. Left out: solids -5, players' missiles 5, players 10, other missiles 20 and the rest 0.
+---@field glow? boolean Adds its light to what is behind it, instead of covering it.
+---@field facing? "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way it moves, `Sideways` mirrors it when it moves left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
+---@field spin? number Radians per second by which the picture turns.
+---@field flip_x? boolean Mirrors it left to right.
+---@field flip_y? boolean Mirrors it top to bottom.
+---@field offset_x? number Moves the picture right of the entity's centre.
+---@field offset_y? number Moves the picture below the entity's centre.
+---@field flash? boolean Whether it flashes white when hurt, and blinks in its last ten seconds of invulnerability.
+---@field hidden? boolean Draws nothing.
+
+---Effects or sounds that play by themselves, with no Lua. An entity without this component has its defaults, and `None` turns one off. It never changes the hash.
+---@class EffectsComponent
+---@field on_death? string When it dies; scaled to its hitbox.
+---@field on_hit? string When it is hurt.
+---@field on_fire? string When this missile is fired; once for a whole ring or fan.
+---@field on_impact? string When this missile is used up by a hit or a solid.
+---@field on_collect? string When this pick-up is collected.
+---@field trail? string On every tick, pointing away from where it faces. Only its particles are used.
+
+---Effects or sounds that play by themselves, with no Lua. An entity without this component has its defaults, and `None` turns one off. It never changes the hash.
+---@class EffectsFields
+---@field on_death? string When it dies; scaled to its hitbox.
+---@field on_hit? string When it is hurt.
+---@field on_fire? string When this missile is fired; once for a whole ring or fan.
+---@field on_impact? string When this missile is used up by a hit or a solid.
+---@field on_collect? string When this pick-up is collected.
+---@field trail? string On every tick, pointing away from where it faces. Only its particles are used.
+
+---The state of the whole game, which scripts reach as `game`. `load_scene` carries it on.
+---@class GameComponent
+---@field score number The score.
+---@field lives number Lives left, for scripts and `volley.rules` to spend.
+---@field difficulty number A number for scripts to scale their patterns by.
+---@field outcome "Playing"|"Victory"|"GameOver" Whether the game has been won or lost. The world runs on either way.
+
+---The state of the whole game, which scripts reach as `game`. `load_scene` carries it on.
+---@class GameFields
+---@field score? number The score.
+---@field lives? number Lives left, for scripts and `volley.rules` to spend.
+---@field difficulty? number A number for scripts to scale their patterns by.
+---@field outcome? "Playing"|"Victory"|"GameOver" Whether the game has been won or lost. The world runs on either way.
+
+---The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it.
+---@class CameraComponent
+---@field width? number The screen's width in units; the world's when left out.
+---@field height? number The screen's height in units; the world's when left out.
+---@field x number The screen's left edge.
+---@field y number The screen's top edge.
+---@field vx number Units per second at which it scrolls right.
+---@field vy number Units per second at which it scrolls down.
+---@field follow? string A name or tag to keep in the middle, without showing beyond the world's edges.
+---@field lag number About how many seconds it takes to catch up with what it follows.
+
+---The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it.
+---@class CameraFields
+---@field width? number The screen's width in units; the world's when left out.
+---@field height? number The screen's height in units; the world's when left out.
+---@field x? number The screen's left edge.
+---@field y? number The screen's top edge.
+---@field vx? number Units per second at which it scrolls right.
+---@field vy? number Units per second at which it scrolls down.
+---@field follow? string A name or tag to keep in the middle, without showing beyond the world's edges.
+---@field lag? number About how many seconds it takes to catch up with what it follows.
+
+---An entity's components. One that it lacks is nil.
+---@class Components
+---@field transform TransformComponent
+---@field velocity VelocityComponent
+---@field physics PhysicsComponent
+---@field missile MissileComponent
+---@field hitbox HitboxComponent
+---@field health HealthComponent
+---@field team "Player"|"Monster"
+---@field score number
+---@field player PlayerComponent
+---@field solid SolidComponent
+---@field behaviour BehaviourComponent
+---@field steps Step[]
+---@field laser LaserComponent
+---@field parent ParentComponent
+---@field contact ContactComponent
+---@field pickup PickupComponent
+---@field graze GrazeComponent
+---@field tags string[]
+---@field cull CullComponent
+---@field confine ConfineComponent
+---@field sprite SpriteComponent
+---@field effects EffectsComponent
+
+---@class ComponentOverrides
+---@field transform? TransformFields|false
+---@field velocity? VelocityFields|false
+---@field physics? PhysicsFields|false
+---@field missile? MissileFields|false
+---@field hitbox? HitboxFields|false
+---@field health? HealthFields|false
+---@field team? "Player"|"Monster"|false
+---@field score? number|false
+---@field player? PlayerFields|false
+---@field solid? SolidFields|false
+---@field behaviour? BehaviourFields|false
+---@field steps? Step[]|false
+---@field laser? LaserFields|false
+---@field parent? ParentFields|false
+---@field contact? ContactFields|false
+---@field pickup? PickupFields|false
+---@field graze? GrazeFields|false
+---@field tags? string[]|false
+---@field cull? CullFields|false
+---@field confine? ConfineFields|false
+---@field sprite? SpriteFields|false
+---@field effects? EffectsFields|false
+
+---The options of `self:fire`, besides `params` and the fields of `missile`.
+---@class FireOptions: ComponentOverrides
+---@field angle? number The direction, in radians; the prefab's when left out.
+---@field x? number Where in the world it starts; at the firer when left out.
+---@field y? number See `x`.
+---@field count? number How many directions to fire in: a ring, or with `spread` a fan.
+---@field spread? number The arc, about `angle`, from a fan's first missile to its last.
+---@field stack? number How many missiles to fire in each direction.
+---@field speed_step? number How much faster each missile of a stack is than the one before.
+---@field radius? number How far out along its direction each missile starts.
+---@field owner? integer|Entity Who fired it.
+---@field from_player? boolean Its team: true hits monsters and false hits players.
+---@field damage? number Health taken by a hit.
+---@field speed? number Units per second.
+---@field dir_x? number Its direction, which is normalised and cannot be (0, 0).
+---@field dir_y? number See `dir_x`.
+---@field lifetime? number Seconds until it is gone, counted from when it was fired or this field last changed.
+---@field turn_rate? number Radians per second by which it curves.
+---@field homing? number Radians per second by which it turns toward `target`.
+---@field target? integer|Entity What it homes on; the nearest enemy when this is nobody alive.
+---@field pierce? number How many hits it survives.
+---@field acceleration? number Units per second added to its speed each second.
+---@field min_speed? number Where slowing down stops.
+---@field max_speed? number Where speeding up stops.
+---@field through_solids? boolean Whether it ignores solids.
+---@field params? table<string, any> For the missile's own script.
+
+---The options of `clear_missiles`.
+---@class ClearOptions
+---@field team? "Player"|"Monster" Whose missiles.
+---@field into? string A prefab to leave in each one's place.
+---@field radius? number Only those within this distance of `x` and `y`.
+---@field x? number The centre, for `radius`.
+---@field y? number See `x`.
+
+---The options of `play_effect`.
+---@class EffectOptions
+---@field x? number Where it plays; where the script's entity is when left out.
+---@field y? number See `x`.
+---@field angle? number The way that its particles fly.
+---@field scale? number Multiplies its sizes and speeds.
+---@field tint? string The colour of particles that have none; the entity's when left out.
+
+---The options of `play_sound`.
+---@class SoundOptions
+---@field volume? number Multiplies its loudness.
+---@field pitch? number Multiplies its speed: 2 is an octave higher.
+
+---Where and how a text or a bar is shown.
+---@class HudOptions
+---@field anchor? "TopLeft"|"Top"|"TopRight"|"Left"|"Center"|"Right"|"BottomLeft"|"Bottom"|"BottomRight"|"World" The point of the screen that it keeps to. With `World`, `x` and `y` are its centre in the world.
+---@field x? number Units to the right of the anchor.
+---@field y? number Units below the anchor.
+---@field size? number A text's height in units.
+---@field width? number A bar's width.
+---@field height? number A bar's height. One that is taller than it is wide fills upward.
+---@field tint? string Its colour.
+---@field seconds? number Seconds after which it has faded and is removed; never when left out.
+---@field layer? number Higher layers are in front. Within one, text is in front of bars.
