@@ -5,9 +5,9 @@ use std::io::Write;
 use gif::{DisposalMethod, Encoder, EncodingError, Frame, Repeat};
 
 /// A pixel that is this near to what is wanted, summed over its colours, is left as it is.
-const TOLERANCE: u32 = 12;
-/// NeuQuant looks at one pixel in so many.
-const SAMPLING: i32 = 10;
+const TOLERANCE: u32 = 10;
+/// About how many pixels a palette is learnt from. With fewer, dim colours come out wrong.
+const SAMPLES: usize = 30_000;
 
 type Rgb = [u8; 3];
 
@@ -15,7 +15,7 @@ pub struct AnimatedGif<W: Write> {
     encoder: Encoder<W>,
     width: u16,
     height: u16,
-    /// The colour that each pixel was meant to have when it was last written.
+    /// Each pixel as a viewer now has it. One that a palette served badly is written again.
     shown: Vec<Rgb>,
 }
 
@@ -58,7 +58,7 @@ impl<W: Write> AnimatedGif<W> {
         self.shown.resize(pixels.len(), background);
         let repainted = painted.iter().zip(indexes.iter().map(|it| replacement[usize::from(*it)]));
         for (at, index) in repainted.chain(cleared.iter().map(|at| (at, blank))) {
-            (buffer[*at], self.shown[*at]) = (index, pixels[*at]);
+            (buffer[*at], self.shown[*at]) = (index, palette[usize::from(index)]);
         }
         let (width, height, palette) = (self.width, self.height, palette.into_flattened());
         let frame = Frame::from_palette_pixels(width, height, buffer, palette, Some(unchanged));
@@ -71,7 +71,8 @@ impl<W: Write> AnimatedGif<W> {
         let rows = colors.len().div_ceil(self.width.into());
         let filled = colors.iter().cycle().take(rows * usize::from(self.width));
         let picture: Vec<u8> = filled.flatten().copied().collect();
-        let frame = Frame::from_rgb_speed(self.width, rows as u16, &picture, SAMPLING);
+        let one_in = (colors.len() / SAMPLES).clamp(1, 30) as i32;
+        let frame = Frame::from_rgb_speed(self.width, rows as u16, &picture, one_in);
         let mut palette = frame.palette.unwrap_or_default().as_chunks().0.to_vec();
         palette.resize(256, [0; 3]);
         (palette, frame.buffer[..colors.len()].to_vec())

@@ -38,7 +38,10 @@ pub struct Instance {
 impl Instance {
     #[inline]
     pub fn new(position: Vec2, heading: Vec2, style: u32) -> Self {
-        let heading = [(heading.x * UNIT) as i16, (heading.y * UNIT) as i16];
+        // A sum this large has its whole part in its low bits, which is cheaper than a cast.
+        const ROUNDING: f32 = (3 << 22) as f32;
+        let pack = |share: f32| (share * UNIT + ROUNDING).to_bits() as i16;
+        let heading = [pack(heading.x), pack(heading.y)];
         Self { position: position.into(), heading, style }
     }
 
@@ -102,6 +105,10 @@ impl DrawList {
     /// The part of the world that it shows.
     pub fn view(&self) -> Aabb {
         Aabb { min: self.corner, max: self.corner + self.size }
+    }
+
+    pub fn instance_count(&self) -> usize {
+        self.batches.iter().map(|batch| batch.instances.len()).sum()
     }
 
     /// The memory that a clone takes, apart from the textures that it shares.

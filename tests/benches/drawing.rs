@@ -18,7 +18,7 @@ pub fn run() {
     let what = format!("the list for {} missiles, over the tick", sim.world().missile_count());
     row(
         &what,
-        format!("{:.2}x ({draw:.2} ms, {} drawn)", draw / tick, list.entities().count()),
+        format!("{:.2}x ({draw:.2} ms, {} drawn)", draw / tick, list.instance_count()),
         "1x",
         draw <= tick,
     );

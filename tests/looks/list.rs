@@ -31,7 +31,7 @@ fn a_curtain_is_one_batch_of_shared_styles_and_reuses_its_memory() {
     end end }"#;
     let mut game = Watched::scripted(CURTAIN, script);
     let mut list = game.run(2).list();
-    assert_eq!((list.batches.len(), list.batches[0].instances.len()), (1, 1500));
+    assert_eq!((list.batches.len(), list.instance_count()), (1, 1500));
     assert_eq!(list.entities().count(), 1500);
     assert!(list.styles.len() <= 3 && list.bytes() < 1500 * 21, "{} styles", list.styles.len());
     let memory = list.batches[0].instances.as_ptr();

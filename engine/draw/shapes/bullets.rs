@@ -106,7 +106,8 @@ fn card(point: Vec2) -> Ink {
 
 fn crescent(point: Vec2) -> Ink {
     let cut = 1.15 - (point + vec2(1.15, 0.0)).length();
-    cored(((point + vec2(0.45, 0.0)).length() - 1.05).max(cut), 0.24)
+    let past_horns = -0.65 - point.x;
+    cored(((point + vec2(0.45, 0.0)).length() - 1.05).max(cut).max(past_horns), 0.24)
 }
 
 fn butterfly(point: Vec2) -> Ink {
