@@ -3,6 +3,7 @@
 use volley::internals::world::{HudContent, Show};
 
 use super::*;
+use crate::support::Folder;
 
 #[track_caller]
 fn running(body: &str) -> Watched {
@@ -83,4 +84,12 @@ fn a_save_doubles_nothing_and_keeps_what_would_not_come_back() {
     let mut game = Watched::scripted("", &script(1));
     assert_eq!(keys(game.run(5).save("a.lua", script(2)).run(1)), ["init", "run2", "update2"]);
     assert_eq!(game.game.sim.world().show.hud.items["init"].options.x, 7.0);
+}
+
+#[test]
+fn a_misspelt_member_prints_its_error_and_no_panic() {
+    let script = "return { run = function() hud.txet('a', 'b') end }";
+    let files = [("scenes/a.ron", "Scene(script: \"a.lua\")"), ("scripts/a.lua", script)];
+    let stderr = Folder::with(&files).run("sim scenes/a.ron --ticks 1").stderr;
+    assert!(stderr.starts_with("error: unknown `hud` field `txet`"), "{stderr}");
 }

@@ -32,11 +32,11 @@ impl Placement {
         Self { rect: Rect::from_center_size(area.center(), size * zoom), zoom, corner: list.corner }
     }
 
-    pub fn to_window(&self, point: Vec2) -> Pos2 {
+    pub fn to_window(self, point: Vec2) -> Pos2 {
         self.rect.min + vec2(point.x - self.corner.x, point.y - self.corner.y) * self.zoom
     }
 
-    pub fn to_world(&self, point: Pos2) -> Vec2 {
+    pub fn to_world(self, point: Pos2) -> Vec2 {
         let offset = (point - self.rect.min) / self.zoom;
         self.corner + Vec2::new(offset.x, offset.y)
     }

@@ -76,7 +76,9 @@ impl Binder<'_> {
         let function = self.lua.create_function(move |lua, arguments| {
             let host = host.upgrade().ok_or(mlua::Error::CallbackDestructed)?;
             watchdog::charge(WORK_PER_CALL);
-            body(lua, &mut host.borrow_mut(), arguments)
+            // As it compiles a file, Luau tries names such as `hud.txet`, and ignores the errors.
+            let mut host = host.try_borrow_mut().map_err(mlua::Error::runtime)?;
+            body(lua, &mut host, arguments)
         })?;
         self.table.set(name, function)
     }
