@@ -156,7 +156,7 @@ fn the_window_and_the_cpu_paint_the_same_picture() {
             (transform: (x: 160, y: 90), sprite: (sheet: "s", scale: 3, flip_x: true, opacity: 0.5)),
             (transform: (x: 230, y: 60), hitbox: (width: 60, height: 20), solid: ())])"##;
     let script = "return { init = function() hud.text('t', 'Score 12', { size = 30 }) end }";
-    let folder = Folder::with(&[("scenes/main.ron", &stage), ("scripts/a.lua", script)]);
+    let folder = Folder::with(&[("scenes/main.ron", stage), ("scripts/a.lua", script)]);
     folder.write("scenes/s.png", png(&[RED, GREEN, BLUE, WHITE], 2, 10));
     folder.run("render scenes/main.ron --ticks 1 -o cpu.png").ok();
     let cpu = Picture::open(folder.path("cpu.png"));
