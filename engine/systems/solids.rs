@@ -2,7 +2,7 @@
 //!
 //! A body sweeps along its path, stops at the first face that it meets and slides on along it.
 
-use legion::IntoQuery;
+use legion::{Entity, IntoQuery, component};
 
 use crate::components::{
     EntityId, HitboxComponent, Identity, MissileComponent, PhysicsComponent, SolidComponent,
@@ -49,7 +49,18 @@ struct Solid {
     id: EntityId,
     mover: Mover,
     one_way: bool,
+    /// It is a body whose turn has not come. It stands still, and gives way to what lifts it.
+    unsettled: bool,
 }
+
+type Body<'a> = (
+    &'a Identity,
+    &'a HitboxComponent,
+    &'a mut PhysicsComponent,
+    &'a mut TransformComponent,
+    &'a mut VelocityComponent,
+    Option<&'a mut MissileComponent>,
+);
 
 /// A face of a solid that a body runs into.
 #[derive(Clone, Copy)]
@@ -80,27 +91,56 @@ pub fn is_body(physics: &PhysicsComponent, missile: Option<&MissileComponent>) -
 impl Solids {
     pub fn run(&mut self, world: &mut World) {
         self.gather(world);
-        let mut bodies = <(
-            &Identity,
-            &HitboxComponent,
-            &mut PhysicsComponent,
-            &mut TransformComponent,
-            &mut VelocityComponent,
-            Option<&mut MissileComponent>,
-        )>::query();
-        bodies.for_each_mut(
-            &mut world.ecs,
-            |(identity, hitbox, physics, transform, velocity, missile)| {
-                if is_body(physics, missile.as_deref()) {
-                    let before = *velocity;
-                    self.resolve(identity.id, hitbox, physics, transform, velocity);
-                    missile
-                        .filter(|_| before != *velocity)
-                        .into_iter()
-                        .for_each(|missile| missile.follow(*velocity));
-                }
-            },
-        );
+        self.settle_loose(world);
+        let mut bodies = <Body>::query().filter(!component::<SolidComponent>());
+        bodies.for_each_mut(&mut world.ecs, |body| self.correct(body));
+    }
+
+    /// Solids that are also bodies, such as crates, go first and from the bottom up, so that what
+    /// stands on one meets it where it has really gone.
+    fn settle_loose(&mut self, world: &mut World) {
+        let mut loose: Vec<_> = <(Entity, &Identity, &TransformComponent)>::query()
+            .filter(component::<SolidComponent>() & component::<PhysicsComponent>())
+            .iter(&world.ecs)
+            .map(|(entity, identity, transform)| (transform.previous.y, identity.id, *entity))
+            .collect();
+        if loose.is_empty() {
+            return;
+        }
+        loose.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (_, id, _) in &loose {
+            if let Some(solid) = self.find(*id) {
+                (solid.unsettled, solid.mover.travel) = (true, DVec2::ZERO);
+            }
+        }
+        let mut bodies = <Body>::query();
+        for (_, id, entity) in loose {
+            let Ok((identity, hitbox, physics, transform, velocity, missile)) =
+                bodies.get_mut(&mut world.ecs, entity)
+            else {
+                continue;
+            };
+            self.correct((identity, hitbox, physics, &mut *transform, velocity, missile));
+            if let Some(solid) = self.find(id) {
+                (solid.unsettled, solid.mover) = (false, Mover::new(transform, hitbox));
+            }
+        }
+        self.grid.rebuild(self.solids.iter().map(|solid| solid.mover.swept()));
+    }
+
+    fn find(&mut self, id: EntityId) -> Option<&mut Solid> {
+        let index = self.solids.binary_search_by_key(&id, |solid| solid.id).ok()?;
+        self.solids.get_mut(index)
+    }
+
+    fn correct(&mut self, (identity, hitbox, physics, transform, velocity, missile): Body) {
+        if is_body(physics, missile.as_deref()) {
+            let before = *velocity;
+            self.resolve(identity.id, hitbox, physics, transform, velocity);
+            if let Some(missile) = missile.filter(|_| before != *velocity) {
+                missile.follow(*velocity);
+            }
+        }
     }
 
     /// Finds the solids, as they have moved on this tick.
@@ -115,6 +155,7 @@ impl Solids {
                     id: identity.id,
                     mover: Mover::new(transform, hitbox),
                     one_way: solid.one_way,
+                    unsettled: false,
                 });
             }
         }
@@ -191,7 +232,7 @@ impl Solids {
         let buried_in = |centre: DVec2| {
             let mut found: Option<usize> = None;
             self.grid.for_each(&Aabb::around(centre.as_vec2(), body.half.as_vec2()), |index| {
-                let Solid { id: solid_id, mover, one_way } = &self.solids[index];
+                let Solid { id: solid_id, mover, one_way, .. } = &self.solids[index];
                 let depth = mover.half + body.half - (centre - mover.centre).abs();
                 if depth.min_element() > skin && !one_way && *solid_id != id {
                     found = Some(found.map_or(index, |other| other.min(index)));
@@ -233,7 +274,7 @@ impl Solids {
     }
 
     fn stop_at(&self, index: usize, body: &Mover, now: f64) -> Option<Stop> {
-        let Solid { mover: solid, one_way, .. } = &self.solids[index];
+        let Solid { mover: solid, one_way, unsettled, .. } = &self.solids[index];
         let skin = body.skin();
         let start = body.centre - (solid.centre + solid.travel * now);
         let (travel, reach) = (body.travel - solid.travel, body.half + solid.half);
@@ -241,7 +282,9 @@ impl Solids {
         [1, 0].into_iter().find_map(|axis| {
             let (side, across) = (travel[axis].signum(), 1 - axis);
             let gap = -start[axis] * side - reach[axis];
-            if travel[axis] == 0.0 || gap < -skin || *one_way && (axis, side) != (1, 1.0) {
+            let lets_by =
+                *one_way && (axis, side) != (1, 1.0) || *unsettled && (axis, side) == (1, -1.0);
+            if travel[axis] == 0.0 || gap < -skin || lets_by {
                 return None;
             }
             let wait = if gap <= skin { 0.0 } else { gap / travel[axis].abs() };

@@ -139,3 +139,21 @@ fn a_solid_can_hurt_and_feel_the_body_that_it_stops() {
     );
     assert_eq!(game.run(60).expect(&[("a.health.current", 4.0)]).printed(), ["2"]);
 }
+
+#[test]
+fn solid_bodies_stay_stacked_on_a_floor_and_on_a_lift() {
+    for (vx, vy) in [(0.0, 0.0), (30.0, -30.0), (-30.0, 30.0)] {
+        let entities = r#"(name: "a", prefab: "body", transform: (y: -30)),
+            (name: "top", prefab: "body", solid: (), transform: (y: -20)),
+            (prefab: "body", solid: (), transform: (y: -10)), (prefab: "body", solid: ()),
+            (name: "lift", prefab: "floor")"#;
+        let mut game = world(SETTINGS, entities);
+        let moving = format!(r#""floor", velocity: (vx: {vx}, vy: {vy})"#);
+        let scene =
+            format!("Scene({SETTINGS} entities: [{}])", entities.replace(r#""floor""#, &moving));
+        game.run(10).save("main.ron", scene).run(120);
+        let (x, y) = (2.0 * vx, 2.0 * vy);
+        game.expect(&[("top.transform.x", x), ("top.transform.y", y - 20.0)]);
+        game.expect(&[("a.transform.x", x), ("a.transform.y", y - 30.0)]);
+    }
+}
