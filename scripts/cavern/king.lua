@@ -25,7 +25,7 @@ end
 
 ---@param self Entity
 local function raging(self)
-  self.sprite.tint = "#ffb0a0"
+  self.sprite.tint = "#ffe070"
   while true do
     leap(self, 950)
     if count("target") < 4 then

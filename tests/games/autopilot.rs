@@ -36,6 +36,16 @@ fn it_jumps_a_gap_that_it_can_and_waits_at_one_that_it_cannot() {
 }
 
 #[test]
+fn it_steps_out_of_a_lasers_warning() {
+    let scene = r#"Scene(entities: [
+        (name: "a", player: (), health: (max: 5), hitbox: (radius: 8), transform: (x: 163, y: 270)),
+        (missile: (), laser: (warning: 0.5), hitbox: (radius: 8, length: 900), transform: (y: 270))])"#;
+    let mut game = Game::new(scene, &[]);
+    play(&mut game, 90);
+    game.expect(&[("a.health.current", 5.0)]);
+}
+
+#[test]
 fn it_dodges_a_shot_that_would_hit_an_idle_player() {
     let scene = r#"Scene(entities: [
         (name: "a", player: (), health: (max: 5), hitbox: (radius: 8), transform: (x: 163, y: 270)),

@@ -25,6 +25,15 @@ struct Threat {
     velocity: Vec2,
 }
 
+impl Threat {
+    /// The way out of it, from a point given from its centre.
+    fn outward(&self, point: Vec2) -> Vec2 {
+        let Shape { half_size, half_spine, .. } = self.shape;
+        let along = point.dot(half_spine) / half_spine.length_squared().max(f32::EPSILON);
+        point - point.min(half_size).max(-half_size) - half_spine * along.clamp(-1.0, 1.0)
+    }
+}
+
 pub fn fly(world: &World, ship: &Ship, input: PlayerInput) -> PlayerInput {
     let (threats, goal) = (threats(world, ship), goal(world, ship));
     let allowed = world.view().grown(Vec2::splat(-EDGE_MARGIN));
@@ -54,8 +63,9 @@ fn danger(ship: &Ship, threats: &[Threat], velocity: Vec2, seconds: f32) -> f32 
                     .map(|share| share as f32 * span)
             };
             let (start, relative) = (ship.position - threat.centre, velocity - threat.velocity);
-            // Of what is on it already, such as a laser's warning, all that matters is getting clear.
-            leg(start, relative, seconds).filter(|time| *time > 0.0).or_else(|| {
+            // What is on it already, such as a laser's warning, is forgiven if it is getting clear.
+            let counts = |time: &f32| *time > 0.0 || threat.outward(start).dot(relative) < 0.0;
+            leg(start, relative, seconds).filter(counts).or_else(|| {
                 Some(
                     seconds + leg(start + relative * seconds, -threat.velocity, HORIZON - seconds)?,
                 )
