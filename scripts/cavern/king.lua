@@ -48,7 +48,7 @@ local King = {
 
 ---@param self Entity
 function King.on_death(self)
-  clear_missiles({ into = "coin" })
+  clear_missiles()
   for _, slime in ipairs(find_all("target")) do
     damage(slime, slime.health.max, self)
   end
