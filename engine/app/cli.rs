@@ -25,6 +25,26 @@ pub enum Command {
     /// Write a tick as a PNG, or the run up to it as a GIF
     #[command(after_help = "Example:\n  volley render scenes/demo.ron --ticks 600 -o demo.png")]
     Render(super::render::Options),
+    /// Write a small playable game, with a test and editor completion
+    #[command(after_help = "Example:\n  volley new my-game")]
+    New(super::new::Options),
+    /// Load every scene and script, run every scene and phase headless, and report all faults
+    #[command(after_help = "Example:\n  volley check my-game --json")]
+    Check(super::check::Options),
+    /// Run a game's own Lua tests, which are in its tests/ folder
+    #[command(after_help = "Example:\n  volley test my-game --only boss")]
+    Test(super::test::Options),
+    /// Play many seeds on autopilot, and report deaths, time to kill and bullets for each phase
+    #[command(
+        after_help = "Example:\n  volley balance scenes/demo.ron --seeds 64 --heat-map hits.png"
+    )]
+    Balance(super::balance::Options),
+    /// Make one executable that holds the engine and a game
+    #[command(after_help = "Example:\n  volley bundle scenes/demo.ron -o my-game")]
+    Bundle(super::bundle::Options),
+    /// Print a shell's completions for this command
+    #[command(after_help = "Example:\n  source <(volley completions bash)")]
+    Completions(super::completions::Options),
 }
 
 /// Which game to play, and who plays it.

@@ -32,6 +32,21 @@ pub fn read_file(path: &Path) -> Content {
     if bytes.len() as u64 > MAX_FILE_BYTES { Err(ReadError::TooLarge) } else { Ok(bytes.into()) }
 }
 
+/// Writes beside the file and then takes its place, so that a failure spoils no earlier one.
+pub fn write_whole<E: From<io::Error>>(
+    path: &Path,
+    write: impl FnOnce(&fs::File) -> Result<(), E>,
+) -> Result<(), E> {
+    // A device or a pipe must be written to, and not replaced.
+    if fs::metadata(path).is_ok_and(|found| !found.is_file()) {
+        return write(&fs::File::create(path)?);
+    }
+    let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+    let temporary = tempfile::Builder::new().make_in(folder, |path| fs::File::create_new(path))?;
+    write(temporary.as_file())?;
+    temporary.persist(path).map(drop).map_err(|failure| failure.error.into())
+}
+
 /// Editors' swap, backup and lock files.
 fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '#']) || name.ends_with('~')

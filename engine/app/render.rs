@@ -3,7 +3,7 @@
 use std::error::Error;
 use std::fs::File;
 use std::io::{BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,6 +11,7 @@ use tiny_skia::Pixmap;
 
 use super::animated_gif::AnimatedGif;
 use super::cli::Play;
+use super::disk::write_whole;
 use super::exit::{self, Failure, Outcome};
 use super::game::Game;
 use super::pilot::Pilot;
@@ -94,14 +95,6 @@ pub fn run(options: &Options) -> Outcome {
         Ok(()) if shoot.sim.faults().has_errors() => Err(Failure::Faults(Vec::new())),
         Ok(()) => Ok(()),
     }
-}
-
-/// Writes beside the file and then takes its place, so that a failure spoils no earlier one.
-fn write_whole(path: &Path, write: impl FnOnce(&File) -> Written) -> Written {
-    let folder = path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
-    let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    write(temporary.as_file())?;
-    temporary.persist(path).map(drop).map_err(|failure| failure.error.into())
 }
 
 impl Options {

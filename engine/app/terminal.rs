@@ -12,10 +12,20 @@ pub fn print(line: impl Display) -> io::Result<()> {
     out.flush()
 }
 
-/// Writes a line of diagnostics. A script's text cannot send the terminal commands.
-pub fn say(line: impl Display) {
+/// A game's text cannot send the terminal commands.
+fn harmless(text: impl Display) -> String {
     let is_command = |letter: char| letter.is_control() && !matches!(letter, '\n' | '\t');
-    let line = format!("{line}\n").replace(is_command, "\u{fffd}");
+    text.to_string().replace(is_command, "\u{fffd}")
+}
+
+/// Like `print`, for results that quote a game's text.
+pub fn print_text(line: impl Display) -> io::Result<()> {
+    print(harmless(line))
+}
+
+/// Writes a line of diagnostics.
+pub fn say(line: impl Display) {
+    let line = harmless(line) + "\n";
     // There is nowhere left to report a failure to.
     let _ = io::stderr().write_all(line.as_bytes());
 }

@@ -10,23 +10,32 @@ use super::{Content, FileSource, ReadError, Save};
 use crate::diagnostics::{Fault, SourceText, unknown};
 
 const MAX_TEXT_BYTES: usize = 16 << 20;
+/// For all that a game asks for, missing files included.
+const MAX_KNOWN_FILES: usize = 20_000;
+pub const MAX_GAME_BYTES: usize = 1 << 30;
 
 pub struct Files {
     source: Arc<dyn FileSource>,
     known: BTreeMap<String, Content>,
     first_reads: Vec<Save>,
+    bytes_read: usize,
 }
 
 impl Files {
     pub fn new(source: Arc<dyn FileSource>) -> Self {
-        Self { source, known: BTreeMap::new(), first_reads: Vec::new() }
+        Self { source, known: BTreeMap::new(), first_reads: Vec::new(), bytes_read: 0 }
     }
 
     pub fn read(&mut self, path: &str) -> Content {
         if let Some(content) = self.known.get(path) {
             return content.clone();
         }
+        if self.known.len() >= MAX_KNOWN_FILES || self.bytes_read > MAX_GAME_BYTES {
+            let limit = format!("a game may ask for {MAX_KNOWN_FILES} files, of 1 GB in all");
+            return Err(ReadError::Unreadable(limit));
+        }
         let content = self.source.read(path);
+        self.bytes_read += path.len() + content.as_ref().map_or(0, |bytes| bytes.len());
         self.known.insert(path.to_owned(), content.clone());
         self.first_reads.push(Save { path: path.to_owned(), content: content.clone() });
         content
@@ -69,7 +78,7 @@ impl Files {
     }
 }
 
-/// A scene's or script's text, without any byte-order mark.
+/// A scene's or script's text, without any byte-order mark and with one kind of line ending.
 pub fn text_of(path: &str, content: &Content) -> Result<Arc<str>, Fault> {
     let bytes = content.as_ref().map_err(|error| Fault::in_file(path, error.to_string()))?;
     if bytes.len() > MAX_TEXT_BYTES {
@@ -88,5 +97,5 @@ pub fn text_of(path: &str, content: &Content) -> Result<Arc<str>, Fault> {
     if text.trim().is_empty() {
         return Err(Fault::in_file(path, "the file is empty"));
     }
-    Ok(text.into())
+    Ok(text.replace("\r\n", "\n").replace('\r', "\n").into())
 }

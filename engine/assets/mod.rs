@@ -7,7 +7,7 @@ mod sound;
 mod source;
 pub mod xml;
 
-pub use files::{Files, text_of};
+pub use files::{Files, MAX_GAME_BYTES, text_of};
 pub use image::{Image, MAX_IMAGE_SIDE};
 pub use path::{resolve, script_path};
 pub use sound::check_sound;

@@ -45,8 +45,13 @@ record! {
     }
 }
 
+const MAX_STEPS: usize = 256;
+
 impl Component for StepsComponent {
     fn settle(&mut self, _changed: &Map, _is_new: bool) -> Result<(), String> {
+        if self.value.len() > MAX_STEPS {
+            return Err(format!("a missile may have {MAX_STEPS} `steps`"));
+        }
         self.taken = self.taken.min(self.value.len() as u32);
         Ok(())
     }

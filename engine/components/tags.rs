@@ -1,5 +1,5 @@
 use super::Component;
-use crate::schema::{Kind, Text, record};
+use crate::schema::{Kind, Map, Text, record};
 use std::sync::Arc;
 
 record! {
@@ -10,4 +10,13 @@ record! {
     }
 }
 
-impl Component for TagsComponent {}
+const MAX_TAGS: usize = 32;
+
+impl Component for TagsComponent {
+    fn settle(&mut self, _changed: &Map, _is_new: bool) -> Result<(), String> {
+        if self.value.len() > MAX_TAGS {
+            return Err(format!("an entity may have {MAX_TAGS} `tags`"));
+        }
+        Ok(())
+    }
+}

@@ -37,4 +37,9 @@ pub enum Event {
     },
     /// Something to be seen or heard.
     Cue(Cue),
+    /// A phase ended; `emptied` if that was because its health ran out.
+    PhaseEnded {
+        entity: EntityId,
+        emptied: bool,
+    },
 }

@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::bulk::{self, MAX_PLACED, MAX_PREFABS};
 use super::definition::{Definition, read_component};
 use super::node::Node;
 use super::reader::{Entry, Findings, Place, Reader, Target};
@@ -72,6 +73,11 @@ impl Loader {
 
     fn finish(self, path: &str, files: &mut Files) -> Result<Scene, Vec<Fault>> {
         let Self { mut findings, mut parts, sources, .. } = self;
+        if !bulk::fits(&parts.prefabs, &parts.entities, &mut findings) {
+            return Err(findings.faults);
+        }
+        let places =
+            parts.prefabs.iter().map(|(name, prefab)| (name.clone(), prefab.place.clone()));
         // A value that could not be read would cause more faults below, all of them its echo.
         let read_cleanly = findings.faults.is_empty();
         let mut scene = Scene {
@@ -79,6 +85,7 @@ impl Loader {
             settings: Settings::from_map(&parts.settings),
             stage: parts.stage,
             prefabs: prefabs::resolve(&parts.prefabs, &mut findings),
+            prefab_places: places.collect(),
             sources,
             ..Scene::default()
         };
@@ -131,6 +138,11 @@ impl Parts {
                 ("entities", _) | (_, Some(_)) if !is_main => {}
                 ("entities", _) => {
                     for node in reader.items(entry.node, "entities").unwrap_or_default() {
+                        if self.entities.len() == MAX_PLACED {
+                            let message = format!("a scene may place {MAX_PLACED} entities");
+                            reader.fault::<()>(node.text, message);
+                            break;
+                        }
                         self.entities.push(Definition::read(
                             reader,
                             node,
@@ -183,6 +195,10 @@ impl Parts {
 
     fn read_prefabs<'a>(&mut self, reader: &mut Reader<'a>, node: Node<'a>) {
         for entry in reader.entries(node, "prefabs", "{\"name\": (...)}").unwrap_or_default() {
+            if self.prefabs.len() == MAX_PREFABS {
+                reader.fault::<()>(entry.key, format!("a scene may have {MAX_PREFABS} prefabs"));
+                break;
+            }
             let definition = Definition::read(reader, entry.node, &entry.name, &["prefab"]);
             if let Some(other) = self.prefabs.insert(entry.name.as_str().into(), definition) {
                 let message = format!(

@@ -1,5 +1,6 @@
 //! RON files to prefabs and entities.
 
+mod bulk;
 mod definition;
 mod keys_file;
 mod load;
@@ -34,6 +35,8 @@ pub struct Scene {
     /// The stage's components.
     pub stage: Spec,
     pub prefabs: BTreeMap<Text, Spec>,
+    /// Where each prefab is written.
+    pub prefab_places: BTreeMap<Text, reader::Place>,
     pub entities: Vec<Placed>,
     pub media: Media,
     /// The art of its Tiled map, whose solids and objects are among `entities`.

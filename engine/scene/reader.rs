@@ -13,7 +13,7 @@ use crate::schema::{Kind, Map, Named, Names, Schema, Text, Value};
 const MAX_FAULTS: usize = 50;
 
 /// A place in a file, kept for a fault that may be found later.
-#[derive(Clone)]
+#[derive(Clone, Debug)]
 pub struct Place {
     file: Arc<str>,
     text: Arc<str>,
@@ -28,6 +28,10 @@ impl Place {
     /// Another place in the same file.
     pub fn part(&self, span: Range<usize>) -> Self {
         Self { span, ..self.clone() }
+    }
+
+    pub fn fault(&self, message: impl AsRef<str>) -> Fault {
+        SourceText { file: &self.file, text: &self.text }.fault_at(self.span.clone(), message)
     }
 
     pub fn file(&self) -> &str {
@@ -63,8 +67,7 @@ impl Findings {
 
     pub fn fault(&mut self, place: &Place, message: impl AsRef<str>) {
         if !self.is_full() {
-            let source = SourceText { file: &place.file, text: &place.text };
-            self.faults.push(source.fault_at(place.span.clone(), message));
+            self.faults.push(place.fault(message));
         }
     }
 

@@ -13,4 +13,4 @@ pub(crate) use field_value::choice;
 pub use kind::{Kind, Named, Names};
 pub(crate) use record::record;
 pub use record::{Access, Field, Record, Schema};
-pub use value::{Map, Text, Value};
+pub use value::{Map, Text, Value, weight_of};

@@ -20,7 +20,24 @@ pub enum Value {
     Map(Map),
 }
 
+/// About how many bytes a map takes, for the limits on memory.
+pub fn weight_of(map: &Map) -> usize {
+    map.iter().map(|(key, value)| size_of::<Text>() + key.len() + value.weight()).sum()
+}
+
 impl Value {
+    /// See `weight_of`.
+    pub fn weight(&self) -> usize {
+        size_of::<Self>()
+            + match self {
+                Self::Text(text) => text.len(),
+                Self::List(items) => items.iter().map(Self::weight).sum(),
+                // A tree's smallest node has room for eleven.
+                Self::Map(map) => weight_of(map) + 256,
+                _ => 0,
+            }
+    }
+
     pub fn text(text: &str) -> Self {
         Self::Text(text.into())
     }

@@ -9,6 +9,7 @@ use crate::schema::{Map, Text, Value};
 const MAX_DEPTH: usize = 16;
 /// In a component's value, which must be whole.
 const MAX_ITEMS: usize = 100_000;
+const MAX_TEXT_BYTES: usize = 1 << 20;
 /// In a view, which is cut off.
 const MAX_SHOWN_ITEMS: usize = 200;
 const MAX_SHOWN_BYTES: usize = 1000;
@@ -17,6 +18,7 @@ const CUT_OFF: &str = "...";
 struct Conversion<'a> {
     records: Option<&'a Table>,
     items_left: usize,
+    bytes_left: usize,
     is_view: bool,
     was_cut: bool,
 }
@@ -26,8 +28,9 @@ impl Host {
     pub(super) fn value_of(&self, value: &mlua::Value) -> Result<Value, String> {
         match self.convert(value, MAX_ITEMS, false) {
             (value, false) => Ok(value),
+            (Value::Text(_), _) => Err("the text is over the limit of 1 MB".into()),
             _ => Err(format!(
-                "the table is cyclic, over {MAX_DEPTH} deep or has over {MAX_ITEMS} items"
+                "the table is cyclic, over {MAX_DEPTH} deep or has over {MAX_ITEMS} items or 1 MB of text"
             )),
         }
     }
@@ -37,11 +40,15 @@ impl Host {
         self.convert(value, MAX_SHOWN_ITEMS, true).0
     }
 
-    /// A view of each of a table's named fields.
+    /// A view of each of a table's named fields, or of as many as a view shows.
     pub(super) fn view_of_fields(&self, table: &Table) -> Map {
         let mut fields = Map::new();
         let _ = table.for_each(|key: mlua::Value, value: mlua::Value| {
-            if let Some(key) = key.as_string() {
+            watchdog::charge(5);
+            let is_short = |key: &&mlua::LuaString| key.as_bytes().len() <= MAX_SHOWN_BYTES;
+            if let Some(key) = key.as_string().filter(is_short)
+                && fields.len() < MAX_SHOWN_ITEMS
+            {
                 fields.insert(key.to_string_lossy().into(), self.view_of(&value));
             }
             Ok(())
@@ -53,6 +60,7 @@ impl Host {
         let mut conversion = Conversion {
             records: self.vm.records.as_ref(),
             items_left: items,
+            bytes_left: MAX_TEXT_BYTES,
             is_view,
             was_cut: false,
         };
@@ -78,9 +86,12 @@ impl Conversion<'_> {
         }
     }
 
-    fn text(&self, text: &mlua::LuaString) -> Text {
+    fn text(&mut self, text: &mlua::LuaString) -> Text {
         let bytes = text.as_bytes();
         let kept = if self.is_view { bytes.len().min(MAX_SHOWN_BYTES) } else { bytes.len() };
+        self.was_cut |= kept > self.bytes_left;
+        let kept = kept.min(self.bytes_left);
+        self.bytes_left -= kept;
         watchdog::charge(kept as i64 / 8);
         String::from_utf8_lossy(&bytes[..kept]).into()
     }

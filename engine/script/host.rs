@@ -1,5 +1,7 @@
 //! What the simulation and Lua's bindings share.
 
+mod lent;
+
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -39,6 +41,7 @@ pub struct Host {
 #[derive(Default)]
 pub(super) struct VmState {
     pub sources: Sources,
+    pub lent: lent::Lent,
     /// x, y, vx and vy, by slot.
     pub hot: SharedBuffer<[f32; 4]>,
     pub shots: SharedBuffer<f64>,

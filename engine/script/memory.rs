@@ -14,6 +14,7 @@ pub const ENTITY_SHARE: usize = 3072;
 /// The most that Lua can take during one tick, and in all.
 const GROWTH_LIMIT: usize = 640 * MEGABYTE;
 const HARD_LIMIT: usize = 4000 * MEGABYTE;
+pub const REFUSED: &str = "the script asked for more memory than Lua may take (640 MB more in one tick, 4,000 MB in all), and is stopped";
 const LEAST_GARBAGE: usize = 2 * MEGABYTE;
 
 #[derive(Default)]

@@ -5,6 +5,9 @@ use std::sync::Arc;
 
 use crate::diagnostics::{Fault, SourceText};
 
+/// Endless recursion leaves thousands, all alike.
+const MAX_FRAMES: usize = 20;
+
 /// A saved file takes its place here only once it has loaded.
 #[derive(Clone, Default)]
 pub struct Sources(pub BTreeMap<String, Arc<str>>);
@@ -14,6 +17,17 @@ fn split_place(text: &str) -> Option<(&str, u32, &str)> {
     let (file, rest) = text.split_once(':')?;
     let digits = rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len());
     Some((file, rest[..digits].parse().ok()?, rest[digits..].trim_start_matches([':', ' '])))
+}
+
+/// Luau's words for the limits that it meets name neither the limit nor the likely cause.
+fn explained(message: &str) -> &str {
+    match message {
+        "not enough memory" => super::memory::REFUSED,
+        "stack overflow" | "C stack overflow" => {
+            "stack overflow: calls nest too deeply, and the script is stopped. Does a function call itself for ever?"
+        }
+        other => other,
+    }
 }
 
 fn is_word_at(line: &str, at: usize, word: &str) -> bool {
@@ -55,6 +69,7 @@ impl Sources {
             .lines()
             .filter_map(split_place)
             .filter(|(file, ..)| is_theirs(file))
+            .take(MAX_FRAMES)
             .collect();
         let (mut place, mut message) = (None, message);
         while let Some((file, line, rest)) =
@@ -77,7 +92,7 @@ impl Sources {
                 .unwrap_or(line);
         }
         let message = message.split("\nstack traceback:").next().unwrap_or_default();
-        let mut fault = self.text(file).fault_on_line(line, message);
+        let mut fault = self.text(file).fault_on_line(line, explained(message));
         fault.traceback = frames
             .iter()
             .map(|(file, line, name)| format!("{file}:{line} {name}").trim_end().to_owned())

@@ -1,5 +1,8 @@
 //! Makes a Luau VM with the runtime in it, and compiles files for it.
 
+mod metered;
+mod tooling;
+
 use include_dir::{Dir, include_dir};
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
@@ -18,6 +21,12 @@ const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 const COLD_MODULES: [&str; 4] =
     ["runtime.check", "runtime.modules", "runtime.reload", "runtime.shape"];
 
+const MAX_SOURCE_BYTES: usize = 4 << 20;
+/// Making native code takes far longer than compiling, and a file this long is data.
+const MAX_NATIVE_BYTES: usize = 256 << 10;
+const WORK_PER_SOURCE_BYTE: i64 = 2;
+const WORK_OF_NATIVE_CODE: i64 = 200_000;
+
 /// Returns the VM and the function that `runtime/main.lua` returns.
 pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     let libraries = StdLib::COROUTINE
@@ -31,6 +40,7 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     let lua = Lua::new_with(libraries, LuaOptions::new())?;
     // Luau paces its collector by the clock, which shows in `pairs` order. `memory` collects instead.
     lua.gc_stop();
+    metered::install(&lua)?;
     let bound = bindings::create(&lua, host)?;
     bound.set("watch", watchdog::install(&lua)?)?;
     let loaded = lua.create_table_from([("host", bound)])?;
@@ -68,6 +78,14 @@ fn require_runtime(lua: &Lua, loaded: &Table, name: &str) -> mlua::Result<mlua::
 
 /// Compiles one of the game's files, or one of the library's. Text only: bytecode is not checked.
 pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::Result<Function> {
+    if text.len() > MAX_SOURCE_BYTES {
+        let limit = MAX_SOURCE_BYTES >> 20;
+        let message = format!("{path}:1: the file is over the limit of {limit} MB for Lua");
+        return Err(mlua::Error::SyntaxError { message, incomplete_input: false });
+    }
+    watchdog::charge(text.len() as i64 * WORK_PER_SOURCE_BYTE);
+    watchdog::excuse(WORK_OF_NATIVE_CODE);
+    lua.enable_jit(text.len() <= MAX_NATIVE_BYTES);
     // Level 2 would inline functions out of tracebacks. Native `math.lerp` rounds differently.
     let compiler = Compiler::new()
         .set_optimization_level(1)

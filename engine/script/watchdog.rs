@@ -6,6 +6,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::ffi::{CStr, c_int, c_void};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 use mlua::{Function, Lua, ffi};
@@ -21,8 +22,53 @@ const CATEGORIES: usize = 255;
 pub const RUNTIME_SOURCE: &str = "=runtime/";
 const RUNAWAY: &CStr = c"the script ran too long or took too much memory in one tick, and is stopped. Does a loop lack a `wait`?";
 
-/// Tells the time, for profiling only.
+/// Tells the time, for profiling and for the `Backstop`.
 pub type Stopwatch = fn() -> Duration;
+
+static BACKSTOP_CLOCK: OnceLock<Stopwatch> = OnceLock::new();
+
+/// Gives every VM of this process a `Backstop`.
+pub fn set_backstop(clock: Stopwatch) {
+    BACKSTOP_CLOCK.get_or_init(|| clock);
+}
+
+/// The net under the count. A few of Lua's operators take time in step with their operands and tell
+/// no hook: comparing two huge strings, or walking a huge table that has been emptied. Only a script
+/// whose steps are many times slower than any ordinary one's, for most of a second, is caught here.
+#[derive(Default)]
+struct Backstop {
+    /// When this slice of steps began, and `WORK_LEFT` then.
+    began: Option<(Duration, i64)>,
+    /// The time taken beyond what the work allows.
+    debt: Duration,
+}
+
+impl Backstop {
+    const STEPS: u32 = 256;
+    /// While in debt, so that very slow steps are caught after few of them.
+    const WARY_STEPS: u32 = 4;
+    /// About a hundred times what a unit of work takes.
+    const NANOS_PER_WORK: u64 = 1000;
+    /// A process that is paused or starved of CPU adds no more than this at a time.
+    const MOST_PER_SLICE: Duration = Duration::from_millis(100);
+    const MOST_DEBT: Duration = Duration::from_millis(700);
+
+    /// Ends a slice of one script's steps, and returns how many make the next.
+    fn lap(&mut self, now: Duration) -> u32 {
+        let (left, uncounted) = (WORK_LEFT.get(), UNCOUNTED_WORK.take());
+        if let Some((since, left_then)) = self.began.replace((now, left)) {
+            let work = left_then.saturating_sub(left).saturating_add(uncounted).max(0) as u64;
+            let allowed = Duration::from_nanos(work.saturating_mul(Self::NANOS_PER_WORK));
+            let taken = now.saturating_sub(since).min(Self::MOST_PER_SLICE);
+            self.debt = (self.debt + taken).saturating_sub(allowed);
+        }
+        if self.debt > Self::MOST_DEBT {
+            self.debt = Duration::ZERO;
+            exhaust();
+        }
+        if self.debt > Self::MOST_PER_SLICE / 10 { Self::WARY_STEPS } else { Self::STEPS }
+    }
+}
 
 /// What one script has used on this visit to Lua.
 #[derive(Clone, Copy, Default)]
@@ -37,12 +83,15 @@ struct Ledger {
     accounts: Vec<Account>,
     current: usize,
     stopwatch: Option<(Stopwatch, Duration)>,
+    backstop: Backstop,
 }
 
 // A thread runs one VM at a time, and `begin` starts these afresh for each visit.
 thread_local! {
     static WORK_LEFT: Cell<i64> = const { Cell::new(i64::MAX) };
     static OBJECT_BYTES: Cell<usize> = const { Cell::new(0) };
+    static UNCOUNTED_WORK: Cell<i64> = const { Cell::new(0) };
+    static STEPS_TO_LAP: Cell<u32> = const { Cell::new(0) };
     static LEDGER: RefCell<Ledger> = RefCell::default();
 }
 
@@ -63,7 +112,11 @@ impl Ledger {
         } else if account.work <= account.limit {
             account.limit = account.limit.max(WORK_LIMIT + WORK_PER_ENTITY * population);
         }
-        WORK_LEFT.set(account.limit.saturating_sub(account.work));
+        let left = account.limit.saturating_sub(account.work);
+        let left_before = WORK_LEFT.replace(left);
+        if let Some((_, left_then)) = &mut self.backstop.began {
+            *left_then = left.saturating_add(left_then.saturating_sub(left_before));
+        }
         self.current = script;
     }
 }
@@ -84,8 +137,10 @@ pub fn install(lua: &Lua) -> mlua::Result<Function> {
 /// Starts a visit to Lua.
 pub fn begin(stopwatch: Option<Stopwatch>) {
     OBJECT_BYTES.set(0);
+    STEPS_TO_LAP.set(0);
     LEDGER.with_borrow_mut(|ledger| {
         ledger.accounts.clear();
+        ledger.backstop = Backstop::default();
         ledger.stopwatch = stopwatch.map(|stopwatch| (stopwatch, stopwatch()));
         ledger.switch(0, 0);
     });
@@ -108,6 +163,14 @@ pub fn charge(work: i64) {
     if WORK_LEFT.get() >= 0 {
         WORK_LEFT.set(WORK_LEFT.get().saturating_sub(work));
     }
+    if work < 0 {
+        excuse(work.saturating_neg());
+    }
+}
+
+/// Tells the `Backstop` of work that takes time, and that some other limit keeps in bounds.
+pub fn excuse(work: i64) {
+    UNCOUNTED_WORK.set(UNCOUNTED_WORK.get().saturating_add(work));
 }
 
 /// Uses up the running script's work, so that `pcall` cannot keep it going.
@@ -164,19 +227,45 @@ unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_stag
     WORK_LEFT.set(left);
     if left < 0 && collector_stage < 0 {
         // SAFETY: Luau allows an error from an interrupt that is not the collector's.
-        unsafe { stop(state) }
+        unsafe { stop(state, 0) }
+    }
+    match STEPS_TO_LAP.get() {
+        0 => lap(),
+        steps => STEPS_TO_LAP.set(steps - 1),
+    }
+}
+
+#[cold]
+fn lap() {
+    STEPS_TO_LAP.set(LEDGER.with_borrow_mut(|ledger| match BACKSTOP_CLOCK.get() {
+        Some(clock) if ledger.current != 0 => ledger.backstop.lap(clock()),
+        _ => {
+            ledger.backstop.began = None;
+            Backstop::STEPS
+        }
+    }));
+}
+
+/// For a library function, before it begins work that nothing could interrupt.
+///
+/// # Safety
+/// `state` is running that function, which holds nothing that needs dropping.
+pub unsafe fn stop_caller_if_exhausted(state: *mut ffi::lua_State) {
+    if WORK_LEFT.get() < 0 {
+        // SAFETY: the caller's promise.
+        unsafe { stop(state, 1) }
     }
 }
 
 /// Raises an error in a script's own code, again and again until it has unwound. The runtime's
 /// code is let through, so that its tables are never left half changed.
 #[cold]
-unsafe fn stop(state: *mut ffi::lua_State) {
+unsafe fn stop(state: *mut ffi::lua_State, level: c_int) {
     // SAFETY: `lua_Debug` is plain data, `source` is a C string once `lua_getinfo` has succeeded,
     // room is made before the push, and no Rust value that needs dropping is live at `lua_error`.
     unsafe {
         let mut frame: ffi::lua_Debug = std::mem::zeroed();
-        let known = ffi::lua_getinfo(state, 0, c"s".as_ptr(), &raw mut frame) != 0;
+        let known = ffi::lua_getinfo(state, level, c"s".as_ptr(), &raw mut frame) != 0;
         if known && CStr::from_ptr(frame.source).to_bytes().starts_with(RUNTIME_SOURCE.as_bytes()) {
             return;
         }

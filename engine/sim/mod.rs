@@ -2,6 +2,7 @@
 
 mod autopilot;
 mod edits;
+mod overload;
 mod profile;
 mod reload;
 mod start;
@@ -71,6 +72,7 @@ impl Sim {
         destruction::run(&mut self.host.borrow_mut().world);
         self.timer.lap("destruction");
 
+        self.report_overloads();
         self.scripts.collect_garbage();
         self.timer.lap("Lua's collector");
         self.take_events()
@@ -150,6 +152,11 @@ impl Sim {
     /// Turns on or off the noting of the line that makes each entity. It changes no hash.
     pub fn trace_call_sites(&mut self, enabled: bool) {
         RefMut::map(self.host.borrow_mut(), |host| &mut host.world.call_sites).enabled = enabled;
+    }
+
+    /// For the commands that check and test a game.
+    pub fn scripts(&mut self) -> &mut Scripts {
+        &mut self.scripts
     }
 
     /// The bytes that Lua holds, garbage included.

@@ -9,7 +9,7 @@ use crate::schema::Value;
 use crate::script::is_lua;
 
 /// Scene faults are filed under one key, since one load finds them all.
-const SCENE_FAULTS: &str = "the scene";
+pub(super) const SCENE_FAULTS: &str = "the scene";
 
 impl Sim {
     pub(super) fn apply_saves(&mut self, saves: &[Save]) {
@@ -45,6 +45,7 @@ impl Sim {
         match loaded {
             Ok(scene) => {
                 host.faults.clear(SCENE_FAULTS);
+                host.world.overloads.unsplit.clear();
                 host.world.apply_scene(Arc::new(scene));
                 host.world.events.extend(saved.iter().map(|path| Event::Reloaded((*path).clone())));
             }

@@ -10,6 +10,7 @@ use crate::components::{
 };
 use crate::math::Vec2;
 use crate::world::World;
+use crate::world::overload::MAX_PATH_POINTS;
 
 #[derive(Default)]
 pub struct Parents {
@@ -21,6 +22,7 @@ impl Parents {
     /// Follows this tick's movement.
     pub fn run(&mut self, world: &mut World) {
         self.sort(world);
+        shorten_paths(world, "lag", |link: &mut ParentComponent| &mut link.path);
         for &(child, parent) in &self.order {
             follow(world, child, parent, true);
         }
@@ -79,7 +81,27 @@ fn follow(world: &mut World, child: EntityId, parent: EntityId, is_new_tick: boo
     Some(())
 }
 
+/// A path has a point for each tick, so many long ones at a high tick rate could fill the memory.
+fn shorten_paths<T: legion::storage::Component>(
+    world: &mut World,
+    field: &str,
+    path: fn(&mut T) -> &mut VecDeque<Vec2>,
+) {
+    let mut query = <&mut T>::query();
+    let lengths = query.iter_mut(&mut world.ecs).map(|each| path(each).len());
+    let (paths, points) = lengths.fold((0, 0), |(paths, points), more| (paths + 1, points + more));
+    if points > MAX_PATH_POINTS {
+        let longest = (MAX_PATH_POINTS / paths).max(1);
+        query.for_each_mut(&mut world.ecs, |each| path(each).truncate(longest));
+        let message = format!(
+            "every `{field}` times `tick_rate` may add up to {MAX_PATH_POINTS} points, so the longest are cut short"
+        );
+        world.overloads.report(None, message);
+    }
+}
+
 pub fn lay_trails(world: &mut World) {
+    shorten_paths(world, "trail", |laser: &mut LaserComponent| &mut laser.path);
     let clock = world.clock;
     <(&mut LaserComponent, &TransformComponent)>::query().for_each_mut(
         &mut world.ecs,

@@ -3,9 +3,10 @@
 use legion::IntoQuery;
 
 use super::missile::Enemies;
-use crate::components::{Identity, MissileComponent, Step, StepsComponent};
+use crate::components::{EntityId, Identity, MissileComponent, Step, StepsComponent};
 use crate::math::{length_and_direction, trig};
-use crate::world::{Formation, Origin, World};
+use crate::world::overload::MAX_PIECES_PER_TICK;
+use crate::world::{Formation, MAX_ENTITIES, Origin, World};
 
 pub fn run(world: &mut World, enemies: &mut Enemies) {
     let clock = world.clock;
@@ -13,23 +14,48 @@ pub fn run(world: &mut World, enemies: &mut Enemies) {
     <(&Identity, &mut StepsComponent)>::query().for_each_mut(
         &mut world.ecs,
         |(identity, steps)| {
+            let first = steps.taken as usize;
             while let Some(step) = steps.value.get(steps.taken as usize) {
                 if steps.waited < clock.ticks(step.after) {
                     steps.waited += 1;
                     break;
                 }
-                due.push((*identity, step.clone()));
                 (steps.taken, steps.waited) = (steps.taken + 1, 0);
+            }
+            if steps.taken as usize > first {
+                due.push((*identity, steps.value.clone(), first..steps.taken as usize));
             }
         },
     );
-    due.sort_by_key(|(identity, _)| identity.id);
-    for (identity, step) in due {
-        take(world, enemies, &identity, &step);
+    due.sort_by_key(|(identity, ..)| identity.id);
+    let first_piece = world.next_id();
+    for (identity, steps, taken) in due {
+        for step in &steps[taken] {
+            if step.split.is_some() && !may_split(world, &identity, step, first_piece) {
+                world.despawn(identity.id);
+            }
+            take(world, enemies, &identity, step);
+        }
     }
     world.commit_shots();
     // What split must not fly or hit beside its pieces.
     super::destruction::run(world);
+}
+
+/// Pieces that split again can double for ever. A prefab that meets a limit splits no more.
+fn may_split(world: &mut World, identity: &Identity, step: &Step, first_piece: EntityId) -> bool {
+    let pieces = (world.next_id() - first_piece) as usize + step.count as usize;
+    let fits = pieces <= MAX_PIECES_PER_TICK && world.has_room_for(step.count as usize);
+    if !fits && world.overloads.unsplit.insert(identity.prefab) {
+        let prefab = world.prefabs.get(identity.prefab).map(|prefab| prefab.name.clone());
+        let message = format!(
+            "`steps` may split into {MAX_PIECES_PER_TICK} missiles in one tick, in a world of up to \
+             {MAX_ENTITIES} entities, so `{}` splits no more. Do its pieces split for ever?",
+            prefab.as_deref().unwrap_or("a missile with no prefab")
+        );
+        world.overloads.report(prefab, message);
+    }
+    !world.overloads.unsplit.contains(&identity.prefab)
 }
 
 fn take(world: &mut World, enemies: &mut Enemies, identity: &Identity, step: &Step) -> Option<()> {

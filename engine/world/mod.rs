@@ -13,6 +13,7 @@ mod flight;
 mod hud;
 mod index;
 mod link;
+pub mod overload;
 mod report;
 mod rescene;
 mod show;
@@ -79,6 +80,7 @@ pub struct World {
     /// While set, nothing hurts a player.
     pub players_shielded: bool,
     pub call_sites: CallSites,
+    pub overloads: overload::Overloads,
     pub names: index::Index,
     pub tags: index::Index,
     next_id: EntityId,
@@ -110,6 +112,7 @@ impl World {
             pierced: FxHashMap::default(),
             players_shielded: false,
             call_sites: CallSites::default(),
+            overloads: overload::Overloads::default(),
             names: index::Index::default(),
             tags: index::Index::default(),
             next_id,

@@ -4,7 +4,7 @@ use mlua::BorrowedStr;
 
 use super::Binder;
 use crate::components::{COMPONENTS, CameraComponent, ComponentType, EntityId};
-use crate::schema::{Map, Record, Value};
+use crate::schema::{Map, Record, Value, weight_of};
 use crate::script::host::Host;
 
 /// Assigning to these names on an entity sets the component. The names of all other components
@@ -90,7 +90,9 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         "set_field",
         |host, (id, name, field, value): (EntityId, BorrowedStr, mlua::Value, mlua::Value)| {
             let (field, value) = (host.key(&field), host.value_of(&value)?);
-            let written = host.world.set_field(id, ComponentType::named(&name)?, &field, value);
+            let component = ComponentType::named(&name)?;
+            host.lend(id..id + 1, component.name(), value.weight())?;
+            let written = host.world.set_field(id, component, &field, value);
             written.map_err(|problem| format!("{problem}, on {}", host.world.describe(id)))
         },
     )?;
@@ -99,7 +101,10 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         |host, (id, name, value): (EntityId, BorrowedStr, mlua::Value)| {
             let component = ComponentType::named(&name)?;
             match host.component_fields(component, &value)? {
-                Some(fields) => host.world.write(id, component, &fields)?,
+                Some(fields) => {
+                    host.lend(id..id + 1, component.name(), weight_of(&fields))?;
+                    host.world.write(id, component, &fields)?;
+                }
                 None => host.world.remove_component(id, component),
             }
             Ok(())

@@ -122,6 +122,9 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
             Ok(())
         },
     )?;
+    binder.function("phase_ended", |host, (entity, emptied): (EntityId, bool)| {
+        host.world.events.push(Event::PhaseEnded { entity, emptied });
+    })?;
     binder.function("phase_started", |host, (entity, name): (EntityId, mlua::LuaString)| {
         host.world.events.push(Event::PhaseStarted { entity, name: name.to_string_lossy().into() });
     })?;

@@ -9,6 +9,8 @@ use crate::script::host::Host;
 use crate::script::{vm, watchdog};
 
 const LIBRARY_PREFIX: &str = "volley/";
+/// Suggesting another lists the game's folder.
+const WORK_PER_MISSING_FILE: i64 = 250_000;
 
 /// `lib.patterns`, `lib/patterns` and `lib/patterns.lua` are all `scripts/lib/patterns.lua`.
 fn module_path(name: &str) -> Result<String, String> {
@@ -51,7 +53,9 @@ impl Host {
         if let Some(text) = self.vm.sources.0.get(path) {
             return Ok(text.clone());
         }
-        let bytes = self.files.read_named("module", path)?;
+        let bytes = self.files.read_named("module", path).inspect_err(|_| {
+            watchdog::charge(WORK_PER_MISSING_FILE);
+        })?;
         let text = text_of(path, &Ok(bytes))
             .map_err(|fault| self.vm.unreadable.insert(fault).message.clone())?;
         self.vm.sources.0.insert(path.to_owned(), text.clone());

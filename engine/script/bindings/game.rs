@@ -75,8 +75,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         )?;
         let path =
             name.as_text().map_or(Ok(current.path.clone()), |name| resolve(&current.path, name))?;
-        host.files.read_named("scene", &path)?;
         watchdog::charge(1_000_000);
+        watchdog::charge(host.files.read_named("scene", &path)?.len() as i64);
         let scene = match crate::scene::load(&path, &mut host.files) {
             Ok(scene) => Arc::new(scene),
             Err(_) if path == current.path => current,

@@ -90,8 +90,10 @@ impl Binder<'_> {
         body: impl Fn(&mut Host, A) -> R + 'static,
     ) -> mlua::Result<()> {
         self.with_lua(name, move |_, host, arguments| {
+            let first = host.world.next_id();
             host.flush_shots();
             let result = body(host, arguments);
+            watchdog::excuse((host.world.next_id() - first) as i64 * WORK_PER_CALL);
             host.reset_queue();
             Ok(result)
         })

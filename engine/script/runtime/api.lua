@@ -16,6 +16,8 @@ local tasks = require("runtime.tasks")
 
 local api, methods = table.clone(sandbox), entity.methods
 
+local MAX_TASKS = 50000
+
 methods.fire = spawn.fire
 
 function methods.aim(self)
@@ -45,6 +47,9 @@ function methods.task(self, body)
   local record = check.self(self, "task")
   check.acting("task")
   check.type(body, "function", "the argument of `task`")
+  if (record.task_count or 0) >= MAX_TASKS then
+    check.fail("an entity may have %d tasks at once. Is one started on every tick?", MAX_TASKS)
+  end
   return tasks.handle(tasks.start(record, state.script, state.scope, body))
 end
 

@@ -118,13 +118,14 @@ end
 ---@param script Script
 ---@return Record[]
 function behaviour.stop_script(script)
-  script.stopped = true
   local records = state.select(state.by_id, function(record)
     return record.script == script
   end)
   for _, record in ipairs(records) do
     fail(record)
   end
+  -- Last: on a full stack the lines above can fail, and a caller further out then does it all.
+  script.stopped = true
   return records
 end
 

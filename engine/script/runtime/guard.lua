@@ -65,7 +65,11 @@ end
 ---@param result any
 ---@return Failure
 function guard.failure(result)
-  return type(result) == "table" and result or { message = message_of(result), traceback = "" }
+  if type(result) == "table" then
+    return result
+  end
+  local message = result == "error in error handling" and "stack overflow" or message_of(result)
+  return { message = message, traceback = traceback() }
 end
 
 ---From here on, work and memory count against this script.

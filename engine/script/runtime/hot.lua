@@ -176,8 +176,11 @@ function hot.set_update(record, update)
   elseif record.is_raw and not update then
     hot.store_one(record)
     record.is_raw, needs_tidying = nil, true
-    local entity = record.entity
-    entity.x, entity.y, entity.vx, entity.vy, entity.age = nil, nil, nil, nil, nil
+    -- Raw, since a field that the script has set to nil would reach `__newindex`.
+    for field in next, hot.OFFSETS do
+      rawset(record.entity, field, nil)
+    end
+    rawset(record.entity, "age", nil)
   end
 end
 

@@ -12,6 +12,7 @@ local reload = require("runtime.reload")
 local spawn = require("runtime.spawn")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
+local testing = require("runtime.testing")
 
 modules.globals = table.freeze(api)
 
@@ -117,12 +118,30 @@ function main.reload(paths)
 end
 
 main.forget_if_unused = reload.forget_if_unused
+main.load_module, main.start_test = testing.load, testing.start
+
+---@param next_scene string?
+---@return any
+function main.resume_test(next_scene)
+  behaviour.catch_up()
+  return testing.resume(stage, next_scene)
+end
+
+---@return string[]
+function main.global_names()
+  local names = { "_G", "require" }
+  for name in next, api do
+    names[#names + 1] = name
+  end
+  return names
+end
 
 ---Stops the script that holds the most memory beyond its entities' share, and lets go of that memory.
 ---@param allowance integer Bytes for each entity.
 ---@param message string
 function main.stop_greediest(allowance, message)
-  local greediest, most = nil, 0
+  -- What a stopped script has left in other entities must not condemn the next in line.
+  local greediest, most = nil, 2 ^ 20
   for _, script in next, modules.scripts do
     local excess = host.memory_of(script.index) - script.population * allowance
     if excess > most and script.callbacks then

@@ -20,6 +20,8 @@ local modules = {
   scripts = {},
 }
 
+local MAX_DEPTH = 50
+
 local loading = {} ---@type string[]
 local script_count = 0
 local load_file
@@ -62,6 +64,8 @@ function load_file(path)
   local first = table.find(loading, path)
   if first then
     check.fail("modules require each other: %s -> %s", table.concat(loading, " -> ", first), path)
+  elseif depth >= MAX_DEPTH then
+    check.fail("modules require each other over %d deep, from %s on", MAX_DEPTH, loading[1])
   end
   modules.needs[path] = {}
   local chunk = host.compile(path, environment_for(path))

@@ -164,6 +164,7 @@ function phases.finish(record, reason)
     return
   end
   progress.over = true
+  host.phase_ended(record.id, reason == "health")
   phases.halt(record)
   local aftermath = phases.new_scope(record)
   aftermath.parent, aftermath.phase = scope, scope.phase

@@ -11,12 +11,10 @@ local sandbox = {
   assert = assert,
   bit32 = bit32,
   buffer = buffer,
-  coroutine = coroutine,
   error = error,
   getmetatable = getmetatable,
   ipairs = ipairs,
   math = math,
-  pcall = pcall,
   rawequal = rawequal,
   rawget = rawget,
   rawlen = rawlen,
@@ -30,8 +28,33 @@ local sandbox = {
   typeof = typeof,
   unpack = unpack,
   utf8 = utf8,
-  xpcall = xpcall,
 }
+
+---Catching an error takes as long as this many steps.
+local WORK_PER_ERROR = 2000
+
+---@param ok boolean
+---@param ... any
+---@return boolean, any ...
+local function charge_if_failed(ok, ...)
+  if not ok then
+    host.charge(WORK_PER_ERROR)
+  end
+  return ok, ...
+end
+
+---@param catcher function
+---@return function
+local function charging(catcher)
+  return function(...)
+    return charge_if_failed(catcher(...))
+  end
+end
+
+sandbox.pcall, sandbox.xpcall = charging(pcall), charging(xpcall)
+sandbox.coroutine = table.clone(coroutine)
+sandbox.coroutine.resume = charging(coroutine.resume)
+table.freeze(sandbox.coroutine)
 
 local HAS_ADDRESS =
   { table = true, ["function"] = true, thread = true, buffer = true, userdata = true }
@@ -51,6 +74,30 @@ function sandbox.tostring(value)
   end
   return kind .. ": " .. serials[value]
 end
+
+local format = string.format
+
+---`%*` shows any value, and is what an interpolated string compiles to.
+---@param template string
+---@param ... any
+---@return string
+local function format_without_addresses(template, ...)
+  for index = 1, select("#", ...) do
+    if HAS_ADDRESS[type((select(index, ...)))] and string.find(template, "%*", 1, true) then
+      local values = table.pack(...)
+      for at = index, values.n do
+        if HAS_ADDRESS[type(values[at])] then
+          values[at] = sandbox.tostring(values[at])
+        end
+      end
+      return format(template, table.unpack(values, 1, values.n))
+    end
+  end
+  return format(template, ...)
+end
+
+-- In the library's own table, which is also where strings find their methods.
+rawset(string, "format", format_without_addresses)
 
 local function warn_of_order()
   local message =

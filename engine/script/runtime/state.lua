@@ -34,6 +34,7 @@
 ---@field run Scope? Its `run` or its current phase.
 ---@field progress Progress?
 ---@field tasks TaskState[]?
+---@field task_count integer? How many of its own have not ended.
 ---@field proxies table<string, table>?
 ---@field direction { tick: integer, dir_x: number, dir_y: number }?
 ---@field is_missile boolean?

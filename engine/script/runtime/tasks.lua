@@ -59,6 +59,7 @@ function tasks.finish(task)
     return
   end
   task.thread = false
+  task.record.task_count = task.record.task_count - 1
   local tick = task.wakes_on
   local due = tick and tick > state.tick and task ~= resumed and wheel[tick]
   if tick and due then
@@ -125,6 +126,7 @@ function tasks.start(record, script, scope, body)
     return task
   end
   task.thread = create(body)
+  record.task_count = (record.task_count or 0) + 1
   record.tasks = tasks.append(record.tasks, task)
   if scope then
     scope.running = scope.running + 1

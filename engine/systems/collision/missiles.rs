@@ -1,5 +1,6 @@
 //! What missiles meet: targets, walls and grazers.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use legion::IntoQuery;
@@ -18,6 +19,9 @@ use crate::systems::solids::is_body;
 use crate::world::{Clock, Flight, World};
 
 type Pierced = FxHashMap<EntityId, FxHashMap<EntityId, Tick>>;
+
+/// Threads share the count of pairs, so each adds to it this many at a time.
+const PAIRS_PER_COUNT: usize = 4096;
 
 /// The earliest meetings so far, by time and then id.
 type Meetings = SmallVec<[(f32, EntityId); 4]>;
@@ -38,7 +42,10 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
         let (flights, transforms, identities, missiles, hitboxes, lasers, physics) =
             chunk.into_components();
         let probe_block = |first: usize, block: &[Flight]| {
-            let mut found = Vec::new();
+            let (mut found, pairs, mut counted) = (Vec::new(), Cell::new(0), 0);
+            if targets.is_overloaded(0) {
+                return found;
+            }
             for (row, (flight, transform)) in (first..).zip(block.iter().zip(&transforms[first..]))
             {
                 let area = Aabb::spanning(transform.previous, transform.position())
@@ -53,6 +60,7 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
                     clock,
                     pierced,
                     targets,
+                    pairs: &pairs,
                     identity: &identities[row],
                     missile,
                     flight,
@@ -61,7 +69,16 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
                     rebounds: physics.is_some_and(|physics| is_body(&physics[row], Some(missile))),
                 };
                 probe.find(&mut found);
+                if pairs.get() >= PAIRS_PER_COUNT {
+                    targets.count_pairs(pairs.take());
+                    targets.count_missile_contacts(found.len() - counted);
+                    counted = found.len();
+                    if targets.is_overloaded(0) {
+                        break;
+                    }
+                }
             }
+            targets.count_pairs(pairs.get());
             found
         };
         in_blocks(flights.chunks(BLOCK), probe_block, |found| contacts.extend(found));
@@ -72,6 +89,8 @@ struct Probe<'a> {
     clock: &'a Clock,
     pierced: &'a Pierced,
     targets: &'a Targets,
+    /// Those tested that `targets` has not yet counted.
+    pairs: &'a Cell<usize>,
     identity: &'a Identity,
     missile: &'a MissileComponent,
     flight: &'a Flight,
@@ -134,6 +153,7 @@ impl Probe<'_> {
         }
         group.grid.visit(&self.bounds(), |index| {
             let target = &group.members[index];
+            self.pairs.update(|pairs| pairs + 1 + self.laser.map_or(0, |it| it.path.len() / 8));
             // Ids rise within a run, so nothing after this could come before what is in hand.
             if found.len() == wanted && found[wanted - 1] < (0.0, target.id) {
                 return ControlFlow::Break(());

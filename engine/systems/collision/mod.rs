@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 use crate::components::{EntityId, Tick};
 use crate::world::World;
+use crate::world::overload::{MAX_CONTACTS_PER_TICK, MAX_PAIRS_PER_TICK};
 
 /// In the order in which things that happen at one instant to one entity take effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,11 +49,21 @@ pub struct Collision {
 
 impl Collision {
     /// `pressed` holds the bodies that solids have stopped, which touch without overlapping.
-    pub fn run(&mut self, world: &World, pressed: &[(EntityId, EntityId)]) {
+    pub fn run(&mut self, world: &mut World, pressed: &[(EntityId, EntityId)]) {
         self.contacts.clear();
         self.targets.gather(world);
         missiles::find(world, &self.targets, &mut self.contacts);
         self.find_touches(world, pressed);
+        // Where a search gave up depends on the order of storage, so none of it can be kept.
+        if self.targets.is_overloaded(self.contacts.len() + self.touching.len()) {
+            self.contacts.clear();
+            self.touching.clear();
+            let message = format!(
+                "too many hitboxes overlap, so nothing collides meanwhile: a tick may test \
+                 {MAX_PAIRS_PER_TICK} pairs and find {MAX_CONTACTS_PER_TICK} contacts"
+            );
+            world.overloads.report(None, message);
+        }
         let key = |contact: &Contact| {
             (contact.time.to_bits(), contact.entity, contact.kind, contact.other)
         };

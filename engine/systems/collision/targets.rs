@@ -1,5 +1,7 @@
 //! The hitboxes that are not missiles, sorted into broad phases.
 
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
 use legion::{IntoQuery, component};
 
 use crate::components::{
@@ -8,6 +10,7 @@ use crate::components::{
     TransformComponent,
 };
 use crate::math::{Aabb, Grid, Shape, Vec2, first_contact, trig};
+use crate::world::overload::{MAX_CONTACTS_PER_TICK, MAX_PAIRS_PER_TICK};
 use crate::world::{Flight, Listens, ScriptLink, World};
 
 /// A shape on its path through one tick.
@@ -85,9 +88,27 @@ pub struct Targets {
     pub grazers: [Group; 2],
     /// Whether any target harms, is a pick-up or has `on_touch`.
     pub any_touch_matters: bool,
+    pairs_tested: AtomicUsize,
+    missile_contacts: AtomicUsize,
 }
 
 impl Targets {
+    #[inline]
+    pub fn count_pairs(&self, pairs: usize) {
+        self.pairs_tested.fetch_add(pairs, Relaxed);
+    }
+
+    pub fn count_missile_contacts(&self, contacts: usize) {
+        self.missile_contacts.fetch_add(contacts, Relaxed);
+    }
+
+    /// The counts only rise, so on any number of threads a tick ends with the same answer.
+    #[inline]
+    pub fn is_overloaded(&self, contacts: usize) -> bool {
+        contacts.max(self.missile_contacts.load(Relaxed)) > MAX_CONTACTS_PER_TICK
+            || self.pairs_tested.load(Relaxed) > MAX_PAIRS_PER_TICK
+    }
+
     fn groups(&mut self) -> impl Iterator<Item = &mut Group> {
         self.sides.iter_mut().chain([&mut self.walls]).chain(&mut self.grazers)
     }
@@ -95,6 +116,7 @@ impl Targets {
     pub fn gather(&mut self, world: &World) {
         self.groups().for_each(|group| group.members.clear());
         self.any_touch_matters = false;
+        (self.pairs_tested, self.missile_contacts) = Default::default();
         let mut query = <(
             &Identity,
             &TransformComponent,

@@ -17,6 +17,9 @@ impl Collision {
         }
         let sides = &self.targets.sides;
         let mut note = |toucher: &Target, other: &Target, time: f32| {
+            if self.targets.is_overloaded(self.contacts.len() + self.touching.len()) {
+                return;
+            }
             let (pair, traits) = ((toucher.id, other.id), toucher.traits);
             let mut add = |kind| {
                 self.contacts.push(Contact { time, entity: toucher.id, kind, other: other.id })
@@ -44,12 +47,14 @@ impl Collision {
             let cares = |member: &&Target| {
                 member.traits.harms | member.traits.is_pickup | member.traits.feels_touch
             };
-            for toucher in group.members.iter().filter(cares) {
+            let within_limit = |_: &&Target| !self.targets.is_overloaded(0);
+            for toucher in group.members.iter().filter(cares).take_while(within_limit) {
                 for (_, others) in
                     sides.iter().enumerate().filter(|(other_side, _)| *other_side != side)
                 {
                     others.grid.for_each(&toucher.swept.bounds(), |index| {
                         let other = &others.members[index];
+                        self.targets.count_pairs(1);
                         let stops = |solid: &Target, body: &Target| {
                             solid.traits.is_solid && body.traits.is_body
                         };

@@ -1,0 +1,193 @@
+//! `volley check`: every fault that can be found without a person playing.
+
+mod lints;
+mod runs;
+pub(super) mod tokens;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+
+use clap::Args;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::exit::{Failure, Outcome};
+use super::project::{Project, counted, on_all_cores, scenes_of};
+use super::terminal::{print, print_text};
+use crate::assets::Files;
+use crate::diagnostics::{Fault, SourceText};
+use crate::scene::Scene;
+use crate::sim::faults_json;
+use runs::Run;
+
+#[derive(Args)]
+pub struct Options {
+    /// A game's folder, or one scene
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    /// Play each scene and phase for up to this much game time [default: 60, and less if it is crowded]
+    #[arg(long, value_name = "S")]
+    pub seconds: Option<u32>,
+    /// Print the faults and the runs as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Default)]
+struct Report {
+    faults: Vec<Fault>,
+    runs: Vec<Run>,
+    scripts: usize,
+}
+
+/// One scene file, loaded by itself.
+struct Loaded {
+    path: String,
+    scene: Result<Scene, Vec<Fault>>,
+    files: BTreeSet<String>,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    let project = Project::at(&options.path)?;
+    let report = on_all_cores(|| Report::of(&project, options.seconds))?;
+    if options.json { report.print_json() } else { report.print() }?;
+    if report.faults.iter().any(Fault::is_error) {
+        Err(Failure::Faults(Vec::new()))
+    } else {
+        Ok(())
+    }
+}
+
+fn load(project: &Project, path: &str) -> Loaded {
+    let mut files = Files::new(project.source.clone());
+    let scene = crate::scene::load(path, &mut files);
+    Loaded { path: path.to_owned(), scene, files: files.known().keys().cloned().collect() }
+}
+
+/// A file that another includes may lean on that one. It is a scene too only if it has something to play.
+fn playable(loaded: &[Loaded]) -> Vec<&Loaded> {
+    let includes = |outer: &Loaded, inner: &Loaded| {
+        outer.files.contains(&inner.path) && !inner.files.contains(&outer.path)
+    };
+    let has_play = |scene: &Scene| !scene.entities.is_empty() || scene.settings.script.is_some();
+    let is_scene = |it: &&Loaded| {
+        it.scene.as_ref().is_ok_and(has_play) || !loaded.iter().any(|outer| includes(outer, it))
+    };
+    loaded.iter().filter(is_scene).collect()
+}
+
+impl Report {
+    fn of(project: &Project, seconds: Option<u32>) -> Self {
+        let only = project.file.clone().filter(|path| path.ends_with(".ron"));
+        let paths = only.clone().map_or_else(|| scenes_of(&*project.source), |scene| vec![scene]);
+        let loaded: Vec<Loaded> = paths.iter().map(|path| load(project, path)).collect();
+        let play = |it: &Loaded| runs::of_scene(&project.source, &it.path, seconds);
+        let runs: Vec<Run> = playable(&loaded).into_par_iter().flat_map(play).collect();
+        let faults = runs.iter().flat_map(|run| run.faults.clone()).collect();
+        let mut report = Self { faults, runs, scripts: 0 };
+
+        let mut scripts = project.files("scripts", ".lua");
+        if only.is_some() {
+            scripts.retain(|path| report.runs.iter().any(|run| run.files.contains(path)));
+        }
+        report.scripts = scripts.len();
+        report.load_unplayed(project, &scripts, &loaded);
+        report.lint(project, &scripts, &playable(&loaded));
+        report.sort();
+        report
+    }
+
+    /// Loads the scripts that no run has, such as those of a scene that is broken.
+    fn load_unplayed(&mut self, project: &Project, scripts: &[String], loaded: &[Loaded]) {
+        let played = || self.runs.iter().filter(|run| run.ticks > 0);
+        let faults_of = |path: &String| -> Vec<Fault> {
+            let standing = |sim: crate::sim::Sim| sim.faults().iter().cloned().collect::<Vec<_>>();
+            let as_behaviour =
+                project.blank_game(Some(path)).map_or_else(|faults| faults, standing);
+            if loaded.iter().any(|scene| scene.files.contains(path)) {
+                return as_behaviour;
+            }
+            // It may be a module, which can return anything.
+            let as_module = project.blank_game(None).map(|mut sim| {
+                sim.scripts().load_module(path);
+                standing(sim)
+            });
+            let warnings = as_behaviour.into_iter().filter(|fault| !fault.is_error());
+            as_module.unwrap_or_else(|faults| faults).into_iter().chain(warnings).collect()
+        };
+        let unplayed =
+            scripts.par_iter().filter(|path| !played().any(|run| run.files.contains(*path)));
+        let faults: Vec<Fault> = unplayed.flat_map(faults_of).collect();
+        self.faults.extend(faults);
+    }
+
+    fn lint(&mut self, project: &Project, scripts: &[String], scenes: &[&Loaded]) {
+        let Ok(globals) = project.blank_game(None).map(|mut sim| sim.scripts().global_names())
+        else {
+            return;
+        };
+        for path in scripts {
+            let Ok(text) = project.text(path) else { continue };
+            let source = SourceText { file: path, text: &text };
+            self.faults.extend(lints::unknown_globals(source, &globals));
+            let loads_it = |scene: &&&Loaded| {
+                self.runs
+                    .iter()
+                    .any(|run| run.start.scene == scene.path && run.files.contains(path))
+            };
+            let users: Option<Vec<&Scene>> =
+                scenes.iter().filter(loads_it).map(|it| it.scene.as_ref().ok()).collect();
+            if let Some(users) = users.filter(|users| !users.is_empty()) {
+                self.faults.extend(lints::unknown_prefabs(source, &users));
+            }
+        }
+        let files = project.files("scripts", ".lua").into_iter().chain(scenes_of(&*project.source));
+        let texts: BTreeMap<_, _> =
+            files.filter_map(|path| project.text(&path).ok().map(|text| (path, text))).collect();
+        let sound: Vec<&Scene> = scenes.iter().filter_map(|it| it.scene.as_ref().ok()).collect();
+        let made = self.runs.iter().flat_map(|run| run.made.iter().cloned()).collect();
+        self.faults.extend(lints::unused_prefabs(&texts, &sound, &made));
+    }
+
+    /// Into file order, and each once. A script's line has one fault, though each run may word it
+    /// for another entity, and its text may show it too.
+    fn sort(&mut self) {
+        let key = |fault: &Fault| (fault.file.clone(), fault.line, !fault.is_error(), fault.column);
+        self.faults.sort_by_cached_key(key);
+        self.faults.dedup_by(|later, first| {
+            let is_echo = first.file.ends_with(".lua") && !first.traceback.is_empty();
+            (&later.file, later.line) == (&first.file, first.line)
+                && (is_echo || (later.column, &later.message) == (first.column, &first.message))
+        });
+    }
+
+    fn print(&self) -> std::io::Result<()> {
+        for fault in &self.faults {
+            let Fault { file, line, column, message, .. } = fault;
+            let level = if fault.is_error() { "error" } else { "warning" };
+            print_text(format!("{file}:{}:{}: {level}: {message}", line.max(&1), column.max(&1)))?;
+            if !fault.excerpt.trim().is_empty() {
+                print_text(format!("    {}", fault.excerpt.trim()))?;
+            }
+        }
+        let scenes = self.runs.iter().filter(|run| run.start.phase.is_none()).count();
+        let errors = self.faults.iter().filter(|fault| fault.is_error()).count();
+        print(format!(
+            "checked {} and {} in {}: {}, {}",
+            counted(scenes, "scene"),
+            counted(self.scripts, "script"),
+            counted(self.runs.len(), "run"),
+            counted(errors, "error"),
+            counted(self.faults.len() - errors, "warning"),
+        ))
+    }
+
+    fn print_json(&self) -> std::io::Result<()> {
+        let run = |run: &Run| json!({"scene": run.start.scene, "phase": run.start.phase, "ticks": run.ticks});
+        print(json!({
+            "errors": faults_json(&self.faults, true),
+            "warnings": faults_json(&self.faults, false),
+            "runs": self.runs.iter().map(run).collect::<Vec<_>>(),
+        }))
+    }
+}
