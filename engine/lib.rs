@@ -12,6 +12,7 @@ mod draw;
 mod events;
 mod input;
 mod math;
+mod net;
 mod scene;
 mod schema;
 mod script;
@@ -34,5 +35,5 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(app assets bulletml components diagnostics draw events input math scene schema script sim systems world);
+    open!(app assets bulletml components diagnostics draw events input math net scene schema script sim systems world);
 }

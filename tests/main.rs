@@ -3,6 +3,7 @@
 mod bulletml;
 mod cases;
 mod command_line;
+mod coop;
 mod determinism;
 mod docs;
 mod faults;

@@ -25,6 +25,12 @@ pub enum Command {
     /// Write a tick as a PNG, or the run up to it as a GIF
     #[command(after_help = "Example:\n  volley render scenes/demo.ron --ticks 600 -o demo.png")]
     Render(super::render::Options),
+    /// Host a co-op game for up to four players, and reload every saved file
+    #[command(after_help = "Example:\n  volley serve scenes/demo.ron --bind 0.0.0.0 --play")]
+    Serve(super::coop::serve::Options),
+    /// Join a co-op game; it needs none of the game's files
+    #[command(after_help = "Example:\n  volley join 127.0.0.1 --code CODE")]
+    Join(super::coop::join::Options),
     /// Write a small playable game, with a test and editor completion
     #[command(after_help = "Example:\n  volley new my-game")]
     New(super::new::Options),

@@ -7,6 +7,7 @@ pub mod bundle;
 pub mod check;
 pub mod cli;
 pub mod completions;
+pub mod coop;
 pub mod demo;
 pub mod disk;
 pub mod exit;
@@ -39,6 +40,8 @@ pub fn command_line(built_in: demo::BuiltIn) -> ExitCode {
         None => demo::run(built_in),
         Some(Command::Run(options)) => window::run(&options),
         Some(Command::Render(options)) => render::run(&options),
+        Some(Command::Serve(options)) => coop::serve::run(&options),
+        Some(Command::Join(options)) => coop::join::run(&options),
         Some(Command::Sim(options)) => sim::run(&options),
         Some(Command::New(options)) => new::run(&options, built_in),
         Some(Command::Check(options)) => check::run(&options),

@@ -151,7 +151,7 @@ impl Options {
     }
 }
 
-fn summary(state: &Json, ending: Ending) -> String {
+pub fn summary(state: &Json, ending: Ending) -> String {
     let ending = match ending {
         Ending::Playing => "",
         Ending::Victory => ", victory",

@@ -19,6 +19,7 @@ mod physics;
 mod pickup;
 mod player;
 mod registry;
+mod replicate;
 mod score;
 mod solid;
 mod spec;
@@ -50,6 +51,7 @@ pub use physics::PhysicsComponent;
 pub use pickup::PickupComponent;
 pub use player::{MAX_SEATS, PlayerComponent};
 pub use registry::{Component, ComponentType};
+pub use replicate::ReplicateComponent;
 pub use score::ScoreComponent;
 pub use solid::SolidComponent;
 pub use spec::Spec;
@@ -84,6 +86,7 @@ pub static COMPONENTS: &[ComponentType] = &[
     ComponentType::of::<ConfineComponent>(),
     ComponentType::of::<Arc<SpriteComponent>>(),
     ComponentType::of::<Arc<EffectsComponent>>(),
+    ComponentType::of::<ReplicateComponent>(),
 ];
 
 /// The components that only the stage has. A scene gives them beside its other settings.

@@ -11,7 +11,7 @@ use crate::math::StateHasher;
 use crate::schema::{FieldValue, Map, Names, Record, Schema, Value};
 
 /// A record that entities carry, with the rules that tie its fields together.
-pub trait Component: Record + FieldValue + Send + Sync + 'static {
+pub trait Component: Record + FieldValue + PartialEq + Send + Sync + 'static {
     /// Looks stay out of the hash.
     const HASHED: bool = true;
 
@@ -80,6 +80,10 @@ pub struct ComponentType {
     pub write: fn(&mut Entry, &Map) -> Result<(), String>,
     /// Gives the entity a new component in place of any that it has.
     pub insert: fn(&mut Entry, &Map) -> Result<(), String>,
+    /// Like `write`, but it applies no rule: the fields come from a component that keeps them.
+    pub overwrite: fn(&mut Entry, &Map),
+    /// Whether two entities are alike in it, or both lack it.
+    pub same: fn(&EntryRef, &EntryRef) -> bool,
     pub remove: fn(&mut Entry),
     pub allow_cloning: fn(&mut Duplicate),
     /// A sum over the entities that have it, so that their order in storage does not matter.
@@ -99,6 +103,11 @@ impl ComponentType {
             },
             write: write::<T>,
             insert: |entry, fields| build::<T>(fields).map(|built| entry.add_component(built)),
+            overwrite: |entry, fields| match entry.get_component_mut::<T>() {
+                Ok(component) => component.set_all(fields),
+                Err(_) => entry.add_component(T::from_map(fields)),
+            },
+            same: |one, other| one.get_component::<T>().ok() == other.get_component::<T>().ok(),
             remove: |entry| entry.remove_component::<T>(),
             allow_cloning: Duplicate::register_clone::<T>,
             hash: hash::<T>,

@@ -22,7 +22,7 @@ use crate::events::Event;
 use crate::input::TickInput;
 use crate::script::{Host, Scripts, SharedHost, Stopwatch};
 use crate::systems::{self, camera, destruction, edges, movement, parent, physics, player};
-use crate::world::World;
+use crate::world::{Firing, World};
 
 /// The same files, start and inputs give the same world on every tick. Lua ties it to its thread.
 pub struct Sim {
@@ -147,6 +147,11 @@ impl Sim {
     /// The files first read since the last call, which a recording needs.
     pub fn take_first_reads(&mut self) -> Vec<Save> {
         self.host.borrow_mut().files.take_first_reads()
+    }
+
+    /// What has been fired since the last call. The first call starts the log.
+    pub fn take_firings(&mut self) -> Vec<Firing> {
+        self.host.borrow_mut().world.firings.replace(Vec::new()).unwrap_or_default()
     }
 
     /// Turns on or off the noting of the line that makes each entity. It changes no hash.

@@ -29,14 +29,16 @@ pub fn run(world: &mut World, enemies: &mut Enemies) {
     );
     due.sort_by_key(|(identity, ..)| identity.id);
     let first_piece = world.next_id();
-    for (identity, steps, taken) in due {
-        for step in &steps[taken] {
-            if step.split.is_some() && !may_split(world, &identity, step, first_piece) {
-                world.despawn(identity.id);
+    world.log_as_steps(|world| {
+        for (identity, steps, taken) in due {
+            for step in &steps[taken] {
+                if step.split.is_some() && !may_split(world, &identity, step, first_piece) {
+                    world.despawn(identity.id);
+                }
+                take(world, enemies, &identity, step);
             }
-            take(world, enemies, &identity, step);
         }
-    }
+    });
     world.commit_shots();
     // What split must not fly or hit beside its pieces.
     super::destruction::run(world);

@@ -13,6 +13,7 @@ mod flight;
 mod hud;
 mod index;
 mod link;
+mod mirror;
 pub mod overload;
 mod report;
 mod rescene;
@@ -34,6 +35,7 @@ pub use clock::Clock;
 pub use flight::Flight;
 pub use hud::{Anchor, Hud, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
 pub use link::{Listens, ScriptChange, ScriptLink};
+pub use mirror::Firing;
 pub use show::{MAX_CUES_PER_TICK, Moment, Music, Show, color_of, role_of};
 pub use spawn::{MAX_ENTITIES, Origin};
 pub use volley::{Formation, Shot};
@@ -81,6 +83,12 @@ pub struct World {
     pub players_shielded: bool,
     pub call_sites: CallSites,
     pub overloads: overload::Overloads,
+    /// What has been fired since the log was last taken, while co-op keeps one.
+    pub firings: Option<Vec<Firing>>,
+    /// A bit for each seat of which a script has asked whether it is taken.
+    pub awaited_seats: u8,
+    /// The most entities that it may hold.
+    pub capacity: usize,
     pub names: index::Index,
     pub tags: index::Index,
     next_id: EntityId,
@@ -113,6 +121,9 @@ impl World {
             players_shielded: false,
             call_sites: CallSites::default(),
             overloads: overload::Overloads::default(),
+            firings: None,
+            awaited_seats: 0,
+            capacity: MAX_ENTITIES,
             names: index::Index::default(),
             tags: index::Index::default(),
             next_id,

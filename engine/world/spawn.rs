@@ -86,7 +86,7 @@ impl World {
     }
 
     pub fn has_room_for(&self, count: usize) -> bool {
-        self.population() + self.staging.rows.len() + count <= MAX_ENTITIES
+        self.population() + self.staging.rows.len() + count <= self.capacity
     }
 
     /// Makes an entity from a prefab, which may be `NO_PREFAB`. The values in `overrides` have

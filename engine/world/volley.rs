@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use super::batch::Newborn;
-use super::{Flight, Origin, World};
+use super::{Firing, Flight, Origin, World};
 use crate::components::{EntityId, MissileComponent, Spec, TeamComponent, TransformComponent};
 use crate::math::{Vec2, finite, trig};
 use crate::schema::Record;
@@ -88,6 +88,9 @@ impl World {
     pub fn fire(&mut self, shot: &Shot, formation: &Formation) {
         if !self.has_room_for(formation.count as usize * formation.stack as usize) {
             return;
+        }
+        if let Some(log) = &mut self.firings {
+            log.push(Firing::Volley { first: self.next_id, shot: *shot, formation: *formation });
         }
         self.cue_shot(shot, if formation.count == 1 { formation.radius } else { 0.0 });
         let count = f64::from(formation.count);

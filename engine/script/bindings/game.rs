@@ -50,7 +50,9 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         Ok((axes.x, axes.y))
     })?;
     binder.fallible("is_seat_taken", |host, seat: mlua::Value| {
-        Ok(host.seats(&seat)?.any(|seat| host.controls.is_taken(seat)))
+        let mut seats = host.seats(&seat)?;
+        host.world.awaited_seats |= seats.clone().fold(0, |bits, seat| bits | 1 << seat);
+        Ok(seats.any(|seat| host.controls.is_taken(seat)))
     })?;
     binder.fallible("scene_field", |host, field: mlua::Value| {
         let (world, field) =

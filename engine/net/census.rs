@@ -1,0 +1,102 @@
+//! Where every entity is and how it moves, in id order, so that two worlds compare in one pass.
+
+use legion::IntoQuery;
+use legion::world::EntryRef;
+
+use crate::components::{
+    EntityId, HealthComponent, Identity, MissileComponent, PlayerComponent, ReplicateComponent,
+    TransformComponent, VelocityComponent,
+};
+use crate::math::Vec2;
+use crate::world::{Flight, ScriptLink, World};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Row {
+    pub id: EntityId,
+    pub prefab: u32,
+    pub position: Vec2,
+    pub previous: Vec2,
+    pub rotation: f32,
+    pub velocity: Vec2,
+    pub course: Option<Course>,
+    /// Scripts or damage may change its components on any tick.
+    pub is_lively: bool,
+    /// It is a player, or asks for its velocity to be sent.
+    pub is_exact: bool,
+}
+
+/// A missile's.
+#[derive(Clone, Copy, Debug)]
+pub struct Course {
+    pub direction: Vec2,
+    pub speed: f32,
+    pub reach: f32,
+}
+
+type Parts<'a> = (
+    &'a Identity,
+    &'a TransformComponent,
+    &'a VelocityComponent,
+    Option<&'a MissileComponent>,
+    Option<&'a Flight>,
+);
+
+impl Row {
+    #[inline]
+    fn new((identity, transform, velocity, missile, flight): Parts) -> Self {
+        Self {
+            id: identity.id,
+            prefab: identity.prefab,
+            position: transform.position(),
+            previous: transform.previous,
+            rotation: transform.rotation,
+            velocity: velocity.vector(),
+            course: missile.zip(flight).map(|(missile, flight)| Course {
+                direction: missile.direction(),
+                speed: missile.speed,
+                reach: flight.reach,
+            }),
+            is_lively: false,
+            is_exact: false,
+        }
+    }
+
+    /// An entity's movement alone.
+    pub fn of(entry: &EntryRef) -> Option<Self> {
+        Some(Self::new((
+            entry.get_component().ok()?,
+            entry.get_component().ok()?,
+            entry.get_component().ok()?,
+            entry.get_component().ok(),
+            entry.get_component().ok(),
+        )))
+    }
+}
+
+/// Fills `rows`, reusing its memory.
+pub fn take(world: &World, rows: &mut Vec<Row>) {
+    rows.clear();
+    let mut query = <(
+        &Identity,
+        &TransformComponent,
+        &VelocityComponent,
+        Option<&MissileComponent>,
+        Option<&Flight>,
+        Option<&ReplicateComponent>,
+    )>::query();
+    for chunk in query.iter_chunks(&world.ecs) {
+        let layout = chunk.archetype().layout();
+        let is_player = layout.has_component::<PlayerComponent>();
+        let is_lively = is_player
+            || layout.has_component::<ScriptLink>()
+            || layout.has_component::<HealthComponent>();
+        rows.extend(chunk.into_iter().map(
+            |(identity, transform, velocity, missile, flight, sent)| Row {
+                is_lively,
+                is_exact: is_player || sent.is_some_and(|sent| sent.velocity),
+                ..Row::new((identity, transform, velocity, missile, flight))
+            },
+        ));
+    }
+    rows.sort_unstable_by_key(|row| row.id);
+}

@@ -1,0 +1,323 @@
+//! A copy of the server's world, driven by `Op`s. The same ones give the same copy anywhere, and
+//! none is trusted.
+
+use std::sync::Arc;
+
+use super::Refusal;
+use super::natives::{self, Natives};
+use super::op::{Fix, Gap, MAX_OP_BYTES, NUDGE_SCALE, Op, Weapon};
+use super::packed::Fields;
+use crate::components::{
+    COMPONENTS, ComponentType, EntityId, LaserComponent, MissileComponent, NO_PREFAB,
+    ParentComponent, STAGE, STAGE_COMPONENTS, Spec, Tick, TransformComponent, VelocityComponent,
+};
+use crate::events::{Cue, Event};
+use crate::math::{Vec2, trig};
+use crate::scene::Scene;
+use crate::schema::{Record, Text};
+use crate::world::{
+    Formation, HudContent, HudItem, HudOptions, MAX_CUES_PER_TICK, MAX_HUD_CHARS, MAX_HUD_ITEMS,
+    Origin, Shot, World,
+};
+
+/// The most entities that a guest holds.
+pub const MAX_SHARED_ENTITIES: usize = 250_000;
+/// Lua holds ids exactly up to here.
+const MAX_ID: EntityId = 1 << 53;
+
+/// The components whose fields are sent, each with its number. Movement has `Fix`es of its own.
+pub fn components(id: EntityId) -> impl Iterator<Item = (u8, &'static ComponentType)> {
+    let all = if id == STAGE { STAGE_COMPONENTS } else { COMPONENTS };
+    (0..)
+        .zip(all)
+        .filter(|(_, each)| !(each.is::<TransformComponent>() || each.is::<VelocityComponent>()))
+}
+
+/// The last tick on which the server said where a body is.
+struct Seen(Tick);
+
+pub struct Replica {
+    pub world: World,
+    /// What this tick has to be seen and heard.
+    pub cues: Vec<Event>,
+    /// The last tick on which its hash was not the one sent, or 0.
+    pub lost_on: Tick,
+    /// The last entity named in this tick.
+    pub cursor: EntityId,
+    natives: Natives,
+    weapon: Option<(Shot, Formation)>,
+    has_flown: bool,
+}
+
+fn require(holds: bool, otherwise: &str) -> Result<(), Refusal> {
+    if holds { Ok(()) } else { Err(otherwise.to_owned()) }
+}
+
+fn require_finite(numbers: &[f32]) -> Result<(), Refusal> {
+    require(numbers.iter().all(|number| number.is_finite()), "a number that is not finite")
+}
+
+impl Replica {
+    pub fn new(scene: Arc<Scene>, tick: Tick) -> Self {
+        let mut world = World::empty(scene, tick, 1);
+        world.capacity = MAX_SHARED_ENTITIES;
+        Self {
+            world,
+            cues: Vec::new(),
+            lost_on: 0,
+            cursor: STAGE,
+            natives: Natives::default(),
+            weapon: None,
+            has_flown: true,
+        }
+    }
+
+    pub fn begin_tick(&mut self) {
+        natives::begin_tick(&mut self.world);
+        self.has_flown = false;
+    }
+
+    /// Ends a run of `Op`s.
+    pub fn settle(&mut self) {
+        natives::tidy(&mut self.world);
+        (self.cursor, self.has_flown) = (STAGE, true);
+    }
+
+    /// Applies a run of encoded `Op`s, and settles.
+    pub fn read(&mut self, mut bytes: &[u8]) -> Result<(), Refusal> {
+        while !bytes.is_empty() {
+            let window = &bytes[..bytes.len().min(MAX_OP_BYTES)];
+            let (op, rest) = postcard::take_from_bytes(window).map_err(|why| why.to_string())?;
+            bytes = &bytes[window.len() - rest.len()..];
+            self.apply(&op)?;
+        }
+        self.settle();
+        Ok(())
+    }
+
+    /// On `Err` nothing has changed.
+    pub fn apply(&mut self, op: &Op) -> Result<(), Refusal> {
+        match op {
+            Op::Skip(count) => self.world.set_next_id(self.id_after(*count)?),
+            Op::Arm(weapon) => self.weapon = Some(self.check_weapon(weapon)?),
+            Op::Fire { position, angle, speed } => self.fire(*position, *angle, *speed)?,
+            Op::Fly { pieces } => self.fly(*pieces)?,
+            Op::Nudge(gap, x, y) => {
+                self.cursor = self.id_at(*gap)?;
+                self.nudge(self.cursor, Vec2::new(*x as f32, *y as f32) / NUDGE_SCALE);
+            }
+            Op::Gone(gap) => {
+                self.cursor = self.id_at(*gap)?;
+                self.remove(self.cursor);
+            }
+            Op::Fix(gap, fix) => {
+                let id = self.id_at(*gap)?;
+                self.fix(id, fix)?;
+                self.cursor = id;
+            }
+            Op::Cue(cue) => self.cue(cue)?,
+            Op::Hud(key, None) => drop(self.world.show.hud.items.remove(key)),
+            Op::Hud(key, Some((content, options, gone_on))) => {
+                let options = HudOptions::from_map(&options.check(HudOptions::SCHEMA)?);
+                self.show(key, HudItem { content: content.clone(), options, gone_on: *gone_on })?;
+            }
+            Op::Music(music) => self.world.show.music = music.clone(),
+            Op::Totals(more) => {
+                let totals = &mut self.world.totals;
+                let totals = [&mut totals.fired, &mut totals.hits, &mut totals.kills];
+                for (total, more) in totals.into_iter().zip(more) {
+                    *total = total.saturating_add_signed(*more).min(MAX_ID);
+                }
+            }
+            Op::Check(hash) if *hash != self.world.hash() => self.lost_on = self.world.clock.tick,
+            Op::Check(_) => {}
+        }
+        Ok(())
+    }
+
+    fn id_after(&self, count: u64) -> Result<EntityId, Refusal> {
+        let id = self.world.next_id().saturating_add(count);
+        require(id < MAX_ID, "an id that is too large").map(|()| id)
+    }
+
+    fn id_at(&self, gap: Gap) -> Result<EntityId, Refusal> {
+        let id = self.cursor.saturating_add(gap);
+        require(id < self.world.next_id(), "an id that has not been given out").map(|()| id)
+    }
+
+    fn remove(&mut self, id: EntityId) {
+        self.world.despawn(id);
+        self.world.remove_doomed();
+    }
+
+    fn check_weapon(&self, weapon: &Weapon) -> Result<(Shot, Formation), Refusal> {
+        let &Weapon { prefab, count, spread, stack, speed_step, radius, .. } = weapon;
+        let missile = self.world.prefabs.get(prefab).and_then(|prefab| prefab.missile);
+        let mut missile = missile.ok_or("a shot that is no missile")?;
+        missile.set_all(&weapon.fields.check(MissileComponent::SCHEMA)?);
+        require_finite(&[spread.unwrap_or(0.0) as f32, speed_step, radius])?;
+        require(count > 0 && stack > 0, "a volley of nothing")?;
+        let (position, origin) = (Vec2::ZERO, Origin::default());
+        let shot = Shot { prefab, position, missile, fired_with: Shot::FIRED, origin };
+        Ok((shot, Formation { count, spread, stack, speed_step, radius }))
+    }
+
+    fn fire(&mut self, position: Vec2, angle: f32, speed: f32) -> Result<(), Refusal> {
+        let (mut shot, formation) = self.weapon.ok_or("a shot with no weapon")?;
+        let count = u64::from(formation.count) * u64::from(formation.stack);
+        let is_missile = self.world.prefabs.get(shot.prefab).is_some_and(|it| it.missile.is_some());
+        require(is_missile, "a shot that is no missile")?;
+        require_finite(&[position.x, position.y, angle, speed])?;
+        let has_room =
+            count <= MAX_SHARED_ENTITIES as u64 && self.world.has_room_for(count as usize);
+        require(has_room, "too many entities")?;
+        (shot.position, shot.missile.speed) = (position, speed);
+        shot.missile.point(trig::direction(angle));
+        self.world.fire(&shot, &formation);
+        self.world.commit_shots();
+        Ok(())
+    }
+
+    fn fly(&mut self, pieces: u64) -> Result<(), Refusal> {
+        require(!self.has_flown, "two flights in one tick")?;
+        let next_id = self.id_after(pieces)?;
+        self.has_flown = true;
+        self.natives.run(&mut self.world);
+        // Pieces that the server did not make have ids that it gave to others.
+        (next_id..self.world.next_id()).for_each(|id| self.world.despawn(id));
+        self.world.remove_doomed();
+        self.world.set_next_id(next_id);
+        Ok(())
+    }
+
+    /// Whether the entity's velocity is known only from its positions. A missile's follows from its
+    /// course, and a child is carried.
+    fn is_body(&self, id: EntityId) -> bool {
+        self.world.get::<MissileComponent>(id).is_none()
+            && self.world.get::<ParentComponent>(id).is_none()
+            && id != STAGE
+    }
+
+    /// The error has built up since the body was last seen, which tells how wrong its velocity is.
+    fn nudge(&mut self, id: EntityId, error: Vec2) -> Option<()> {
+        let transform = self.world.get_mut::<TransformComponent>(id)?;
+        transform.move_to(transform.position() + error);
+        let (clock, velocity) = (self.world.clock, *self.world.get::<VelocityComponent>(id)?);
+        let ticks = self.world.get(id).map_or(1, |Seen(tick)| clock.tick.saturating_sub(*tick));
+        self.infer(id, velocity.vector() / clock.rate as f32 + error / ticks.max(1) as f32)
+    }
+
+    /// Gives a body the velocity of moving so far on each tick.
+    fn infer(&mut self, id: EntityId, step: Vec2) -> Option<()> {
+        if self.is_body(id) {
+            // What has stopped must not seem to creep, or its sprite would turn round.
+            let step = step.map(|axis| if axis.abs() * NUDGE_SCALE < 1.5 { 0.0 } else { axis });
+            let (velocity, tick) = (step * self.world.clock.rate as f32, self.world.clock.tick);
+            *self.world.get_mut(id)? = VelocityComponent::of(velocity);
+            self.world.attach(id, Seen(tick));
+        }
+        Some(())
+    }
+
+    fn fix(&mut self, id: EntityId, fix: &Fix) -> Result<(), Refusal> {
+        match fix {
+            Fix::Born { prefab, name } => return self.bear(id, *prefab, name.clone()),
+            Fix::Set(number, fields) => return self.set(id, *number, fields.as_ref()),
+            Fix::Jump(point) | Fix::Move(point) | Fix::Velocity(point) => {
+                require_finite(&point.to_array())?;
+            }
+            Fix::Rotate(rotation) => require_finite(&[*rotation])?,
+            Fix::Steer { angle, speed } => require_finite(&[*angle, *speed])?,
+            Fix::Trail(path) => {
+                require_finite(&path.iter().flat_map(Vec2::to_array).collect::<Vec<_>>())?
+            }
+            Fix::Inner(_) => {}
+        }
+        self.fix_motion(id, fix);
+        Ok(())
+    }
+
+    /// Does nothing to an entity that lacks what is to be fixed.
+    fn fix_motion(&mut self, id: EntityId, fix: &Fix) -> Option<()> {
+        let world = &mut self.world;
+        match *fix {
+            Fix::Jump(point) => world.get_mut::<TransformComponent>(id)?.jump_to(point),
+            Fix::Move(point) => {
+                let transform = world.get_mut::<TransformComponent>(id)?;
+                transform.move_to(point);
+                let step = point - transform.previous;
+                self.infer(id, step)?;
+            }
+            Fix::Rotate(rotation) => world.get_mut::<TransformComponent>(id)?.rotation = rotation,
+            Fix::Velocity(vector) => *world.get_mut(id)? = VelocityComponent::of(vector),
+            Fix::Steer { angle, speed } => {
+                let mut missile = *world.get::<MissileComponent>(id)?;
+                missile.point(trig::direction(angle));
+                missile.speed = speed.max(0.0);
+                world.steer_missile(id, missile);
+            }
+            Fix::Inner(inner) => inner.put(world, id),
+            Fix::Trail(ref path) => world.get_mut::<LaserComponent>(id)?.path = path.clone().into(),
+            Fix::Born { .. } | Fix::Set(..) => {}
+        }
+        Some(())
+    }
+
+    fn bear(
+        &mut self,
+        id: EntityId,
+        prefab: Option<u32>,
+        name: Option<Text>,
+    ) -> Result<(), Refusal> {
+        require(id != STAGE, "a second stage")?;
+        require(prefab.is_none_or(|it| self.world.prefabs.get(it).is_some()), "an unknown prefab")?;
+        require(self.world.is_alive(id) || self.world.has_room_for(1), "too many entities")?;
+        self.remove(id);
+        let next_id = self.world.next_id();
+        self.world.set_next_id(id);
+        let born = self.world.spawn(
+            prefab.unwrap_or(NO_PREFAB),
+            name,
+            &Spec::default(),
+            Origin::default(),
+        );
+        self.world.set_next_id(next_id);
+        born.map(drop)
+    }
+
+    fn set(&mut self, id: EntityId, number: u8, fields: Option<&Fields>) -> Result<(), Refusal> {
+        let found = components(id).find(|(each, _)| *each == number);
+        let (_, component) = found.ok_or("an unknown component")?;
+        match fields {
+            Some(fields) => self.world.overwrite(id, component, &fields.check(component.schema)?),
+            None => self.world.remove_component(id, component),
+        }
+        Ok(())
+    }
+
+    fn cue(&mut self, cue: &Cue) -> Result<(), Refusal> {
+        require(self.cues.len() < MAX_CUES_PER_TICK as usize, "too many cues")?;
+        match *cue {
+            Cue::Effect { position, angle, scale, .. } => {
+                require_finite(&[position.x, position.y, angle, scale])?;
+            }
+            Cue::Sound { volume: first, pitch: second, .. }
+            | Cue::Shake { strength: first, seconds: second } => require_finite(&[first, second])?,
+        }
+        self.cues.push(Event::Cue(cue.clone()));
+        Ok(())
+    }
+
+    fn show(&mut self, key: &Text, item: HudItem) -> Result<(), Refusal> {
+        let items = &mut self.world.show.hud.items;
+        let is_short = |text: &str| text.chars().nth(MAX_HUD_CHARS).is_none();
+        let fits = match &item.content {
+            HudContent::Text(text) => is_short(text),
+            HudContent::Bar(share) => (0.0..=1.0).contains(share),
+        };
+        let has_room = items.len() < MAX_HUD_ITEMS || items.contains_key(key);
+        require(fits && has_room && is_short(key), "a HUD that is over its limits")?;
+        items.insert(key.clone(), item);
+        Ok(())
+    }
+}

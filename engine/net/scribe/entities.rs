@@ -1,0 +1,184 @@
+//! Finds where a replica's entity is not the real one.
+
+use super::shots::on_course_of;
+use super::{Care, Scribe};
+use crate::components::{
+    BehaviourComponent, ComponentType, EntityId, LaserComponent, MissileComponent, NO_PREFAB,
+    PlayerComponent, ReplicateComponent, STAGE,
+};
+use crate::math::{Vec2, trig};
+use crate::net::census::{Course, Row};
+use crate::net::inner::Inner;
+use crate::net::op::{Fix, NUDGE_SCALE, Op};
+use crate::net::packed::Fields;
+use crate::net::replica::components;
+use crate::schema::Record;
+use crate::world::World;
+
+/// How many units a missile may be off, at its far end or a moment later.
+const MISSILE_TOLERANCE: f32 = 0.25;
+/// That moment, in seconds.
+const LOOK_AHEAD: f32 = 0.1;
+/// A small missile's direction still shows in its picture.
+const LEAST_REACH: f32 = 8.0;
+/// How many units anything else may be off.
+const BODY_TOLERANCE: f32 = 0.125;
+/// Steps to a radian, in a rotation.
+const ROTATION_SCALE: f32 = 512.0;
+/// A tick that began further than this from where the replica had it began with a jump.
+const JUMP: f32 = 24.0;
+/// Beyond this a nudge is no shorter than a position.
+const LONGEST_NUDGE: f32 = 1024.0;
+/// The most points of a curved laser that a guest who joins is given.
+const MAX_TRAIL: usize = 4096;
+
+impl Scribe {
+    /// Its components are inspected if that is due, and whenever a missile is off course.
+    pub(super) fn mend_entity(
+        &mut self,
+        world: &World,
+        real: &Row,
+        copy: Option<&Row>,
+        is_due: bool,
+    ) {
+        let Some(copy) = copy.filter(|copy| copy.prefab == self.prefab(real.prefab)) else {
+            return self.bear(world, real);
+        };
+        let is_off = real.course.is_some() && is_off_course(real, copy);
+        let changed = (is_due || is_off) && self.mend_components(world, real.id);
+        if let Some(copy) = if changed { self.row(real.id) } else { Some(*copy) } {
+            self.mend_motion(real, &copy);
+        }
+    }
+
+    fn row(&self, id: EntityId) -> Option<Row> {
+        Row::of(&self.replica.world.entry(id)?)
+    }
+
+    fn bear(&mut self, world: &World, real: &Row) {
+        let (id, prefab) = (real.id, Some(self.prefab(real.prefab)).filter(|it| *it != NO_PREFAB));
+        if !self.fix(id, Fix::Born { prefab, name: world.names.first_word(id).cloned() }) {
+            return;
+        }
+        self.mend_components(world, id);
+        if let Some(course) = real.course {
+            self.fix(id, Fix::Jump(real.position));
+            self.steer(id, course);
+        } else {
+            self.fix(id, Fix::Jump(real.previous));
+            if real.previous != real.position {
+                self.fix(id, Fix::Move(real.position));
+            }
+        }
+        if let Some(laser) = world.get::<LaserComponent>(id).filter(|laser| laser.trail > 0.0) {
+            self.fix(id, Fix::Trail(laser.path.iter().take(MAX_TRAIL).copied().collect()));
+        }
+        if let Some(copy) = self.row(id) {
+            self.mend_motion(real, &Row { previous: real.previous, ..copy });
+        }
+    }
+
+    fn steer(&mut self, id: EntityId, course: Course) {
+        self.fix(id, Fix::Steer { angle: trig::angle_of(course.direction), speed: course.speed });
+    }
+
+    fn mend_motion(&mut self, real: &Row, copy: &Row) {
+        let (id, is_exact) = (real.id, real.is_exact || self.care == Care::Exact);
+        let rotation = (real.rotation * ROTATION_SCALE).round() / ROTATION_SCALE;
+        let rotation = if is_exact || !rotation.is_finite() { real.rotation } else { rotation };
+        if rotation != copy.rotation {
+            self.fix(id, Fix::Rotate(rotation));
+        }
+        let error = real.position - copy.position;
+        let jumped = real.previous.distance_squared(copy.previous) > JUMP * JUMP;
+        let is_far = error.abs().max_element() > LONGEST_NUDGE;
+        let is_placed = error != Vec2::ZERO && (jumped || is_far || is_exact);
+        if is_placed {
+            if jumped {
+                self.fix(id, Fix::Jump(real.previous));
+            }
+            self.fix(id, Fix::Move(real.position));
+        }
+        let is_off = match real.course {
+            Some(_) => is_off_course(real, copy),
+            None => error.length_squared() > BODY_TOLERANCE * BODY_TOLERANCE,
+        };
+        if is_off && !is_placed {
+            let steps = (error * NUDGE_SCALE).round();
+            if steps != Vec2::ZERO {
+                self.write(&Op::Nudge(self.gap_to(id), steps.x as i32, steps.y as i32));
+            }
+        }
+        if let Some(course) = real.course.filter(|_| is_off && !is_exact) {
+            self.steer(id, course);
+        }
+        if is_exact && (is_placed || real.velocity != copy.velocity) {
+            self.fix(id, Fix::Velocity(real.velocity));
+        }
+    }
+
+    /// Says whether anything was sent.
+    pub(super) fn mend_components(&mut self, world: &World, id: EntityId) -> bool {
+        let start = self.out.len();
+        // Gaining a `player` also gives a `team`, so each is looked at after those before are mended.
+        let mut next = 0;
+        while let Some((number, fields)) = self.next_change(world, id, next) {
+            self.fix(id, Fix::Set(number, fields));
+            next = number + 1;
+        }
+        let inner = |world: &World| world.entry(id).as_ref().map(Inner::of);
+        if let Some(real) =
+            inner(world).filter(|real| id != STAGE && Some(*real) != inner(&self.replica.world))
+        {
+            self.fix(id, Fix::Inner(real));
+        }
+        self.out.len() > start
+    }
+
+    /// The first component that differs, from number `from` on, with the fields that do.
+    fn next_change(&self, world: &World, id: EntityId, from: u8) -> Option<(u8, Option<Fields>)> {
+        let (real, copy) = (world.entry(id)?, self.replica.world.entry(id)?);
+        let wants_exact = real.get_component().is_ok_and(|it: &ReplicateComponent| it.velocity)
+            || real.get_component::<PlayerComponent>().is_ok();
+        let changes = |component: &ComponentType| {
+            // A guest has no use for a behaviour, but to end with the server's hash.
+            let is_useless = self.care != Care::Exact && component.is::<BehaviourComponent>();
+            if is_useless || (component.same)(&real, &copy) {
+                return None;
+            }
+            if !(component.is_on)(&real) {
+                return Some(None);
+            }
+            // A missile's course has a tolerance, and a `Fix` of its own.
+            if let (Ok(real), Ok(copy)) = (real.get_component(), copy.get_component())
+                && component.is::<MissileComponent>()
+                && self.care != Care::Exact
+                && !wants_exact
+            {
+                let real = on_course_of(real, copy);
+                let differs =
+                    |name: &str| Some(real.get(name)).filter(|own| *own != copy.get(name));
+                return (real != *copy).then(|| Some(Fields::of(component.schema, differs)));
+            }
+            let is_new = !(component.is_on)(&copy);
+            let defaults = is_new.then(component.schema.defaults);
+            let fields = Fields::of(component.schema, |name| {
+                let held = match &defaults {
+                    Some(defaults) => defaults.get(name).cloned(),
+                    None => (component.read_field)(&copy, name),
+                };
+                (component.read_field)(&real, name).filter(|own| Some(own) != held.as_ref())
+            });
+            (is_new || !fields.is_empty()).then_some(Some(fields))
+        };
+        let mut rest = components(id).skip_while(|(number, _)| *number < from);
+        rest.find_map(|(number, component)| Some((number, changes(component)?)))
+    }
+}
+
+fn is_off_course(real: &Row, copy: &Row) -> bool {
+    let (Some(course), Some(copied)) = (real.course, copy.course) else { return true };
+    let swing = course.direction.distance(copied.direction) * course.reach.max(LEAST_REACH);
+    let drift = real.velocity.distance(copy.velocity) * LOOK_AHEAD;
+    real.position.distance(copy.position) + swing + drift > MISSILE_TOLERANCE
+}
