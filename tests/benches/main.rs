@@ -4,6 +4,7 @@
 //! is something to compare with.
 
 mod bulletml;
+mod bandwidth;
 mod drawing;
 mod heaps;
 mod measure;
@@ -20,6 +21,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("bulletml", bulletml::run),
     ("drawing", drawing::run),
     ("saving", saving::run),
+    ("bandwidth", bandwidth::run),
     ("hour", memory::run),
 ];
 
