@@ -20,7 +20,7 @@ const HANDS_OFF: Duration = Duration::from_millis(500);
 /// A guest whose link has been behind for this long gets no more ticks until it has caught up, and
 /// then a whole world.
 const MAX_BEHIND: Duration = Duration::from_secs(8);
-const MAX_BACKLOG: usize = 16 << 20;
+const MAX_BACKLOG: usize = 48 << 20;
 /// A whole world takes time to write, so a guest can ask for one no more often than this.
 const RESTART_PAUSE: Duration = Duration::from_secs(10);
 const TIMING_INTERVAL: Duration = Duration::from_millis(100);

@@ -3,8 +3,8 @@
 //! Each prints rows of a figure beside its target. Speeds are ratios from one run wherever there
 //! is something to compare with.
 
-mod bulletml;
 mod bandwidth;
+mod bulletml;
 mod drawing;
 mod heaps;
 mod measure;

@@ -13,6 +13,7 @@ use volley::internals::net::Server;
 use volley::internals::sim::Sim;
 
 use super::{FIGHT, FIGHT_SCRIPTS, place_of};
+use crate::looks::window::Desktop;
 use crate::support::{Folder, Game, Live, assert_contains, assert_near};
 
 fn fight_on_disk() -> Folder {
@@ -36,7 +37,7 @@ fn wait_for(live: &Live, words: &str) -> String {
 }
 
 /// Starts a server on a free port, and gives the command that it says to join with.
-pub fn serve(folder: &Folder, flags: &str) -> (Live, String) {
+fn serve(folder: &Folder, flags: &str) -> (Live, String) {
     let server = folder.start(&format!("serve scenes/main.ron --bind 127.0.0.1:0 --json {flags}"));
     let join = wait_for(&server, "join with: volley ");
     (server, join)
@@ -217,4 +218,31 @@ fn junk_and_repeats_on_the_wire_disturb_nobody_and_nothing_on_it_can_be_read() {
     assert_eq!(served.server.news, ["player 1 joined"]);
     let wire = String::from_utf8_lossy(&wire).into_owned();
     assert!(wire.contains("NETCODE") && !wire.contains(&guest.client.version));
+}
+
+/// A ship that says when it has gone right, in a game that the window's own keys must move.
+fn watched_ship() -> Folder {
+    let script = "return { run = function(self)
+        wait_until(function() return self.x > 30 end) print('it has moved') end }";
+    let scene = r#"Scene(entities: [(player: (), behaviour: (script: "a.lua"))])"#;
+    Folder::with(&[("scenes/main.ron", scene), ("scripts/a.lua", script)])
+}
+
+#[test]
+fn a_guest_plays_in_a_window() {
+    let folder = watched_ship();
+    let (server, join) = serve(&folder, "");
+    let Some(desktop) = Desktop::open(Folder::with(&[]), &join) else { return };
+    let has_moved = || server.stderr().contains("it has moved");
+    desktop
+        .until("the key moves the ship", |it| it.xdotool("key --delay 100 Right") && has_moved());
+}
+
+#[test]
+fn the_host_plays_too() {
+    let command = "serve scenes/main.ron --bind 127.0.0.1:0 --play";
+    let Some(desktop) = Desktop::open(watched_ship(), command) else { return };
+    desktop.until("the key moves the ship", |it| {
+        it.xdotool("key --delay 100 Right") && it.stderr().contains("it has moved")
+    });
 }

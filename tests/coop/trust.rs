@@ -194,8 +194,7 @@ fn a_guest_takes_no_more_files_than_the_limit_and_reads_none_of_its_own() {
 
 #[test]
 fn the_manuals_examples_seat_two_and_four() {
-    let manual =
-        std::fs::read_to_string(crate::support::repository().join("docs/co-op.md")).unwrap();
+    let manual = include_str!("../../docs/co-op.md");
     let example = |fence: &str| manual.split(fence).nth(1).unwrap().split("```").next().unwrap();
     let scripted = r#"Scene(script: "stage.lua", prefabs: {"ship": (player: ())})"#;
     for (scene, ships) in [(example("```ron"), 2), (scripted, 4)] {

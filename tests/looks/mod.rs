@@ -8,7 +8,7 @@ mod list;
 mod render;
 mod scenery;
 mod sprites;
-mod window;
+pub mod window;
 
 use std::io::Cursor;
 

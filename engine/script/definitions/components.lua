@@ -297,6 +297,14 @@
 ---@field on_collect? string When this pick-up is collected.
 ---@field trail? string On every tick, pointing away from where it faces. Only its particles are used.
 
+---What co-op sends of the entity besides its position. It never changes the hash.
+---@class ReplicateComponent
+---@field velocity boolean Sends its exact position and velocity, which guests otherwise infer. Use it for a lift or anything else whose sudden turns a guest should see at once.
+
+---What co-op sends of the entity besides its position. It never changes the hash.
+---@class ReplicateFields
+---@field velocity? boolean Sends its exact position and velocity, which guests otherwise infer. Use it for a lift or anything else whose sudden turns a guest should see at once.
+
 ---The state of the whole game, which scripts reach as `game`. `load_scene` carries it on.
 ---@class GameComponent
 ---@field score number The score.
@@ -357,6 +365,7 @@
 ---@field confine ConfineComponent
 ---@field sprite SpriteComponent
 ---@field effects EffectsComponent
+---@field replicate ReplicateComponent
 
 ---@class ComponentOverrides
 ---@field transform? TransformFields|false
@@ -381,6 +390,7 @@
 ---@field confine? ConfineFields|false
 ---@field sprite? SpriteFields|false
 ---@field effects? EffectsFields|false
+---@field replicate? ReplicateFields|false
 
 ---The options of `self:fire`, besides `params` and the fields of `missile`.
 ---@class FireOptions: ComponentOverrides
