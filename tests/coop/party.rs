@@ -44,11 +44,13 @@ impl Lane {
     }
 }
 
+type Pilot = Box<dyn FnMut(&World, u32) -> PlayerInput>;
+
 pub struct Guest {
     pub id: u64,
     pub client: Client,
     pub weather: Weather,
-    pub pilot: Box<dyn FnMut(&World, u32) -> PlayerInput>,
+    pub pilot: Pilot,
     /// Every packet that the server has sent, lost or not.
     pub sent: Vec<Vec<u8>>,
     pub events: Vec<Event>,
