@@ -27,6 +27,7 @@ pub fn tidy(world: &mut World) {
     world.events.clear();
     world.script_changes.clear();
     world.wounded.clear();
+    world.overloads.met.clear();
 }
 
 impl Natives {

@@ -45,6 +45,7 @@ impl World {
     pub fn adopt_scene(&mut self, scene: Arc<Scene>) {
         self.prefabs.update(&scene);
         self.scene = scene;
+        self.overloads.unsplit.clear();
     }
 
     /// Like `write`, for fields that were copied from a component that keeps the rules already.
