@@ -9,6 +9,7 @@ mod host;
 mod hot;
 mod memory;
 mod patterns;
+mod prefetch;
 mod reload;
 mod shared_buffer;
 mod shots;

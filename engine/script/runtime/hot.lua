@@ -10,6 +10,8 @@ local state = require("runtime.state")
 
 local readf32, writef32, abs = buffer.readf32, buffer.writef32, math.abs
 local MAX, STRIDE = check.MAX, 16
+-- Each pass has the host fetch its next block of tables into the cache.
+local warm, BLOCK = host.warm, 32
 
 local hot = {
   ---Where each field lies within a slot.
@@ -215,6 +217,9 @@ function hot.load_all()
     shared, order, entity_at, born_at, state.tick, state.rate
   for index = #slots, 1, -1 do
     local slot = slots[index]
+    if index % BLOCK == 0 then
+      warm(entities, index - BLOCK + 1, index, slots)
+    end
     if update_at[slot] then
       local entity, at = entities[slot], slot * 16
       entity.x, entity.y = readf32(io, at), readf32(io, at + 4)
@@ -242,10 +247,11 @@ function hot.store_all()
   local io, slots, entities, suspects = shared, order, entity_at, nil
   for index = #slots, 1, -1 do
     local slot = slots[index]
-    if update_at[slot] then
-      local entity, at =
-        entities[slot], --[[@as table]]
-        slot * 16
+    if index % BLOCK == 0 then
+      warm(entities, index - BLOCK + 1, index, slots)
+    end
+    local entity, at = entities[slot], slot * 16
+    if entity and update_at[slot] then
       local x, y, vx, vy = entity.x, entity.y, entity.vx, entity.vy
       if
         type(x) == "number"
@@ -277,6 +283,9 @@ local function update_from_here(dt)
     local slot = slots[index]
     local update = updates[slot]
     updated = index
+    if index % BLOCK == 0 then
+      warm(entities, index, math.min(index + BLOCK - 1, #slots), slots)
+    end
     if update then
       local script = scripts[slot]
       if not rawequal(script, current) then
