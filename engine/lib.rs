@@ -13,6 +13,7 @@ mod events;
 mod input;
 mod math;
 mod net;
+mod replay;
 mod scene;
 mod schema;
 mod script;
@@ -35,5 +36,5 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(app assets bulletml components diagnostics draw events input math net scene schema script sim systems world);
+    open!(app assets bulletml components diagnostics draw events input math net replay scene schema script sim systems world);
 }

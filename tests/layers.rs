@@ -54,6 +54,8 @@ fn each_layer_uses_only_those_before_it() {
         let is_simulated = LAYERS[rank..].contains(&"sim");
         banned.extend(PLATFORM_MATHS.iter().filter(|_| is_simulated).map(|name| name.to_string()));
         let text = String::from_utf8(engine.read(path).unwrap().to_vec()).unwrap();
+        // These are fixed when the engine is built, and ask nothing of the outside.
+        let text = text.replace("std::env::consts::", "");
         for name in banned {
             assert!(!text.contains(&name), "engine/{path} uses {name}");
         }

@@ -25,6 +25,9 @@ pub enum Command {
     /// Write a tick as a PNG, or the run up to it as a GIF
     #[command(after_help = "Example:\n  volley render scenes/demo.ron --ticks 600 -o demo.png")]
     Render(super::render::Options),
+    /// Show a recording in the studio, or check that it still plays the same
+    #[command(after_help = "Example:\n  volley replay boss.rec --verify")]
+    Replay(super::replay::Options),
     /// Host a co-op game for up to four players, and reload every saved file
     #[command(after_help = "Example:\n  volley serve scenes/demo.ron --bind 0.0.0.0 --play")]
     Serve(super::coop::serve::Options),

@@ -16,9 +16,12 @@ pub mod new;
 pub mod pacer;
 pub mod pilot;
 pub mod project;
+pub mod recorder;
 pub mod render;
+pub mod replay;
 pub mod session;
 pub mod sim;
+pub mod studio;
 pub mod terminal;
 pub mod test;
 pub mod watcher;
@@ -42,6 +45,7 @@ pub fn command_line(built_in: demo::BuiltIn) -> ExitCode {
         Some(Command::Render(options)) => render::run(&options),
         Some(Command::Serve(options)) => coop::serve::run(&options),
         Some(Command::Join(options)) => coop::join::run(&options),
+        Some(Command::Replay(options)) => replay::run(&options),
         Some(Command::Sim(options)) => sim::run(&options),
         Some(Command::New(options)) => new::run(&options, built_in),
         Some(Command::Check(options)) => check::run(&options),

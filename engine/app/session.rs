@@ -1,7 +1,11 @@
 //! A game that is being played while its files are edited.
 
+use std::path::Path;
+
 use super::cli::Watching;
+use super::exit::{Failure, Outcome};
 use super::game::Game;
+use super::recorder::Recorder;
 use super::watcher::Watcher;
 use crate::assets::Save;
 use crate::diagnostics::Fault;
@@ -16,18 +20,22 @@ pub struct Session {
     watcher: Option<Watcher>,
     /// What starting had to tell.
     unsaid: Vec<Event>,
+    /// `Err` once writing has failed. The game goes on without it.
+    recorder: Result<Option<Recorder>, Failure>,
 }
 
 impl Session {
     pub fn new(game: Game, watching: Watching) -> Self {
         let watcher = game.folder.as_ref().map(|folder| Watcher::new(folder, watching.poll));
-        let mut session = Self { game, state: Err(Vec::new()), watcher, unsaid: Vec::new() };
+        let (state, unsaid) = (Err(Vec::new()), Vec::new());
+        let mut session = Self { game, state, watcher, unsaid, recorder: Ok(None) };
         session.restart();
         session
     }
 
-    /// Starts again from tick 0, with the files as they are now.
+    /// Starts again from tick 0, with the files as they are now. A recording ends here.
     pub fn restart(&mut self) {
+        self.recorder = self.finish_recording().map(|()| None);
         let (reads, state) = match Sim::start(self.game.source.clone(), &self.game.start) {
             Ok(mut sim) if sim.started_whole() => (sim.take_first_reads(), Ok(sim)),
             Ok(mut sim) => (sim.take_first_reads(), Err(sim.faults().iter().cloned().collect())),
@@ -39,6 +47,19 @@ impl Session {
             Ok(sim) => sim.take_events(),
             Err(faults) => faults.iter().cloned().map(Event::Fault).collect(),
         };
+    }
+
+    /// Records every tick from here on. Call it once the game has started, before its first tick.
+    pub fn record(&mut self, path: &Path) -> Outcome {
+        let sim = self.state.as_mut().map_err(|faults| Failure::Faults(faults.clone()))?;
+        self.recorder = Ok(Some(Recorder::start(path, &self.game.start, sim)?));
+        Ok(())
+    }
+
+    /// Ends the recording, if there is one, and says whether all of it was written.
+    pub fn finish_recording(&mut self) -> Outcome {
+        let recorder = std::mem::replace(&mut self.recorder, Ok(None))?;
+        recorder.map_or(Ok(()), |it| it.finish(self.sim().map(|sim| sim.world().hash())))
     }
 
     fn watch(&self, files: Vec<Save>) {
@@ -69,8 +90,15 @@ impl Session {
         let saves = self.watcher.as_ref().map(Watcher::take_saves).unwrap_or_default();
         match &mut self.state {
             Ok(sim) => {
-                self.unsaid.extend(sim.step(&TickInput { controls, saves, edits: Vec::new() }));
+                let input = TickInput { controls, saves, edits: Vec::new() };
+                self.unsaid.extend(sim.step(&input));
                 let reads = sim.take_first_reads();
+                if let Ok(Some(recorder)) = &mut self.recorder
+                    && let Err(failure) = recorder.record(&input, &reads, &sim.world())
+                {
+                    self.unsaid.push(Recorder::notice_of(&failure));
+                    self.recorder = Err(failure);
+                }
                 self.watch(reads);
             }
             Err(_) if saves.is_empty() => {}

@@ -1,6 +1,7 @@
 //! `volley sim`: a scene with no window.
 
 use std::num::NonZeroU32;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use clap::Args;
@@ -11,6 +12,7 @@ use super::exit::{self, Failure, Outcome};
 use super::game::Game;
 use super::pacer::{Pacer, stopwatch};
 use super::pilot::Pilot;
+use super::recorder::Recorder;
 use super::session::Session;
 use super::terminal::{print, say, say_events};
 use crate::components::{Outcome as Ending, Tick};
@@ -47,6 +49,9 @@ pub struct Options {
     /// Show the time taken by each system and each script
     #[arg(long)]
     pub profile: bool,
+    /// Write a recording, which `volley replay` plays
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 pub fn run(options: &Options) -> Outcome {
@@ -55,6 +60,7 @@ pub fn run(options: &Options) -> Outcome {
 
 pub fn play(game: Game, options: &Options) -> Outcome {
     exit::catch_interrupts();
+    options.record.as_deref().map_or(Ok(()), Recorder::check_path)?;
     if options.watch { watch(game, options) } else { at_full_speed(&game, options) }
 }
 
@@ -68,11 +74,17 @@ fn at_full_speed(game: &Game, options: &Options) -> Outcome {
     };
     say_events(&sim.take_events());
     let pilot = options.begin(&mut sim)?;
+    let recorder = options.record.as_ref().map(|path| Recorder::start(path, &game.start, &mut sim));
+    let mut recorder = recorder.transpose()?;
     while options.goes_on(&sim) {
         let input = pilot.input(&sim.world(), 1).into();
         say_events(&sim.step(&input));
+        if let Some(recorder) = &mut recorder {
+            recorder.record(&input, &sim.take_first_reads(), &sim.world())?;
+        }
         options.after_tick(&sim)?;
     }
+    recorder.map_or(Ok(()), |recorder| recorder.finish(Some(sim.world().hash())))?;
     options.finish(&mut sim)
 }
 
@@ -88,12 +100,14 @@ fn watch(game: Game, options: &Options) -> Outcome {
         }
     }
     let pilot = options.begin(session.sim_mut().ok_or(Failure::Interrupted)?)?;
+    options.record.as_deref().map_or(Ok(()), |path| session.record(path))?;
     while let Some(sim) = session.sim().filter(|sim| options.goes_on(sim)) {
         pacer.wait(sim.world().clock.rate);
         let controls = Controls::Shared(pilot.input(&sim.world(), 1));
         say_events(&session.step(controls));
         session.sim().map_or(Ok(()), |sim| options.after_tick(sim))?;
     }
+    session.finish_recording()?;
     session.sim_mut().map_or(Ok(()), |sim| options.finish(sim))
 }
 

@@ -27,6 +27,10 @@ pub enum Edit {
     Field { entity: EntityId, component: String, field: String, value: Value },
     /// Turns on or off a shield that lets nothing hurt any player.
     Invulnerable(bool),
+    /// Replaces a value of a script's own within `self`, which these keys lead to.
+    State { entity: EntityId, path: Vec<String>, value: Value },
+    /// Runs a line from the console, with this entity as `self`.
+    Lua { entity: EntityId, code: String },
 }
 
 impl From<PlayerInput> for TickInput {

@@ -40,6 +40,10 @@ impl PlayerInput {
         Vec2::new(axis(self.move_x), axis(self.move_y))
     }
 
+    pub(crate) fn buttons(&self) -> impl Iterator<Item = &str> {
+        self.held.iter().map(|held| &**held)
+    }
+
     pub(crate) fn holds(&self, button: &str) -> bool {
         self.held.iter().any(|held| **held == *button)
     }

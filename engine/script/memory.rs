@@ -21,6 +21,8 @@ const LEAST_GARBAGE: usize = 2 * MEGABYTE;
 pub struct Collector {
     /// The bytes of objects made since the last collection.
     pub new_objects: usize,
+    /// The garbage that the inspector's looking has made since, which must not hasten the next.
+    pub unseen: usize,
     /// What the last collection left, rounded up to a power of two to hide the bytes that vary.
     kept: usize,
 }
@@ -31,7 +33,8 @@ impl Collector {
         let kept = self.kept.max(LEAST_GARBAGE);
         // Tables' slots are not among the objects, so the total is the net under the rule.
         let net = (kept * 4 + 32 * MEGABYTE).min(kept.max(allowed) + 64 * MEGABYTE);
-        let is_due = self.new_objects > kept / 2 || watchdog::memory_of(lua, None) > net;
+        let held = watchdog::memory_of(lua, None).saturating_sub(self.unseen);
+        let is_due = self.new_objects > kept / 2 || held > net;
         let is_over = is_due && self.collect(lua)? > allowed;
         lua.set_memory_limit((lua.used_memory() + GROWTH_LIMIT).min(HARD_LIMIT))?;
         Ok(is_over)
@@ -42,7 +45,7 @@ impl Collector {
         lua.gc_collect()?;
         lua.gc_stop();
         let left = watchdog::memory_of(lua, None);
-        (self.kept, self.new_objects) = (left.next_power_of_two(), 0);
+        (self.kept, self.new_objects, self.unseen) = (left.next_power_of_two(), 0, 0);
         Ok(left)
     }
 }

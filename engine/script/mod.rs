@@ -7,6 +7,7 @@ mod bindings;
 mod convert;
 mod host;
 mod hot;
+mod inspect;
 mod memory;
 mod patterns;
 mod prefetch;
@@ -25,6 +26,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
 pub use bindings::OPTION_TABLES;
 pub use host::{Host, SharedHost};
+pub use inspect::ScriptView;
 pub use vm::LIBRARY;
 pub use watchdog::Stopwatch;
 
@@ -37,6 +39,8 @@ use crate::world::ScriptLink;
 pub struct Scripts {
     lua: Lua,
     main: Function,
+    /// The runtime's record of each entity that it holds, by id, for the inspector to read.
+    records: Option<mlua::Table>,
     host: SharedHost,
     collector: memory::Collector,
     /// Saved files that could not be loaded yet.
@@ -56,6 +60,7 @@ impl Scripts {
         let mut scripts = Self {
             lua,
             main,
+            records: None,
             host: host.clone(),
             collector: memory::Collector::default(),
             waiting: BTreeSet::new(),
@@ -63,6 +68,7 @@ impl Scripts {
             times: Vec::new(),
         };
         scripts.collect_garbage();
+        scripts.records = scripts.call("records", ());
         scripts.call::<()>("seed", ());
         scripts.learn_scene();
         Ok(scripts)

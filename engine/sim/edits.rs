@@ -1,31 +1,41 @@
-//! Changes made from outside the game, such as the inspector's.
+//! Changes made from outside the game, such as the inspector's, and a look at scripts that is none.
 
 use super::Sim;
-use crate::components::ComponentType;
+use crate::components::{ComponentType, EntityId};
 use crate::events::Event;
 use crate::input::Edit;
+use crate::script::ScriptView;
 
 impl Sim {
-    pub(super) fn apply_edits(&mut self, edits: &[Edit]) {
+    /// A tick begins with this, so calling it early and leaving the edits out of the tick's input
+    /// comes to the same. That is how a paused game shows an edit at once.
+    pub fn apply_edits(&mut self, edits: &[Edit]) {
         for edit in edits {
             if let Err(problem) = self.apply_edit(edit) {
-                self.host
-                    .borrow_mut()
-                    .world
-                    .events
-                    .push(Event::Printed(format!("edit refused: {problem}")));
+                let refusal = Event::Printed(format!("edit refused: {problem}"));
+                self.host.borrow_mut().world.events.push(refusal);
             }
         }
     }
 
     fn apply_edit(&mut self, edit: &Edit) -> Result<(), String> {
-        let world = &mut self.host.borrow_mut().world;
         match edit {
             Edit::Field { entity, component, field, value } => {
-                world.set_field(*entity, ComponentType::named(component)?, field, value.clone())?;
+                let (world, component) =
+                    (&mut self.host.borrow_mut().world, ComponentType::named(component)?);
+                world.set_field(*entity, component, field, value.clone())?;
             }
-            Edit::Invulnerable(shielded) => world.players_shielded = *shielded,
+            Edit::Invulnerable(shielded) => {
+                self.host.borrow_mut().world.players_shielded = *shielded;
+            }
+            Edit::State { entity, path, value } => self.scripts.set_state(*entity, path, value)?,
+            Edit::Lua { entity, code } => self.scripts.run_console(*entity, code),
         }
         Ok(())
+    }
+
+    /// What an entity's script holds, or the stage's. Looking changes no later hash.
+    pub fn script_view(&mut self, entity: EntityId) -> Option<ScriptView> {
+        self.scripts.view(entity)
     }
 }

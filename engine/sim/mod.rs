@@ -48,10 +48,10 @@ impl Sim {
     /// Runs one tick, and returns what it has to tell.
     pub fn step(&mut self, input: &TickInput) -> Vec<Event> {
         self.timer.begin();
+        self.apply_edits(&input.edits);
         self.move_to_next_scene();
         self.begin_tick(input);
         self.apply_saves(&input.saves);
-        self.apply_edits(&input.edits);
         self.timer.lap("reloads");
 
         player::run(&mut self.host.borrow_mut().world, &input.controls);

@@ -12,6 +12,7 @@ mod memory;
 mod peer;
 mod saving;
 mod scaling;
+mod studio;
 mod workloads;
 
 const BENCHMARKS: &[(&str, fn())] = &[
@@ -22,6 +23,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("drawing", drawing::run),
     ("saving", saving::run),
     ("bandwidth", bandwidth::run),
+    ("studio", studio::run),
     ("hour", memory::run),
 ];
 

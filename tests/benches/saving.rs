@@ -15,13 +15,18 @@ use crate::measure::{millis, quantile, repository, row};
 const SAVES: usize = 30;
 const FRAME: f64 = 1000.0 / 60.0;
 
-pub fn run() {
+pub fn copy_of_demo() -> tempfile::TempDir {
     let (original, copy) =
         (Game::at(&repository().join("scenes/demo.ron")).unwrap(), tempfile::tempdir().unwrap());
     for path in ["scenes", "scripts"].into_iter().flat_map(|folder| original.source.list(folder)) {
         std::fs::create_dir_all(copy.path().join(&path).parent().unwrap()).unwrap();
         std::fs::write(copy.path().join(&path), original.source.read(&path).unwrap()).unwrap();
     }
+    copy
+}
+
+pub fn run() {
+    let copy = copy_of_demo();
     let mut session =
         Session::new(Game::at(&copy.path().join("scenes/demo.ron")).unwrap(), Watching::default());
     let (mut pacer, mut artist, mut list) =

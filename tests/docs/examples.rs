@@ -64,7 +64,8 @@ fn run_command(line: &str, folder: &Folder, page: &str) {
         assert!(!error.use_stderr(), "{page}: {line}\n{error}");
     }
     let ends = matches!(words.get(1), Some(&("sim" | "new" | "check" | "test")))
-        && !words.contains(&"--watch");
+        && !words.contains(&"--watch")
+        || words.contains(&"--verify");
     if ends {
         let ran = folder.run(&words[1..].join(" "));
         assert_eq!(ran.status, 0, "{page}: {line}\n{}{}", ran.stdout, ran.stderr);

@@ -32,13 +32,23 @@ pub struct Desktop {
 impl Desktop {
     /// Runs the binary in `folder`, in a window of 400 by 200. `None`, after a `skip`, without the tools.
     pub fn open(folder: Folder, arguments: &str) -> Option<Self> {
+        Self::open_with(folder, arguments, [400, 200], &[])
+    }
+
+    pub fn open_with(
+        folder: Folder,
+        arguments: &str,
+        [width, height]: [u32; 2],
+        environment: &[(&str, &str)],
+    ) -> Option<Self> {
         let is_missing = |tool: &&str| Command::new(tool).arg("-help").output().is_err();
         if let Some(tool) = ["Xvfb", "xdotool", "import"].into_iter().find(is_missing) {
             skip(&format!("{tool} is not installed"));
             return None;
         }
         let mut server = Command::new("Xvfb");
-        server.args("-displayfd 1 -screen 0 400x200x24 -nolisten tcp -noreset".split(' '));
+        server.args("-displayfd 1 -nolisten tcp -noreset -screen 0".split(' '));
+        server.arg(format!("{width}x{height}x24"));
         let mut server =
             Process(server.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
         let mut number = String::new();
@@ -47,12 +57,14 @@ impl Desktop {
         let (display, log) = (format!(":{}", number.trim()), folder.path("stderr.txt"));
         let mut game = volley();
         game.current_dir(folder.root()).args(arguments.split_whitespace());
+        game.envs(environment.iter().copied());
         game.env("DISPLAY", &display).env("WINIT_X11_SCALE_FACTOR", "1");
         let game = Process(game.stderr(std::fs::File::create(log).unwrap()).spawn().unwrap());
         let desktop = Self { _game: game, _server: server, display, folder };
-        let arrange =
-            "search --onlyvisible --name Volley windowmove 0 0 windowsize 400 200 windowfocus";
-        desktop.until("the window opens", |it| it.xdotool(arrange));
+        let arrange = format!(
+            "search --onlyvisible --name Volley windowmove 0 0 windowsize {width} {height} windowfocus"
+        );
+        desktop.until("the window opens", |it| it.xdotool(&arrange));
         Some(desktop)
     }
 
@@ -91,8 +103,12 @@ impl Desktop {
         }
     }
 
-    fn find(&self, color: Rgb) -> Option<[u32; 4]> {
-        self.screenshot().bounds_of(|found| found == color)
+    pub fn find(&self, color: Rgb) -> Option<[u32; 4]> {
+        self.find_any(|found| found == color)
+    }
+
+    pub fn find_any(&self, test: impl Fn(Rgb) -> bool) -> Option<[u32; 4]> {
+        self.screenshot().bounds_of(test)
     }
 }
 

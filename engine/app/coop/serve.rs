@@ -15,6 +15,7 @@ use crate::app::exit::{self, Failure, Outcome};
 use crate::app::game::Game;
 use crate::app::pacer::Pacer;
 use crate::app::pilot::Pilot;
+use crate::app::recorder::Recorder;
 use crate::app::session::Session;
 use crate::app::sim::summary;
 use crate::app::terminal::{print, say, say_events};
@@ -57,6 +58,9 @@ pub struct Options {
     phase: Option<String>,
     #[command(flatten)]
     watching: Watching,
+    /// Write a recording, which `volley replay` plays
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
 }
 
 /// What passes between the game and its host's window.
@@ -70,6 +74,7 @@ pub struct Desk {
 pub fn run(options: &Options) -> Outcome {
     let (scene, seed, phase) = (options.scene.clone(), options.seed, options.phase.clone());
     let game = Game::from_flags(&Play { scene, seed, phase, ..Play::default() })?;
+    options.record.as_deref().map_or(Ok(()), Recorder::check_path)?;
     let code = options.code.clone().unwrap_or_else(Code::random);
     let listener = Listener::bind(super::resolve(&options.bind)?, &code)?;
     exit::catch_interrupts();
@@ -124,6 +129,7 @@ fn host(game: Game, listener: Listener, options: &Options, window: Option<Window
     let mut session = Session::new(game, options.watching);
     let sim = wait_for_start(&mut session)?;
     let server = Server::new(sim).map_err(Failure::Message)?;
+    options.record.as_deref().map_or(Ok(()), |path| session.record(path))?;
     let desk = window.map(|(desk, started)| {
         // Nobody is left to hear only if the window's thread has failed, and that ends us too.
         let _ = started.send(());
@@ -143,6 +149,7 @@ fn host(game: Game, listener: Listener, options: &Options, window: Option<Window
         }
     }
     host.end();
+    host.session.finish_recording()?;
     let sim = host.session.sim().ok_or(Failure::Interrupted)?;
     match options.json {
         true => print(sim.to_json(true))?,

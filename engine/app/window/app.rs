@@ -1,54 +1,62 @@
 //! The window's frame: input, the ticks that are due, the picture and what goes over it.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Context, Ui, ViewportCommand, Visuals};
+use eframe::egui::{Align2, Color32, Context, FontId, Rect, Ui, ViewportCommand, Visuals, vec2};
 
 use super::overlays::{self, PauseChoice, Toast};
 use super::{Canvas, Controller, Gamepads, PlayerKeys, TickTimer};
 use crate::app::audio::Audio;
 use crate::app::pilot::Pilot;
-use crate::app::session::Session;
+use crate::app::studio::Studio;
+use crate::app::studio::timeline::{Motion, Timeline};
 use crate::app::terminal::say_events;
-use crate::draw::{Artist, DrawList};
+use crate::events::Event;
 use crate::input::Controls;
 
 /// The longest that ticks may hold up a frame, so that a heavy game still answers its keys.
 const TICKS_TAKE_AT_MOST: Duration = Duration::from_millis(50);
+/// Catching up gets most of a frame's time, within these bounds, so slow drawing does not starve it.
+const CATCHING_UP_TAKES: (Duration, Duration) =
+    (Duration::from_millis(28), Duration::from_millis(120));
+const CATCHING_UP_IN_REVIEW: Duration = Duration::from_millis(6);
 /// Where the display sets no pace, frames come no faster than this.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// How often a paused or waiting window looks at gamepads and saved files.
 const IDLE_FRAME: Duration = Duration::from_millis(40);
 
-pub struct App {
-    session: Session,
+pub struct App<'a> {
+    pub timeline: &'a mut Timeline,
+    pub studio: Studio,
+    /// Who plays unless the studio's autopilot is on.
     pilot: Pilot,
     timer: TickTimer,
     last_frame: Instant,
-    is_paused: bool,
     controller: Controller,
     gamepads: Gamepads,
     keys: PlayerKeys,
-    artist: Artist,
-    list: Arc<DrawList>,
     canvas: Canvas,
     audio: Audio,
     toast: Toast,
 }
 
-impl App {
-    pub fn new(session: Session, pilot: Pilot, keys: PlayerKeys, canvas: Canvas) -> Self {
+impl<'a> App<'a> {
+    pub fn new(
+        timeline: &'a mut Timeline,
+        mut studio: Studio,
+        pilot: Pilot,
+        keys: PlayerKeys,
+        canvas: Canvas,
+    ) -> Self {
+        studio.has_autopilot = matches!(pilot, Pilot::Auto);
         Self {
-            session,
-            pilot,
+            timeline,
+            pilot: if studio.has_autopilot { Pilot::Nobody } else { pilot },
+            studio,
             timer: TickTimer::default(),
-            is_paused: false,
             controller: Controller::default(),
             gamepads: Gamepads::open(),
             keys,
-            artist: Artist::default(),
-            list: Arc::default(),
             canvas,
             audio: Audio::open(),
             toast: Toast::default(),
@@ -56,85 +64,119 @@ impl App {
         }
     }
 
+    /// One frame.
+    pub fn show(&mut self, ui: &mut Ui) {
+        let ctx = ui.ctx().clone();
+        self.read_input(&ctx);
+        self.studio.prepare(&ctx, self.timeline);
+        self.run_due_ticks();
+        if self.timeline.is_waiting() {
+            overlays::show_waiting(ui, self.timeline.refusal());
+            return ctx.request_repaint_after(IDLE_FRAME);
+        }
+        let (area, frame) = self.studio.show(ui, self.timeline, &self.canvas, self.timer.between());
+        let of_game = frame.iter().flat_map(|frame| frame.faults.iter());
+        let faults = self.timeline.refusal().iter().chain(of_game).chain(self.keys.faults());
+        overlays::show_faults(&ctx, area, faults);
+        self.toast.show(&ctx, area);
+        if self.timeline.motion() != Motion::Paused {
+            return ctx.request_repaint();
+        }
+        if !self.studio.is_open {
+            self.show_pause(ui, area);
+        }
+        // Work on this thread needs frames; the workers need the processor.
+        if self.studio.is_busy() || self.timeline.is_catching_up() {
+            ctx.request_repaint();
+        }
+        ctx.request_repaint_after(IDLE_FRAME);
+    }
+
+    fn show_pause(&mut self, ui: &Ui, area: Rect) {
+        let scene = self.timeline.scene().clone();
+        match overlays::show_pause(ui, area, self.keys.bindings(&scene), &scene.buttons()) {
+            Some(PauseChoice::Resume) => self.studio.toggle_pause(self.timeline),
+            Some(PauseChoice::Restart) => self.timeline.restart(),
+            Some(PauseChoice::Quit) => ui.ctx().send_viewport_cmd(ViewportCommand::Close),
+            None => {}
+        }
+        let (at, font) = (area.center_bottom() - vec2(0.0, 12.0), FontId::proportional(15.0));
+        let hint = "F1 opens the studio: rewind, inspect and retune";
+        ui.painter().text(at, Align2::CENTER_BOTTOM, hint, font, Color32::LIGHT_GRAY);
+    }
+
     fn read_input(&mut self, ctx: &Context) {
-        ctx.input(|input| self.controller.feed(&input.events));
+        if self.studio.is_typing() {
+            self.controller.release_keyboard();
+        } else {
+            ctx.input(|input| self.controller.feed(&input.events));
+        }
         self.gamepads.poll(&mut self.controller);
         if ["P", "Escape", "PadSelect"].into_iter().any(|key| self.controller.take_press(key)) {
-            self.is_paused = !self.is_paused;
+            self.studio.toggle_pause(self.timeline);
         }
         if self.controller.take_press("F5") {
-            self.restart();
+            self.timeline.restart();
         }
         if self.controller.take_press("F11") {
             let is_full = ctx.input(|input| input.viewport().fullscreen == Some(true));
             ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
         }
-    }
-
-    fn restart(&mut self) {
-        self.session.restart();
-        self.audio.stop();
-        (self.artist, self.timer, self.is_paused) = Default::default();
+        // The key that ends a pause is not a move in the game.
+        if self.timeline.motion() != Motion::Live {
+            self.controller.forget_taps();
+        }
     }
 
     fn run_due_ticks(&mut self) {
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
         let began = Instant::now();
-        let seconds = (began - std::mem::replace(&mut self.last_frame, began)).as_secs_f64();
-        self.audio.set_paused(self.is_paused);
-        match self.session.sim().map(|sim| sim.world().clock.rate) {
-            Some(_) if self.is_paused => self.controller.forget_taps(),
-            Some(rate) => {
-                self.timer.advance(seconds, rate);
-                while began.elapsed() < TICKS_TAKE_AT_MOST && self.timer.take_tick() {
-                    self.tick();
-                }
-            }
-            None => self.tick(),
+        let passed = began - std::mem::replace(&mut self.last_frame, began);
+        let motion = self.timeline.motion();
+        self.timeline.update(match motion {
+            Motion::Reviewing => CATCHING_UP_IN_REVIEW,
+            _ => (passed * 2 / 3).clamp(CATCHING_UP_TAKES.0, CATCHING_UP_TAKES.1),
+        });
+        if self.timeline.take_restarted() {
+            self.audio.stop();
+            self.timer = TickTimer::default();
+        }
+        self.audio.set_paused(motion == Motion::Paused);
+        let events = self.timeline.take_events();
+        self.tell(&events);
+        if motion == Motion::Paused {
+            return;
+        }
+        self.timer.advance(passed.as_secs_f64() * self.studio.speed(), self.timeline.tick_rate());
+        let began = Instant::now();
+        while began.elapsed() < TICKS_TAKE_AT_MOST && self.timer.take_tick() {
+            self.tick();
         }
     }
 
-    /// While the game waits for a good save, this only looks for one.
     fn tick(&mut self) {
-        let input = self.session.sim().map(|sim| match &self.pilot {
-            Pilot::Nobody => self.controller.take_input(self.keys.bindings(&sim.world().scene)),
-            pilot => pilot.input(&sim.world(), 1),
+        let events = self.timeline.tick(|world| {
+            Controls::Shared(match &self.pilot {
+                _ if self.studio.has_autopilot => Pilot::Auto.input(world, 1),
+                Pilot::Nobody => self.controller.take_input(self.keys.bindings(&world.scene)),
+                pilot => pilot.input(world, 1),
+            })
         });
-        let events = self.session.step(Controls::Shared(input.unwrap_or_default()));
-        say_events(&events);
-        self.toast.observe(&events);
-        if let Some(sim) = self.session.sim() {
-            self.artist.observe(&sim.world(), &events);
-            self.audio.observe(&sim.world(), &events);
+        events.iter().for_each(|events| self.tell(events));
+    }
+
+    fn tell(&mut self, events: &[Event]) {
+        say_events(events);
+        self.toast.observe(events);
+        if let Some(sim) = self.timeline.sim() {
+            self.audio.observe(&sim.world(), events);
         }
     }
 }
 
-impl eframe::App for App {
+impl eframe::App for App<'_> {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        let (ctx, area) = (ui.ctx().clone(), ui.max_rect());
-        self.read_input(&ctx);
-        self.run_due_ticks();
-        let faults = self.session.faults();
-        let Some(sim) = self.session.sim() else {
-            overlays::show_waiting(ui, &faults);
-            return ctx.request_repaint_after(IDLE_FRAME);
-        };
-        self.artist.draw(&sim.world(), self.timer.between(), Arc::make_mut(&mut self.list));
-        self.canvas.show(ui.painter(), area, &self.list);
-        overlays::show_faults(&ctx, area, faults.iter().chain(self.keys.faults()));
-        self.toast.show(&ctx, area);
-        if !self.is_paused {
-            return ctx.request_repaint();
-        }
-        let scene = sim.world().scene.clone();
-        match overlays::show_pause(ui, area, self.keys.bindings(&scene), &scene.buttons()) {
-            Some(PauseChoice::Resume) => self.is_paused = false,
-            Some(PauseChoice::Restart) => self.restart(),
-            Some(PauseChoice::Quit) => ctx.send_viewport_cmd(ViewportCommand::Close),
-            None => {}
-        }
-        ctx.request_repaint_after(IDLE_FRAME);
+        self.show(ui);
     }
 
     fn clear_color(&self, _visuals: &Visuals) -> [f32; 4] {

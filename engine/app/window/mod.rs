@@ -14,6 +14,7 @@ use std::path::PathBuf;
 use clap::Args;
 use eframe::egui::{Theme, ViewportBuilder, vec2};
 
+pub use app::App;
 pub use canvas::{Canvas, Placement};
 pub use controller::{Bindings, Controller};
 pub use gamepad::Gamepads;
@@ -24,8 +25,11 @@ use super::cli::{Play, Watching};
 use super::exit::{Failure, Outcome};
 use super::game::Game;
 use super::pilot::Pilot;
-use super::session::Session;
+use super::recorder::Recorder;
+use super::studio::Studio;
+use super::studio::timeline::Timeline;
 use crate::math::Vec2;
+use crate::replay::Recording;
 
 /// The window opens no larger than this, in points, which fits a laptop.
 const LARGEST: Vec2 = Vec2::new(1280.0, 760.0);
@@ -39,6 +43,9 @@ pub struct Options {
     /// Your own keys, such as {"fire": ["Space"]} [default: keys.ron in the game's folder]
     #[arg(long, value_name = "FILE")]
     pub keys: Option<PathBuf>,
+    /// Write a recording, which `volley replay` plays
+    #[arg(long, value_name = "FILE")]
+    pub record: Option<PathBuf>,
 }
 
 /// Why there is no window.
@@ -58,16 +65,35 @@ pub fn play(game: Game, options: &Options) -> Result<Outcome, NoWindow> {
         return Ok(Err(Failure::Message(format!("{}: the file does not exist", path.display()))));
     }
     let keys = options.keys.clone().or_else(|| Some(game.folder.as_ref()?.join("keys.ron")));
-    let title = format!("{} - Volley", game.start.scene);
-    let session = Session::new(game, options.watching);
-    let scene = session.sim().map(|sim| sim.world().scene.clone()).unwrap_or_default();
-    let pilot = match Pilot::from_flags(&options.play, &scene) {
+    if let Some(Err(failure)) = options.record.as_deref().map(Recorder::check_path) {
+        return Ok(Err(failure));
+    }
+    let mut timeline = Timeline::new(game, options.watching, options.record.clone());
+    let pilot = match Pilot::from_flags(&options.play, timeline.scene()) {
         Ok(pilot) => pilot,
         Err(failure) => return Ok(Err(failure)),
     };
-    let size = session.sim().map_or(scene.settings.size, |sim| sim.world().view().size());
-    open(&title, size, |canvas| app::App::new(session, pilot, PlayerKeys::new(keys), canvas))
-        .map(Ok)
+    show(&mut timeline, Studio::default(), pilot, keys).map(|()| timeline.finish())
+}
+
+/// Shows a recording in the studio.
+pub fn replay(recording: Recording) -> Outcome {
+    let mut timeline = Timeline::of_recording(recording).map_err(Failure::Faults)?;
+    show(&mut timeline, Studio::viewer(), Pilot::Nobody, None).map_err(|NoWindow(why)| {
+        Failure::Message(format!("no window can be opened: {why}\n--verify needs none."))
+    })
+}
+
+fn show(
+    timeline: &mut Timeline,
+    studio: Studio,
+    pilot: Pilot,
+    keys: Option<PathBuf>,
+) -> Result<(), NoWindow> {
+    let title = format!("{} - Volley", timeline.game().start.scene);
+    let whole = timeline.scene().settings.size;
+    let size = timeline.sim().map_or(whole, |sim| sim.world().view().size());
+    open(&title, size, |canvas| App::new(timeline, studio, pilot, PlayerKeys::new(keys), canvas))
 }
 
 /// Opens a window that suits a screen of `size` units, and returns when it is closed.

@@ -6,6 +6,7 @@ local entity = require("runtime.entity")
 local guard = require("runtime.guard")
 local host = require("host")
 local hot = require("runtime.hot")
+local inspect = require("runtime.inspect")
 local modules = require("runtime.modules")
 local phases = require("runtime.phases")
 local reload = require("runtime.reload")
@@ -118,6 +119,13 @@ function main.reload(paths)
 end
 
 main.forget_if_unused = reload.forget_if_unused
+main.set_state = inspect.set_state
+main.console, main.console_globals = inspect.console, inspect.console_globals
+
+---@return table<integer, Record>
+function main.records()
+  return state.by_id
+end
 main.load_module, main.start_test = testing.load, testing.start
 
 ---@param next_scene string?

@@ -53,6 +53,8 @@ local function environment_for(path)
   return setmetatable(environment, { __index = modules.globals, __metatable = "globals" })
 end
 
+modules.new_script, modules.environment_for = new_script, environment_for
+
 ---@param path string
 ---@return any
 function load_file(path)

@@ -1,0 +1,141 @@
+//! A recording's bytes, which may be anything, read back.
+
+use super::blocks::{Block, Chain};
+use super::v1::{MAX_RECORD_BYTES, Record};
+use super::{Check, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Maker, Recording};
+use crate::assets::{MAX_FILE_BYTES, Save};
+use crate::components::Tick;
+use crate::input::{Controls, TickInput};
+use crate::sim::Start;
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum Unreadable {
+    #[error("this is not a Volley recording")]
+    Foreign,
+    #[error(
+        "the recording is in format version {0}, and this Volley reads up to version \
+         {FORMAT_VERSION}; open it with a newer Volley"
+    )]
+    Newer(u16),
+    #[error("the recording is damaged after tick {0}")]
+    Damaged(Tick),
+    #[error("the recording is cut short before the game's files end, so nothing of it can play")]
+    Unbegun,
+    #[error("the recording is over the limit of {} MB once unpacked", MAX_WEIGHT >> 20)]
+    TooLong,
+}
+
+/// A file that ends early gives what it has, and is not `is_finished`.
+pub fn decode(file: &[u8]) -> Result<Recording, Unreadable> {
+    let file = file.strip_prefix(MAGIC).ok_or(Unreadable::Foreign)?;
+    let (version, mut file) = file.split_first_chunk().ok_or(Unreadable::Unbegun)?;
+    match u16::from_le_bytes(*version) {
+        0 => return Err(Unreadable::Damaged(0)),
+        1..=FORMAT_VERSION => {}
+        newer => return Err(Unreadable::Newer(newer)),
+    }
+    let (mut decoder, mut chain, mut unread) = (Decoder::default(), Chain::default(), Vec::new());
+    loop {
+        match chain.read(&mut file) {
+            Block::Whole(content) => unread.extend(content),
+            Block::Absent => break,
+            Block::Damaged => return Err(decoder.damaged()),
+        }
+        let used = decoder.take_records(&unread)?;
+        unread.drain(..used);
+    }
+    let recording = &decoder.recording;
+    match recording.is_finished {
+        true if !file.is_empty() || !unread.is_empty() => Err(decoder.damaged()),
+        false if recording.ticks() == 0 && recording.check(0).is_none() => Err(Unreadable::Unbegun),
+        _ => Ok(decoder.recording),
+    }
+}
+
+#[derive(Default)]
+struct Decoder {
+    recording: Recording,
+    has_start: bool,
+    /// For the next tick.
+    controls: Option<Controls>,
+    saves: Vec<Save>,
+    weight: usize,
+}
+
+impl Decoder {
+    fn damaged(&self) -> Unreadable {
+        Unreadable::Damaged(self.recording.ticks())
+    }
+
+    /// Returns how many bytes it used. The rest are a record that goes on in the next block.
+    fn take_records(&mut self, bytes: &[u8]) -> Result<usize, Unreadable> {
+        let mut used = 0;
+        loop {
+            let window = &bytes[used..bytes.len().min(used + MAX_RECORD_BYTES)];
+            let (record, length) = match postcard::take_from_bytes::<Record>(window) {
+                Ok((record, rest)) => (record, window.len() - rest.len()),
+                Err(postcard::Error::DeserializeUnexpectedEnd)
+                    if window.len() < MAX_RECORD_BYTES =>
+                {
+                    return Ok(used);
+                }
+                Err(_) => return Err(self.damaged()),
+            };
+            if record.attached() as u64 > MAX_FILE_BYTES {
+                return Err(self.damaged());
+            }
+            let Some(attached) = bytes[used + length..].get(..record.attached()) else {
+                return Ok(used);
+            };
+            used += length + attached.len();
+            self.weight += record.weight(length);
+            if self.weight > MAX_WEIGHT {
+                return Err(Unreadable::TooLong);
+            }
+            self.take(record, attached).ok_or(self.damaged())?;
+        }
+    }
+
+    /// `None` for a record that makes no sense here.
+    fn take(&mut self, record: Record, attached: &[u8]) -> Option<()> {
+        let is_first = !std::mem::replace(&mut self.has_start, true);
+        let recording = &mut self.recording;
+        if recording.is_finished || is_first != matches!(record, Record::Start { .. }) {
+            return None;
+        }
+        match record {
+            Record::Start { version, platform, scene, seed, phase } => {
+                recording.maker = Maker { version, platform };
+                recording.start = Start { scene, seed, phase };
+            }
+            Record::Read(file) => {
+                recording.files.0.entry(file.path).or_insert(file.content.open(attached));
+            }
+            Record::Save(file) => {
+                self.saves.push(Save { path: file.path, content: file.content.open(attached) });
+            }
+            Record::Edit(edit) => recording.add_edit(recording.ticks() + 1, edit.open()?),
+            Record::Controls(controls) => self.controls = Some(controls.open()?),
+            Record::Tick => self.tick(),
+            Record::TickWithDigest(digest) => {
+                self.tick();
+                self.check(Check::Digest(u16::from_le_bytes(digest)));
+            }
+            Record::Hash(hash) => self.check(Check::Hash(u64::from_le_bytes(hash))),
+            Record::End => recording.is_finished = true,
+        }
+        Some(())
+    }
+
+    fn tick(&mut self) {
+        let saves = std::mem::take(&mut self.saves);
+        match self.controls.take() {
+            Some(controls) => self.recording.push(TickInput { controls, saves, edits: Vec::new() }),
+            None => self.recording.hold(saves),
+        }
+    }
+
+    fn check(&mut self, check: Check) {
+        self.recording.add_check(self.recording.ticks(), check);
+    }
+}

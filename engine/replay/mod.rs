@@ -1,0 +1,20 @@
+//! Recordings: everything that entered a game, from which it runs again. Pure data in and out.
+
+mod blocks;
+mod decoder;
+mod encoder;
+mod recording;
+mod v1;
+mod verify;
+
+pub use decoder::{Unreadable, decode};
+pub use encoder::{Encoder, TooLong};
+pub use recording::{Check, Maker, Recording};
+pub use verify::{Difference, Verifier};
+
+/// How every recording begins. The format's version follows, as two bytes.
+pub const MAGIC: &[u8] = b"VOLLEY REC\r\n\x1a\0";
+const FORMAT_VERSION: u16 = 1;
+
+/// The most memory that a recording may take once it is read. Writing stops at the same point.
+pub const MAX_WEIGHT: usize = 1 << 30;

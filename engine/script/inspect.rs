@@ -1,0 +1,75 @@
+//! The studio's ways into Lua: looking at a script's state, changing it, and the console.
+
+use mlua::Table;
+
+use super::{Scripts, vm};
+use crate::components::EntityId;
+use crate::events::Event;
+use crate::schema::{Map, Value};
+
+/// The fields of `self` that are the engine's.
+const ENGINE_FIELDS: [&str; 6] = ["id", "x", "y", "vx", "vy", "age"];
+/// What messages call a line typed in the console.
+const CONSOLE: &str = "console";
+
+/// An entity as its script sees it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct ScriptView {
+    pub path: Option<String>,
+    pub has_failed: bool,
+    /// The script's own fields of `self`, and `params`. Large and cyclic tables are cut off.
+    pub state: Map,
+}
+
+impl Scripts {
+    /// It runs no Lua and makes no string or table there, so the collector's rule cannot tell.
+    pub fn view(&mut self, entity: EntityId) -> Option<ScriptView> {
+        let before = self.memory();
+        let view = self.read_view(entity);
+        self.collector.unseen += self.memory().saturating_sub(before);
+        view
+    }
+
+    fn read_view(&self, entity: EntityId) -> Option<ScriptView> {
+        let record: Table = self.records.as_ref()?.raw_get(entity).ok()?;
+        let host = self.host.borrow();
+        let mut state = host.view_of_fields(&record.raw_get("entity").ok()?);
+        state.insert("params".into(), host.view_of(&record.raw_get("params").ok()?));
+        state.retain(|name, _| !ENGINE_FIELDS.contains(&&**name));
+        let script = record.raw_get::<Option<Table>>("script").ok()?;
+        let path = script.and_then(|script| script.raw_get("path").ok());
+        Some(ScriptView { path, has_failed: record.raw_get("failed").ok()?, state })
+    }
+
+    pub fn set_state(
+        &mut self,
+        entity: EntityId,
+        path: &[String],
+        value: &Value,
+    ) -> Result<(), String> {
+        let refusal: Option<String> =
+            self.call("set_state", (entity, path.to_vec(), value.clone()));
+        refusal.map_or(Ok(()), Err)
+    }
+
+    /// Runs an expression or statements with the entity as `self`, and prints what comes of it.
+    pub fn run_console(&mut self, entity: EntityId, code: &str) {
+        self.print(format!("> {code}"));
+        let Some(globals) = self.call::<Option<Table>>("console_globals", ()) else { return };
+        let compile = |verb: &str| {
+            let text = format!("local self = ... {verb} {code}");
+            vm::compile(&self.lua, CONSOLE, &text, globals.clone())
+        };
+        match compile("return").or_else(|_| compile(";")) {
+            Ok(chunk) => self.call("console", (entity, chunk)),
+            Err(mlua::Error::SyntaxError { message, .. }) => {
+                self.print(format!("error: {message}"))
+            }
+            Err(other) => self.print(format!("error: {other}")),
+        }
+    }
+
+    fn print(&self, line: String) {
+        self.host.borrow_mut().world.events.push(Event::Printed(line));
+    }
+}
