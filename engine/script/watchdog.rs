@@ -90,6 +90,7 @@ struct Ledger {
 thread_local! {
     static WORK_LEFT: Cell<i64> = const { Cell::new(i64::MAX) };
     static OBJECT_BYTES: Cell<usize> = const { Cell::new(0) };
+    static WORK_PER_STEP: Cell<i64> = const { Cell::new(1) };
     static UNCOUNTED_WORK: Cell<i64> = const { Cell::new(0) };
     static STEPS_TO_LAP: Cell<u32> = const { Cell::new(0) };
     static LEDGER: RefCell<Ledger> = RefCell::default();
@@ -117,6 +118,7 @@ impl Ledger {
         if let Some((_, left_then)) = &mut self.backstop.began {
             *left_then = left.saturating_add(left_then.saturating_sub(left_before));
         }
+        WORK_PER_STEP.set(1);
         self.current = script;
     }
 }
@@ -166,6 +168,11 @@ pub fn charge(work: i64) {
     if work < 0 {
         excuse(work.saturating_neg());
     }
+}
+
+/// Sets what each step counts for until the next script runs, and returns what it was.
+pub fn weigh_steps(work: i64) -> i64 {
+    WORK_PER_STEP.replace(work)
 }
 
 /// Tells the `Backstop` of work that takes time, and that some other limit keeps in bounds.
@@ -223,7 +230,7 @@ unsafe extern "C-unwind" fn on_allocate(
 }
 
 unsafe extern "C-unwind" fn interrupt(state: *mut ffi::lua_State, collector_stage: c_int) {
-    let left = WORK_LEFT.get().wrapping_sub(1);
+    let left = WORK_LEFT.get().wrapping_sub(WORK_PER_STEP.get());
     WORK_LEFT.set(left);
     if left < 0 && collector_stage < 0 {
         // SAFETY: Luau allows an error from an interrupt that is not the collector's.

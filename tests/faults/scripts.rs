@@ -138,6 +138,16 @@ fn the_guarded_library_gives_the_results_and_errors_that_it_always_did() {
 }
 
 #[test]
+fn a_long_pattern_makes_only_its_own_steps_costly() {
+    let script = "return { run = function()
+        local long = ('a?'):rep(100)
+        string.find('a', long); pcall(string.find, 'a', long .. '[')
+        for _ = 1, 2e6 do end
+    end }";
+    Game::scripted("", script).run(1);
+}
+
+#[test]
 fn lines_that_end_in_a_lone_carriage_return_are_lines() {
     let scene = "// A comment.\rScene(script: \"a.lua\")\r";
     let script = "-- Another.\rreturn { run = function()\rerror('here')\rend }";

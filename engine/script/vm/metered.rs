@@ -64,6 +64,15 @@ struct Meter {
     after: fn(&Call, c_int) -> f64,
 }
 
+impl Meter {
+    /// One step of matching may walk the whole pattern.
+    fn step_weight(&self, call: &Call) -> i64 {
+        let matches =
+            self.library == c"string" && [c"find", c"match", c"gsub"].contains(&self.name);
+        if matches { (call.size(2) as i64 / 8).clamp(1, 32) } else { 1 }
+    }
+}
+
 const fn meter(library: &'static CStr, name: &'static CStr, before: fn(&Call) -> f64) -> Meter {
     Meter { library, name, before, after: |_, _| 0.0 }
 }
@@ -142,7 +151,9 @@ unsafe extern "C-unwind" fn metered(state: *mut ffi::lua_State) -> c_int {
         let meter = &METERS[ffi::lua_tonumber(state, ffi::lua_upvalueindex(2)) as usize];
         watchdog::charge(((meter.before)(&Call(state)) as i64).max(0));
         watchdog::stop_caller_if_exhausted(state);
+        let outer_weight = watchdog::weigh_steps(meter.step_weight(&Call(state)));
         let results = original(state);
+        watchdog::weigh_steps(outer_weight);
         watchdog::charge(((meter.after)(&Call(state), results) as i64).max(0));
         results
     }
