@@ -85,7 +85,10 @@ fn at_full_speed(game: &Game, options: &Options) -> Outcome {
         options.after_tick(&sim)?;
     }
     recorder.map_or(Ok(()), |recorder| recorder.finish(Some(sim.world().hash())))?;
-    options.finish(&mut sim)
+    let outcome = options.finish(&mut sim);
+    // The process is about to end, which frees a large world far sooner than dropping it would.
+    std::mem::forget(sim);
+    outcome
 }
 
 fn watch(game: Game, options: &Options) -> Outcome {

@@ -4,6 +4,6 @@ mod fault;
 mod log;
 mod suggest;
 
-pub use fault::{Fault, Severity, SourceText};
+pub use fault::{Fault, SourceText};
 pub use log::FaultLog;
 pub use suggest::{nearest, unknown};

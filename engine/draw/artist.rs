@@ -89,6 +89,7 @@ impl Artist {
     }
 
     /// The world as its last tick left it.
+    #[cfg(feature = "internals")]
     pub fn picture(&mut self, world: &World) -> DrawList {
         let mut list = DrawList::default();
         self.draw(world, 1.0, &mut list);

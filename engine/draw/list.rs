@@ -107,6 +107,7 @@ impl DrawList {
         Aabb { min: self.corner, max: self.corner + self.size }
     }
 
+    #[cfg(feature = "internals")]
     pub fn instance_count(&self) -> usize {
         self.batches.iter().map(|batch| batch.instances.len()).sum()
     }

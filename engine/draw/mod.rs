@@ -21,6 +21,6 @@ mod tiles;
 
 pub use artist::Artist;
 pub use exposure::Exposure;
-pub use list::{Batch, DrawList, Instance, Part, Style};
+pub use list::{DrawList, Instance, Part, Style};
 pub use raster::rasterize;
 pub use texture::Texture;

@@ -6,7 +6,9 @@ mod player_input;
 
 use serde::{Deserialize, Serialize};
 
-pub use keys::{DEFAULT_KEYS, check_key, key_names};
+#[cfg(feature = "internals")]
+pub use keys::key_names;
+pub use keys::{DEFAULT_KEYS, check_key};
 pub use player_input::{Controls, PlayerInput, STANDARD_BUTTONS};
 
 use crate::assets::Save;

@@ -58,6 +58,7 @@ impl Bundle {
         self.0.remove(path);
     }
 
+    #[cfg(feature = "internals")]
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.0.keys().map(String::as_str)
     }

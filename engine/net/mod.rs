@@ -23,14 +23,15 @@ mod stream;
 mod timeline;
 mod view;
 
-pub use bundle::MAX_BUNDLE_BYTES;
 pub use client::{Client, Ending, Turn};
-pub use op::{Fix, Op};
-pub use protocol::{Message, Press, REPORTS, Report, STREAM, link_config, to_bytes, version};
-pub use reader::Reader;
-pub use replica::MAX_SHARED_ENTITIES;
 pub use server::Server;
-pub use stream::{Inbox, Outbox};
+#[cfg(feature = "internals")]
+pub use {
+    bundle::MAX_BUNDLE_BYTES, op::Fix, op::Op, protocol::Message, protocol::Press,
+    protocol::REPORTS, protocol::Report, protocol::STREAM, protocol::link_config,
+    protocol::to_bytes, protocol::version, reader::Reader, replica::MAX_SHARED_ENTITIES,
+    stream::Inbox, stream::Outbox,
+};
 
 /// Why what the other end sent was not accepted.
 pub type Refusal = String;

@@ -26,6 +26,7 @@ impl Reader {
     }
 
     /// The files that the server has sent.
+    #[cfg(feature = "internals")]
     pub fn paths(&self) -> impl Iterator<Item = &str> {
         self.bundle.paths()
     }

@@ -7,10 +7,12 @@ mod recording;
 mod v1;
 mod verify;
 
-pub use decoder::{Unreadable, decode};
-pub use encoder::{Encoder, TooLong};
+pub use decoder::decode;
+pub use encoder::Encoder;
 pub use recording::{Check, Maker, Recording};
-pub use verify::{Difference, Verifier};
+pub use verify::Verifier;
+#[cfg(feature = "internals")]
+pub use {decoder::Unreadable, verify::Difference};
 
 /// How every recording begins. The format's version follows, as two bytes.
 pub const MAGIC: &[u8] = b"VOLLEY REC\r\n\x1a\0";

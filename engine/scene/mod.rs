@@ -18,7 +18,7 @@ use std::sync::Arc;
 
 pub use keys_file::{KeyTable, parse_keys};
 pub use load::load;
-pub use looks::{Animation, Effect, Media, Parallax, Particles, Sheet, Sound};
+pub use looks::{Effect, Media, Parallax, Particles, Sheet, Sound};
 pub use settings::Settings;
 pub use timed_input::TimedInput;
 

@@ -63,7 +63,6 @@ impl Kind {
     pub const POSITIVE: Self = Self::Real(f32::MIN_POSITIVE as f64, MAX_REAL);
     pub const SHARE: Self = Self::Real(0.0, 1.0);
     pub const COUNT: Self = Self::Whole(0.0, i32::MAX as f64);
-    pub const INTEGER: Self = Self::Whole(-MAX_EXACT, MAX_EXACT);
     pub const NATURAL: Self = Self::Whole(0.0, MAX_EXACT);
 
     /// The rule in words, to follow "must be".

@@ -23,6 +23,10 @@ pub struct Field {
 #[derive(Debug)]
 pub struct Schema {
     pub name: &'static str,
+    #[cfg_attr(
+        not(feature = "internals"),
+        expect(dead_code, reason = "the tests write the docs from it")
+    )]
     pub doc: &'static str,
     pub fields: &'static [Field],
     /// Every field at its default.

@@ -10,7 +10,6 @@ mod hot;
 mod inspect;
 mod memory;
 mod patterns;
-mod prefetch;
 mod reload;
 mod shared_buffer;
 mod shots;
@@ -24,6 +23,7 @@ use std::time::Duration;
 use legion::IntoQuery;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
+#[cfg(feature = "internals")]
 pub use bindings::OPTION_TABLES;
 pub use host::{Host, SharedHost};
 pub use inspect::ScriptView;

@@ -43,7 +43,6 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     metered::install(&lua)?;
     let bound = bindings::create(&lua, host)?;
     bound.set("watch", watchdog::install(&lua)?)?;
-    bound.set("warm", super::prefetch::function(&lua)?)?;
     let loaded = lua.create_table_from([("host", bound)])?;
     let require =
         lua.create_function(move |lua, name: String| require_runtime(lua, &loaded, &name))?;

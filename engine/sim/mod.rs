@@ -12,8 +12,8 @@ use std::cell::{Ref, RefMut};
 
 pub use autopilot::Autopilot;
 pub use profile::Profile;
-pub use start::{Stalled, Start};
-pub use summary::{fault_json, faults_json};
+pub use start::Start;
+pub use summary::faults_json;
 
 use crate::assets::{Files, Save};
 use crate::components::Tick;
@@ -165,6 +165,7 @@ impl Sim {
     }
 
     /// The bytes that Lua holds, garbage included.
+    #[cfg(feature = "internals")]
     pub fn lua_memory(&self) -> usize {
         self.scripts.memory()
     }

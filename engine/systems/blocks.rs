@@ -32,7 +32,7 @@ pub fn in_blocks<B: Send, R: Send>(
     };
     // This thread works too, so a helper that is slow to wake delays nothing but its own exit.
     rayon::in_place_scope(|scope| {
-        (1..rayon::current_num_threads().min(count / 4)).for_each(|_| scope.spawn(|_| drain()));
+        (1..rayon::current_num_threads().min(count / 2)).for_each(|_| scope.spawn(|_| drain()));
         drain();
     });
     let mut results = results.into_inner().unwrap_or_default();

@@ -1,13 +1,13 @@
 //! Prefabs, made ready to copy into the world.
 
+use legion::Entity;
 use legion::world::Duplicate;
-use legion::{Entity, EntityStore};
 use rustc_hash::FxHashMap;
 
 use super::ScriptLink;
 use crate::components::{
     BehaviourComponent, COMPONENTS, EffectsComponent, HitboxComponent, MissileComponent, Spec,
-    TagsComponent, TransformComponent, VelocityComponent,
+    TransformComponent, VelocityComponent,
 };
 use crate::scene::Scene;
 use crate::schema::{Text, Value};
@@ -78,12 +78,6 @@ impl Blueprint {
             let row = self.rows.push(());
             self.fill(row);
         }
-    }
-
-    pub fn has_tag(&self, tag: &str) -> bool {
-        let tags =
-            self.rows.entry_ref(self.first_row).ok().and_then(|row| row.into_component().ok());
-        tags.is_some_and(|tags: &TagsComponent| tags.value.iter().any(|own| **own == *tag))
     }
 }
 

@@ -36,7 +36,7 @@ pub use flight::Flight;
 pub use hud::{Anchor, Hud, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
 pub use link::{Listens, ScriptChange, ScriptLink};
 pub use mirror::Firing;
-pub use show::{MAX_CUES_PER_TICK, Moment, Music, Show, color_of, role_of};
+pub use show::{MAX_CUES_PER_TICK, Moment, Music, Show, color_of};
 pub use spawn::{MAX_ENTITIES, Origin};
 pub use volley::{Formation, Shot};
 

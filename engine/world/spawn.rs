@@ -192,11 +192,6 @@ impl World {
         }
     }
 
-    /// The entities that are no longer alive and have not yet been removed.
-    pub fn doomed(&self) -> &[EntityId] {
-        &self.doomed
-    }
-
     pub fn remove_doomed(&mut self) {
         self.doomed.sort_unstable();
         for id in self.doomed.drain(..) {

@@ -124,6 +124,7 @@ impl fmt::Display for Parting {
 pub struct Dial {
     pub client: Client,
     /// The socket's own address.
+    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "only tests read it"))]
     pub local: SocketAddr,
     server: SocketAddr,
     transport: NetcodeClientTransport,

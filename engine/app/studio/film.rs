@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use crate::components::{EntityId, Tick};
+use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::draw::DrawList;
 use crate::events::Event;
@@ -23,7 +23,6 @@ const MAX_PRINTED_BYTES: usize = 1 << 20;
 /// What the overlays show of an entity.
 #[derive(Clone, Copy, Debug)]
 pub struct Body {
-    pub id: EntityId,
     pub position: Vec2,
     pub velocity: Vec2,
     /// With its centre as seen from the entity.
@@ -101,6 +100,7 @@ fn bytes_of(lines: &[String]) -> usize {
 }
 
 impl Film {
+    #[cfg(feature = "internals")]
     pub fn bytes(&self) -> usize {
         self.bytes
     }

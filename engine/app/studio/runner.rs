@@ -9,7 +9,7 @@ use legion::IntoQuery;
 use super::film::{Body, Frame, stride};
 use crate::assets::FileSource;
 use crate::components::{
-    HitboxComponent, Identity, MissileComponent, Tick, TransformComponent, VelocityComponent,
+    HitboxComponent, MissileComponent, Tick, TransformComponent, VelocityComponent,
 };
 use crate::diagnostics::Fault;
 use crate::draw::{Artist, DrawList};
@@ -88,21 +88,20 @@ impl Runner {
 /// Those that can be seen.
 fn bodies(world: &World, between: f32, list: &DrawList) -> Arc<[Body]> {
     type Parts<'a> = (
-        &'a Identity,
         &'a TransformComponent,
         &'a VelocityComponent,
         Option<&'a HitboxComponent>,
         Option<&'a MissileComponent>,
     );
     let (mut bodies, middle) = (Vec::new(), list.corner + list.size / 2.0);
-    Parts::query().for_each(&world.ecs, |(identity, transform, velocity, hitbox, missile)| {
+    Parts::query().for_each(&world.ecs, |(transform, velocity, hitbox, missile)| {
         let position = transform.previous.lerp(transform.position(), between);
         let beyond = (position - middle).abs() - list.size / 2.0;
         if beyond.max_element() <= hitbox.map_or(0.0, HitboxComponent::reach) {
             let facing =
                 || missile.map_or_else(|| trig::direction(transform.rotation), |it| it.direction());
             let hitbox = hitbox.map(|hitbox| hitbox.shape(facing));
-            bodies.push(Body { id: identity.id, position, velocity: velocity.vector(), hitbox });
+            bodies.push(Body { position, velocity: velocity.vector(), hitbox });
         }
     });
     bodies.into()

@@ -10,6 +10,7 @@ use crate::scene::KeyTable;
 use crate::schema::Text;
 
 /// How far a stick can rest from its centre.
+#[cfg(any(feature = "gamepad", feature = "internals", not(target_os = "linux")))]
 const DEAD_ZONE: f32 = 0.2;
 
 /// The keys of each direction and button.
@@ -88,6 +89,7 @@ impl Controller {
     }
 
     /// Each axis from -1 to 1, with +y down.
+    #[cfg(any(feature = "gamepad", feature = "internals", not(target_os = "linux")))]
     pub fn set_stick(&mut self, stick: Vec2) {
         let push = ((stick.length() - DEAD_ZONE) / (0.95 - DEAD_ZONE)).clamp(0.0, 1.0);
         self.stick = stick.normalize_or_zero() * push;
@@ -97,6 +99,7 @@ impl Controller {
         self.held.retain(|key| is_on_pad(key));
     }
 
+    #[cfg(any(feature = "gamepad", feature = "internals", not(target_os = "linux")))]
     pub fn release_pad(&mut self) {
         self.held.retain(|key| !is_on_pad(key));
         self.stick = Vec2::ZERO;

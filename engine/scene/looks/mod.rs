@@ -9,7 +9,7 @@ mod sound;
 pub use effect::{Effect, Particles};
 pub use media::Media;
 pub use parallax::Parallax;
-pub use sheet::{Animation, Sheet};
+pub use sheet::Sheet;
 pub use sound::Sound;
 
 use super::Scene;

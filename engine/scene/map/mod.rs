@@ -15,7 +15,9 @@ use std::sync::Arc;
 
 use roxmltree::Node;
 
-pub use art::{Flips, Frame, Layer, Stamp, TileMap};
+pub use art::{Stamp, TileMap};
+#[cfg(feature = "internals")]
+pub use {art::Flips, art::Layer};
 
 use super::definition::Definition;
 use super::reader::{Findings, Place};

@@ -10,7 +10,6 @@ function debug.info(subject, what) end
 ---@class Host
 ---@field LISTENS table<string, integer>
 ---@field watch fun(script: integer, population: integer)
----@field warm fun(values: table, first: integer, last: integer, order: integer[]?)
 ---@field charge fun(work: number)
 ---@field attach fun(id: integer, slot: integer): integer, integer, boolean, string?, table?
 ---@field listen fun(id: integer, handlers: integer)

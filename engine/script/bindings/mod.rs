@@ -15,9 +15,11 @@ use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MultiValue, Table};
 
 use super::host::{Host, SharedHost};
 use super::watchdog;
+#[cfg(feature = "internals")]
 use crate::schema::{Record, Schema};
 
 /// The tables of options that bindings take, by their names in `definitions/volley.lua`.
+#[cfg(feature = "internals")]
 pub const OPTION_TABLES: &[(&str, &Schema)] = &[
     ("FireOptions", super::shots::ShotOptions::SCHEMA),
     ("ClearOptions", spawning::ClearOptions::SCHEMA),

@@ -4,6 +4,7 @@ local check = require("runtime.check")
 local components = require("runtime.components")
 local host = require("host")
 local hot = require("runtime.hot")
+local modules = require("runtime.modules")
 local state = require("runtime.state")
 
 local OFFSETS, INFO, record_of = hot.OFFSETS, components.INFO, state.record_of
@@ -71,9 +72,11 @@ host.recognise_entities(record_of)
 ---@param id integer
 ---@return Record, string?
 function entity.adopt(id)
-  local self = {}
-  local slot = hot.allocate(self, id)
+  local slot = hot.allocate(id)
   local born, phase, is_missile, path, params = host.attach(id, slot)
+  local script = modules.scripts[path]
+  local self =
+    hot.new_table(slot, born, (script and script.callbacks and script.callbacks.update) ~= nil)
   ---@type Record
   local record = {
     id = id,
@@ -83,7 +86,6 @@ function entity.adopt(id)
     params = params or {},
   }
   record.is_missile = is_missile or nil
-  hot.set_birth(record, born)
   state.record_at[slot], record_of[self], state.by_id[id] = record, record, record
   return record, path
 end

@@ -10,8 +10,6 @@ local state = require("runtime.state")
 
 local readf32, writef32, abs = buffer.readf32, buffer.writef32, math.abs
 local MAX, STRIDE = check.MAX, 16
--- Each pass has the host fetch its next block of tables into the cache.
-local warm, BLOCK = host.warm, 32
 
 local hot = {
   ---Where each field lies within a slot.
@@ -32,12 +30,11 @@ local updated = 0 -- How far this tick has got through `order`.
 local needs_tidying, needs_sorting = false, false
 local free, freed = {}, {} ---@type integer[], integer[]
 
----@param entity table
 ---@param id integer
 ---@return integer slot
-function hot.allocate(entity, id)
+function hot.allocate(id)
   local slot = table.remove(free) or #entity_at + 1
-  entity_at[slot], id_at[slot], born_at[slot] = entity, id, 0
+  entity_at[slot], id_at[slot], born_at[slot] = false, id, 0
   update_at[slot], script_at[slot], listed[slot] = false, false, false
   if (slot + 1) * STRIDE > buffer.len(shared) then
     local larger = buffer.create(buffer.len(shared) * 2)
@@ -48,10 +45,23 @@ function hot.allocate(entity, id)
   return slot
 end
 
----@param record Record
+local spare_tables = {} ---@type table[]
+
+---Makes the table of the entity in a slot. Those for raw entities are made in batches, so that
+---they lie side by side and the passes below read memory in order.
+---@param slot integer
 ---@param born integer
-function hot.set_birth(record, born)
-  born_at[record.slot] = born
+---@param will_be_raw boolean
+---@return table
+function hot.new_table(slot, born, will_be_raw)
+  if will_be_raw and #spare_tables == 0 then
+    for index = math.min(#order + 1, 256), 1, -1 do
+      spare_tables[index] = { x = nil, y = nil, vx = nil, vy = nil, age = nil }
+    end
+  end
+  local entity = will_be_raw and table.remove(spare_tables) or {}
+  entity_at[slot], born_at[slot] = entity, born
+  return entity
 end
 
 ---The slot is used again only after `order` has forgotten it.
@@ -217,9 +227,6 @@ function hot.load_all()
     shared, order, entity_at, born_at, state.tick, state.rate
   for index = #slots, 1, -1 do
     local slot = slots[index]
-    if index % BLOCK == 0 then
-      warm(entities, index - BLOCK + 1, index, slots)
-    end
     if update_at[slot] then
       local entity, at = entities[slot], slot * 16
       entity.x, entity.y = readf32(io, at), readf32(io, at + 4)
@@ -247,9 +254,6 @@ function hot.store_all()
   local io, slots, entities, suspects = shared, order, entity_at, nil
   for index = #slots, 1, -1 do
     local slot = slots[index]
-    if index % BLOCK == 0 then
-      warm(entities, index - BLOCK + 1, index, slots)
-    end
     local entity, at = entities[slot], slot * 16
     if entity and update_at[slot] then
       local x, y, vx, vy = entity.x, entity.y, entity.vx, entity.vy
@@ -283,9 +287,6 @@ local function update_from_here(dt)
     local slot = slots[index]
     local update = updates[slot]
     updated = index
-    if index % BLOCK == 0 then
-      warm(entities, index, math.min(index + BLOCK - 1, #slots), slots)
-    end
     if update then
       local script = scripts[slot]
       if not rawequal(script, current) then

@@ -2,7 +2,6 @@
 
 local check = require("runtime.check")
 local guard = require("runtime.guard")
-local host = require("host")
 local state = require("runtime.state")
 
 local create, resume, running, status, yield =
@@ -186,22 +185,6 @@ local function run(task, thread)
   end
 end
 
-local BLOCK, threads = 16, {}
-
----Has the host fetch the next tasks into the cache, with their threads and entities.
----@param due TaskState[]
----@param first integer
-local function warm_from(due, first)
-  local last = math.min(first + BLOCK - 1, #due)
-  host.warm(due, first, last)
-  for index = first, last do
-    local at = 2 * (index - first)
-    threads[at + 1], threads[at + 2] = due[index].thread, due[index].entity
-  end
-  host.warm(threads, 1, 2 * (last - first + 1))
-  table.clear(threads)
-end
-
 ---Runs the tasks that are due, in the order in which they went to sleep, and those that they start.
 ---@return boolean any_ran
 function tasks.run_due()
@@ -209,10 +192,7 @@ function tasks.run_due()
   if not due then
     return false
   end
-  for index, task in ipairs(due) do
-    if index % BLOCK == 1 then
-      warm_from(due, index)
-    end
+  for _, task in ipairs(due) do
     local thread = task.thread
     if thread then
       run(task, thread)

@@ -98,6 +98,7 @@ impl Studio {
     }
 
     /// Where the tick on screen was last drawn.
+    #[cfg(feature = "internals")]
     pub fn screen(&self) -> Option<Rect> {
         self.stage.screen
     }

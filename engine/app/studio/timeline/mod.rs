@@ -156,6 +156,7 @@ impl Timeline {
     }
 
     /// In place of `FRAME_CAP`.
+    #[cfg(feature = "internals")]
     pub fn set_frame_cap(&mut self, bytes: usize) {
         self.cap = bytes;
         self.take.shared().film.set_cap(bytes / 2);
@@ -340,6 +341,7 @@ impl Timeline {
         self.ghost.as_ref().map(Take::shared)
     }
 
+    #[cfg(feature = "internals")]
     pub fn stored_bytes(&self) -> usize {
         let takes = [Some(&self.take), self.ghost.as_ref(), self.trial.as_ref()];
         takes.into_iter().flatten().map(|take| take.shared().film.bytes()).sum()
@@ -369,6 +371,7 @@ impl Timeline {
     }
 
     /// Whether something is still being worked out, so that another frame will differ.
+    #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
         let takes = [Some(&self.take), self.ghost.as_ref()];
         self.progress().is_some() || takes.into_iter().flatten().any(|it| it.shared().job.is_some())
