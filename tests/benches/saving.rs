@@ -1,12 +1,11 @@
 //! From writing a file of the demo to the draw list of the tick that has it, in real time.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use volley::internals::app::cli::Watching;
 use volley::internals::app::game::Game;
 use volley::internals::app::pacer::Pacer;
-use volley::internals::app::session::Session;
-use volley::internals::draw::{Artist, DrawList};
+use volley::internals::app::studio::timeline::Timeline;
 use volley::internals::events::Event;
 use volley::internals::input::Controls;
 
@@ -27,17 +26,18 @@ pub fn copy_of_demo() -> tempfile::TempDir {
 
 pub fn run() {
     let copy = copy_of_demo();
-    let mut session =
-        Session::new(Game::at(&copy.path().join("scenes/demo.ron")).unwrap(), Watching::default());
-    let (mut pacer, mut artist, mut list) =
-        (Pacer::default(), Artist::default(), DrawList::default());
-    let mut frame = |session: &mut Session| {
-        let events = session.step(Controls::default());
-        artist.draw(&session.sim().unwrap().world(), 1.0, &mut list);
+    let game = Game::at(&copy.path().join("scenes/demo.ron")).unwrap();
+    let (mut timeline, mut pacer) =
+        (Timeline::new(game, Watching::default(), None), Pacer::default());
+    // What the window does on each frame, short of painting.
+    let frame = |timeline: &mut Timeline| {
+        timeline.update(Duration::ZERO);
+        let events = timeline.tick(|_| Controls::default()).unwrap();
+        timeline.frame(1.0).unwrap();
         events.iter().any(|event| matches!(event, Event::Reloaded(_)))
     };
     for _ in 0..400 {
-        frame(&mut session);
+        frame(&mut timeline);
     }
 
     for (file, comment) in [("scripts/demo/monsters/sine.lua", "--"), ("scenes/demo.ron", "//")] {
@@ -45,13 +45,13 @@ pub fn run() {
         let (mut delays, mut frames) = (Vec::new(), Vec::new());
         for save in 0..SAVES {
             // Saves fall at different points between two ticks.
-            std::thread::sleep(std::time::Duration::from_micros(save as u64 * 550));
+            std::thread::sleep(Duration::from_micros(save as u64 * 550));
             let (saved, mut reloaded) = (Instant::now(), false);
             std::fs::write(copy.path().join(file), format!("{text}{comment} {save}\n")).unwrap();
             while !reloaded {
                 assert!(saved.elapsed().as_secs() < 5, "{file} was not reloaded");
                 pacer.wait(60);
-                frames.push(millis(|| reloaded = frame(&mut session)));
+                frames.push(millis(|| reloaded = frame(&mut timeline)));
             }
             delays.push(saved.elapsed().as_secs_f64() * 1000.0);
         }
