@@ -47,6 +47,10 @@ function table.clear(list) end
 ---@return T
 function table.freeze(list) end
 
+---@param list table
+---@return boolean
+function table.isfrozen(list) end
+
 ---@generic T
 ---@param length integer
 ---@param value? T

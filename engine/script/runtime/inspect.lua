@@ -32,7 +32,8 @@ end
 function inspect.set_state(id, path, value)
   behaviour.catch_up()
   local record = state.by_id[id]
-  local holder, key, old = nil, nil, record and record.entity
+  local holder, key = nil, nil
+  local old = record and record.entity ---@type any
   for _, name in ipairs(path) do
     if type(old) ~= "table" then
       old = nil
