@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::{Content, FileSource, ReadError, Save};
+use super::{Content, FileSource, Image, ReadError, Save};
 use crate::diagnostics::{Fault, SourceText, unknown};
 
 const MAX_TEXT_BYTES: usize = 16 << 20;
@@ -19,11 +19,14 @@ pub struct Files {
     known: BTreeMap<String, Content>,
     first_reads: Vec<Save>,
     bytes_read: usize,
+    /// Decoding is most of the time that a saved scene takes to load.
+    images: BTreeMap<String, Image>,
 }
 
 impl Files {
     pub fn new(source: Arc<dyn FileSource>) -> Self {
-        Self { source, known: BTreeMap::new(), first_reads: Vec::new(), bytes_read: 0 }
+        let (known, images) = (BTreeMap::new(), BTreeMap::new());
+        Self { source, known, first_reads: Vec::new(), bytes_read: 0, images }
     }
 
     pub fn read(&mut self, path: &str) -> Content {
@@ -57,12 +60,24 @@ impl Files {
         })
     }
 
+    /// A PNG file's pixels, which are kept for as long as something else shows them.
+    pub fn read_image(&mut self, path: &str) -> Result<Image, String> {
+        if let Some(image) = self.images.get(path) {
+            return Ok(image.clone());
+        }
+        self.images.retain(|_, image| Arc::strong_count(&image.rgba) > 1);
+        let image = Image::decode(&self.read_named("image", path)?)?;
+        self.images.insert(path.to_owned(), image.clone());
+        Ok(image)
+    }
+
     pub fn read_text(&mut self, path: &str) -> Result<Arc<str>, Fault> {
         text_of(path, &self.read(path))
     }
 
     /// Takes in a save, and says whether it changed a file that has been read.
     pub fn apply(&mut self, save: &Save) -> bool {
+        self.images.remove(&save.path);
         let old = self.known.insert(save.path.clone(), save.content.clone());
         old.is_some_and(|old| old != save.content)
     }

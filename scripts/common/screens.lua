@@ -37,17 +37,25 @@ function screens.title(name, help, tint)
   }
 end
 
+-- What is on the HUD stays there, so each part is shown again only when it changes.
+local shown = {}
+
 ---Shows the score, the lives and the health of whatever is named "boss". Call it from `update`.
 function screens.status()
-  hud.text("score", string.format("%08d", game.score), { anchor = "TopRight", x = -14, y = 8 })
-  hud.text("lives", string.rep("♥", game.lives), { x = 14, y = 8, tint = "#ff6080" })
-  local boss = find("boss")
-  if boss then
-    local share = boss.health.current / boss.health.max
+  local score, lives, boss = game.score, game.lives, find("boss")
+  local share = boss and boss.health.current / boss.health.max or false
+  if score ~= shown.score then
+    hud.text("score", string.format("%08d", score), { anchor = "TopRight", x = -14, y = 8 })
+  end
+  if lives ~= shown.lives then
+    hud.text("lives", string.rep("♥", lives), { x = 14, y = 8, tint = "#ff6080" })
+  end
+  if share and share ~= shown.share then
     hud.bar("boss", share, { anchor = "Top", y = 16, width = 280, height = 8, tint = "#ff5070" })
-  else
+  elseif share ~= shown.share then
     hud.remove("boss")
   end
+  shown.score, shown.lives, shown.share = score, lives, share
 end
 
 ---@param heading string

@@ -4,6 +4,23 @@ local MAX_POWER = 4
 
 local Ship = { defaults = { charge = 0, power = 0 } }
 
+---@param seat number
+---@param hull number
+---@param is_full boolean
+local function show_gauges(seat, hull, is_full)
+  local x, glow = 14 + (seat - 1) * 160, is_full and "#ffffff" or "#3090d0"
+  hud.bar(
+    "hull" .. seat,
+    hull,
+    { anchor = "BottomLeft", x = x, y = -22, width = 140, tint = "#60f080" }
+  )
+  hud.bar(
+    "charge" .. seat,
+    0,
+    { anchor = "BottomLeft", x = x, y = -12, width = 140, height = 6, tint = glow }
+  )
+end
+
 ---@param self Entity
 ---@param dt number
 function Ship.update(self, dt)
@@ -23,18 +40,13 @@ function Ship.update(self, dt)
     self.player.cooldown = lance and 0.22 or 0.11
   end
 
-  local x, hull = 14 + (seat - 1) * 160, self.health.current / self.health.max
-  local glow = self.charge == 1 and "#ffffff" or "#3090d0"
-  hud.bar(
-    "hull" .. seat,
-    hull,
-    { anchor = "BottomLeft", x = x, y = -22, width = 140, tint = "#60f080" }
-  )
-  hud.bar(
-    "charge" .. seat,
-    self.charge,
-    { anchor = "BottomLeft", x = x, y = -12, width = 140, height = 6, tint = glow }
-  )
+  local health = self.health
+  local hull, is_full = health.current / health.max, self.charge == 1
+  if hull ~= self.shown_hull or is_full ~= self.shown_full then
+    self.shown_hull, self.shown_full = hull, is_full
+    show_gauges(seat, hull, is_full)
+  end
+  hud.bar("charge" .. seat, self.charge)
 end
 
 -- Each level of power adds a weapon: side guns, a wingman, seekers and another wingman.

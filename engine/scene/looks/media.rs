@@ -34,7 +34,7 @@ impl Media {
             if matches!(target, Target::File)
                 && seen.insert(name)
                 && let Ok(bytes) = files.read(name)
-                && let Err(message) = media.open(settings, name, bytes)
+                && let Err(message) = media.open(settings, name, bytes, files)
             {
                 findings.fault(place, message);
             }
@@ -43,7 +43,13 @@ impl Media {
         media
     }
 
-    fn open(&mut self, settings: &Settings, path: &Text, bytes: Bytes) -> Result<(), String> {
+    fn open(
+        &mut self,
+        settings: &Settings,
+        path: &Text,
+        bytes: Bytes,
+        files: &mut Files,
+    ) -> Result<(), String> {
         let in_file = |message: String| format!("`{path}`: {message}");
         let mut sheets = settings.sheets.iter().filter(|(_, sheet)| sheet.image == *path);
         let is_scenery = settings.parallax.iter().any(|layer| layer.image.as_ref() == Some(path));
@@ -55,7 +61,7 @@ impl Media {
                     "the scene's images are over the limit of {limit} MB"
                 )));
             }
-            let image = Image::decode(&bytes).map_err(in_file)?;
+            let image = files.read_image(path).map_err(in_file)?;
             sheets.try_for_each(|(name, sheet)| sheet.check(name, &image))?;
             self.images.insert(path.clone(), image);
         }
