@@ -99,16 +99,18 @@ impl Entities {
 
     /// Draws what is not a missile, and puts all that `add` has taken into the list.
     pub fn draw(&mut self, world: &World, now: Instant, memory: &Memory, list: &mut DrawList) {
-        let mut query = <(
-            &Identity,
-            &TransformComponent,
-            Option<&Arc<SpriteComponent>>,
-            Option<&HitboxComponent>,
-            Option<&HealthComponent>,
-            Option<&TeamComponent>,
-            Option<&PlayerComponent>,
-        )>::query()
-        .filter(!component::<Flight>());
+        let mut query = world.kept(|| {
+            <(
+                &Identity,
+                &TransformComponent,
+                Option<&Arc<SpriteComponent>>,
+                Option<&HitboxComponent>,
+                Option<&HealthComponent>,
+                Option<&TeamComponent>,
+                Option<&PlayerComponent>,
+            )>::query()
+            .filter(!component::<Flight>())
+        });
         for chunk in query.iter_chunks(&world.ecs) {
             let layout = chunk.archetype().layout().clone();
             for (identity, transform, sprite, hitbox, health, team, player) in chunk {

@@ -33,9 +33,10 @@ impl Memory {
 
     pub fn observe(&mut self, world: &World) {
         let tick = world.clock.tick;
-        let mut query =
+        let mut query = world.kept(|| {
             <(&Identity, &Arc<SpriteComponent>, &VelocityComponent, &TransformComponent)>::query()
-                .filter(!component::<Flight>());
+                .filter(!component::<Flight>())
+        });
         query.for_each(&world.ecs, |(identity, sprite, velocity, transform)| {
             let turns = matches!(sprite.facing, Facing::Travel | Facing::Sideways);
             if sprite.animation.is_none() && !turns {

@@ -114,16 +114,18 @@ impl Missiles {
         self.all.clear();
         self.stamps.clear();
         self.stamps.resize(CACHED_LOOKS, Stamp::default());
-        let mut query = <(
-            &Identity,
-            &TransformComponent,
-            &Flight,
-            &MissileComponent,
-            Option<&Arc<SpriteComponent>>,
-            Option<&HitboxComponent>,
-            Option<&HealthComponent>,
-            Option<&LaserComponent>,
-        )>::query();
+        let mut query = world.kept(
+            <(
+                &Identity,
+                &TransformComponent,
+                &Flight,
+                &MissileComponent,
+                Option<&Arc<SpriteComponent>>,
+                Option<&HitboxComponent>,
+                Option<&HealthComponent>,
+                Option<&LaserComponent>,
+            )>::query,
+        );
         for chunk in query.iter_chunks(&world.ecs) {
             let (identities, transforms, flights, missiles, sprites, hitboxes, healths, lasers) =
                 chunk.into_components();

@@ -83,12 +83,12 @@ impl Bursts {
     }
 
     fn lay_trails(&mut self, world: &World) {
-        let mut query = <(
+        let mut query = world.kept(<(
             &Identity,
             &Arc<EffectsComponent>,
             &TransformComponent,
             Option<&MissileComponent>,
-        )>::query();
+        )>::query);
         let view = world.view().grown(Vec2::splat(64.0));
         let trails =
             query.iter(&world.ecs).filter_map(|(identity, effects, transform, missile)| {

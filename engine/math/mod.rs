@@ -5,6 +5,7 @@ mod grid;
 mod hasher;
 mod nearest;
 mod shape;
+mod sieve;
 mod sweep;
 pub mod trig;
 
@@ -14,6 +15,7 @@ pub use grid::Grid;
 pub use hasher::StateHasher;
 pub use nearest::PointTree;
 pub use shape::Shape;
+pub use sieve::Sieve;
 pub use sweep::first_contact;
 
 /// Brings an overflowed result back into range, so that the world stays finite.

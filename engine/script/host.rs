@@ -42,8 +42,7 @@ pub struct Host {
 pub(super) struct VmState {
     pub sources: Sources,
     pub lent: lent::Lent,
-    /// x, y, vx and vy, by slot.
-    pub hot: SharedBuffer<[f32; 4]>,
+    pub hot: SharedBuffer<super::hot::Slot>,
     pub shots: SharedBuffer<f64>,
     /// The runtime's record of each entity, by the table that scripts see.
     pub records: Option<mlua::Table>,

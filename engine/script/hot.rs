@@ -1,23 +1,34 @@
 //! Positions and velocities, to and from the buffer that `runtime/hot.lua` works on.
 
+use std::cell::Cell;
+
 use legion::IntoQuery;
 
 use super::host::Host;
-use crate::components::{EntityId, MissileComponent, TransformComponent, VelocityComponent};
+use crate::components::{EntityId, MissileComponent, Tick, TransformComponent, VelocityComponent};
 use crate::math::Vec2;
 use crate::world::ScriptLink;
 
-type Slot = [f32; 4];
+/// One entity's part of the buffer.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub struct Slot {
+    /// x, y, vx and vy.
+    pub motion: [f32; 4],
+    pub born: Tick,
+    /// Whether its table holds them now.
+    pub hold: u32,
+}
 
 #[inline]
-fn slot_of(transform: &TransformComponent, velocity: VelocityComponent) -> Slot {
-    [transform.x, transform.y, velocity.vx, velocity.vy]
+fn give(slot: &Cell<Slot>, transform: &TransformComponent, velocity: VelocityComponent) {
+    slot.set(Slot { motion: [transform.x, transform.y, velocity.vx, velocity.vy], ..slot.get() });
 }
 
 /// Takes what Lua has changed, which it has checked. A new position is a jump.
 #[inline]
 fn take(
-    [x, y, vx, vy]: Slot,
+    Slot { motion: [x, y, vx, vy], .. }: Slot,
     transform: &mut TransformComponent,
     velocity: &mut VelocityComponent,
     missile: Option<&mut MissileComponent>,
@@ -42,12 +53,13 @@ type Linked<'a> = (
 impl Host {
     pub(super) fn push_all_hot(&self) {
         let slots = self.vm.hot.cells();
-        let mut query = <(&ScriptLink, &TransformComponent, &VelocityComponent)>::query();
+        let mut query =
+            self.world.kept(<(&ScriptLink, &TransformComponent, &VelocityComponent)>::query);
         for chunk in query.iter_chunks(&self.world.ecs) {
             let (links, transforms, velocities) = chunk.into_components();
             for ((link, transform), velocity) in links.iter().zip(transforms).zip(velocities) {
                 if let Some(slot) = slots.get(link.slot as usize) {
-                    slot.set(slot_of(transform, *velocity));
+                    give(slot, transform, *velocity);
                 }
             }
         }
@@ -55,7 +67,7 @@ impl Host {
 
     pub(super) fn pull_all_hot(&mut self) {
         let slots = self.vm.hot.cells();
-        for chunk in Linked::query().iter_chunks_mut(&mut self.world.ecs) {
+        for chunk in self.world.kept(Linked::query).iter_chunks_mut(&mut self.world.ecs) {
             let (links, transforms, velocities, mut missiles) = chunk.into_components();
             for (row, ((link, transform), velocity)) in
                 links.iter().zip(transforms).zip(velocities).enumerate()
@@ -76,7 +88,7 @@ impl Host {
         let entry = self.world.entry(id)?;
         let slot =
             self.vm.hot.cells().get(entry.get_component::<ScriptLink>().ok()?.slot as usize)?;
-        slot.set(slot_of(entry.get_component().ok()?, *entry.get_component().ok()?));
+        give(slot, entry.get_component().ok()?, *entry.get_component().ok()?);
         Some(())
     }
 

@@ -9,6 +9,7 @@ mod host;
 mod hot;
 mod inspect;
 mod memory;
+mod native;
 mod patterns;
 mod reload;
 mod shared_buffer;
@@ -117,7 +118,8 @@ impl Scripts {
     /// Call between ticks.
     pub fn collect_garbage(&mut self) {
         let linked = |host: &Host| -> usize {
-            <&ScriptLink>::query()
+            host.world
+                .kept(<&ScriptLink>::query)
                 .iter_chunks(&host.world.ecs)
                 .map(|chunk| chunk.archetype().entities().len())
                 .sum()

@@ -7,7 +7,7 @@
 use std::cell::Cell;
 
 use super::host::Host;
-use crate::components::{EntityId, MissileComponent};
+use crate::components::{EntityId, MissileComponent, TeamComponent, TransformComponent};
 use crate::math::{Vec2, length_and_direction, trig};
 use crate::schema::{Field, Kind, Record, Value, record};
 use crate::world::{Formation, MAX_ENTITIES, Origin, Shot};
@@ -73,6 +73,16 @@ fn apply(mut shot: Shot, given: &[Cell<f64>]) -> (Shot, Formation) {
     (shot, Formation { count, spread, stack, speed_step, radius })
 }
 
+/// Each shot's header and options.
+fn queued(cells: &[Cell<f64>]) -> impl Iterator<Item = ([f64; SHOT_HEADER], &[Cell<f64>])> {
+    let (mut at, cells) = (HEADER, &cells[..cells[2].get() as usize / 8]);
+    std::iter::from_fn(move || {
+        let header = cells.get(at..)?.first_chunk::<SHOT_HEADER>()?.each_ref().map(Cell::get);
+        let start = std::mem::replace(&mut at, header[0] as usize / 8);
+        Some((header, &cells[start + SHOT_HEADER..at]))
+    })
+}
+
 impl Host {
     /// Fires what is queued. Anything that looks at the world from Lua does this first.
     #[inline]
@@ -85,13 +95,16 @@ impl Host {
 
     fn fire_queued(&mut self) {
         let cells = self.vm.shots.cells();
-        let (mut at, end) = (HEADER, cells[2].get() as usize / 8);
         // A ring comes as many shots from one firer, who needs looking up only once.
         let mut last: Option<(EntityId, Shot)> = None;
-        while let Some(header) = cells[..end].get(at..).and_then(<[_]>::first_chunk::<SHOT_HEADER>)
-        {
-            let [next, prefab, firer, phase, call_site, x, y] = header.each_ref().map(Cell::get);
-            let (firer, prefab, next) = (firer as EntityId, prefab as u32, next as usize / 8);
+        let mut firers: Vec<_> = queued(cells).map(|(header, _)| header[2] as EntityId).collect();
+        firers.dedup();
+        self.world.read_ahead(firers.into_iter(), |firer| {
+            let team = firer.get_component().map(|team: &TeamComponent| team.value).ok();
+            (team, firer.get_component().map(TransformComponent::position).ok())
+        });
+        for ([_, prefab, firer, phase, call_site, x, y], options) in queued(cells) {
+            let (firer, prefab) = (firer as EntityId, prefab as u32);
             if last.is_none_or(|(by, shot)| (by, shot.prefab) != (firer, prefab)) {
                 last = self
                     .world
@@ -101,10 +114,9 @@ impl Host {
             if let Some((_, shot)) = last {
                 let origin = Origin { phase: phase as u32, call_site: call_site as u32 };
                 let shot = Shot { position: Vec2::new(x as f32, y as f32), origin, ..shot };
-                let (shot, formation) = apply(shot, &cells[at + SHOT_HEADER..next]);
+                let (shot, formation) = apply(shot, options);
                 self.world.fire(&shot, &formation);
             }
-            at = next;
         }
         self.world.commit_shots();
     }

@@ -1,6 +1,9 @@
 //! Makes a Luau VM with the runtime in it, and compiles files for it.
 
 mod metered;
+// Windows refuses a second definition of a name that its C library has.
+#[cfg(unix)]
+mod sine;
 mod tooling;
 
 use include_dir::{Dir, include_dir};
@@ -8,7 +11,7 @@ use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 
 use super::host::SharedHost;
-use super::{bindings, watchdog};
+use super::{bindings, native, watchdog};
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/runtime");
 /// The standard library: `require("volley.move")` is `move.lua` here.
@@ -43,6 +46,7 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     metered::install(&lua)?;
     let bound = bindings::create(&lua, host)?;
     bound.set("watch", watchdog::install(&lua)?)?;
+    native::bind(&lua, &bound)?;
     let loaded = lua.create_table_from([("host", bound)])?;
     let require =
         lua.create_function(move |lua, name: String| require_runtime(lua, &loaded, &name))?;

@@ -9,11 +9,14 @@ use legion::IntoQuery;
 
 use super::collision::{Collision, Contact, ContactKind};
 use crate::components::{
-    ContactComponent, EntityId, GrazeComponent, HealthComponent, LaserComponent, MissileComponent,
-    PlayerComponent, ScoreComponent, Tick, TransformComponent,
+    ContactComponent, EntityId, GrazeComponent, HealthComponent, Identity, LaserComponent,
+    MissileComponent, PlayerComponent, ScoreComponent, Tick, TransformComponent,
 };
 use crate::events::Event;
 use crate::world::{Flight, Listens, Moment, ScriptLink, World};
+
+/// How many contacts' entities are brought into the cache at a time.
+const READ_AHEAD: usize = 32;
 
 /// Why a missile is gone.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -74,6 +77,9 @@ impl Damage {
     pub fn has_notice(&mut self, world: &mut World) -> bool {
         while self.notices.is_empty() {
             if let Some(&contact) = self.collision.contacts.get(self.contacts_done) {
+                if self.contacts_done.is_multiple_of(READ_AHEAD) {
+                    read_ahead(world, &self.collision.contacts[self.contacts_done..]);
+                }
                 self.contacts_done += 1;
                 self.apply(world, contact);
             } else if let Some(id) = self.expiring.pop() {
@@ -203,7 +209,9 @@ impl Damage {
             }
             health.current -= f64::from(damage);
             (health.invulnerable, health.hurt_on) = (health.grace, tick);
-            if health.current <= 0.0 {
+            let (is_emptied, has_grace) = (health.current <= 0.0, health.grace > 0.0);
+            world.any_invulnerable |= has_grace;
+            if is_emptied {
                 world.wounded.push_back(id);
             }
         }
@@ -240,6 +248,14 @@ impl Damage {
     }
 }
 
+fn read_ahead(world: &World, contacts: &[Contact]) {
+    let ids = contacts.iter().take(READ_AHEAD).flat_map(|contact| [contact.entity, contact.other]);
+    world.read_ahead(ids, |entry| {
+        let doomed = entry.get_component().is_ok_and(|identity: &Identity| identity.doomed);
+        (doomed, entry.get_component().map_or(0.0, |health: &HealthComponent| health.current))
+    });
+}
+
 fn award_score(world: &mut World, id: EntityId) {
     if let Some(score) = world.get::<ScoreComponent>(id) {
         world.add_score(score.value);
@@ -255,11 +271,15 @@ fn stop_at(world: &mut World, id: EntityId, time: f32) {
 
 /// Runs between collision and damage: what was invulnerable for this tick has no contacts.
 fn count_down_invulnerability(world: &mut World) {
+    if !std::mem::take(&mut world.any_invulnerable) {
+        return;
+    }
     let clock = world.clock;
-    <&mut HealthComponent>::query().for_each_mut(&mut world.ecs, |health| {
+    world.kept(<&mut HealthComponent>::query).for_each_mut(&mut world.ecs, |health| {
         if health.invulnerable > 0.0 {
             health.invulnerable =
                 clock.ticks(health.invulnerable).saturating_sub(1) as f32 / clock.rate as f32;
+            world.any_invulnerable = true;
         }
     });
 }

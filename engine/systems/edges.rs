@@ -12,13 +12,15 @@ use crate::world::World;
 /// Reflects only what is heading out, so that a body outside comes in and never jitters.
 pub fn bounce(world: &mut World) {
     let size = world.scene.settings.size;
-    let mut bodies = <(
-        &PhysicsComponent,
-        &mut TransformComponent,
-        &mut VelocityComponent,
-        Option<&HitboxComponent>,
-        Option<&mut MissileComponent>,
-    )>::query();
+    let mut bodies = world.kept(
+        <(
+            &PhysicsComponent,
+            &mut TransformComponent,
+            &mut VelocityComponent,
+            Option<&HitboxComponent>,
+            Option<&mut MissileComponent>,
+        )>::query,
+    );
     bodies.for_each_mut(&mut world.ecs, |(physics, transform, velocity, hitbox, missile)| {
         if !physics.bounce {
             return;
@@ -49,7 +51,8 @@ pub fn bounce(world: &mut World) {
 
 pub fn confine(world: &mut World) {
     let view = world.view();
-    <(&ConfineComponent, &mut TransformComponent)>::query()
+    world
+        .kept(<(&ConfineComponent, &mut TransformComponent)>::query)
         .for_each_mut(&mut world.ecs, |(confine, transform)| {
             keep_within(transform, confine, &view)
         });
@@ -63,13 +66,15 @@ pub fn keep_within(transform: &mut TransformComponent, confine: &ConfineComponen
 pub fn cull(world: &mut World) {
     let view = world.view();
     let mut gone = Vec::new();
-    let mut query = <(
-        &Identity,
-        &mut CullComponent,
-        &TransformComponent,
-        Option<&HitboxComponent>,
-        Option<&LaserComponent>,
-    )>::query();
+    let mut query = world.kept(
+        <(
+            &Identity,
+            &mut CullComponent,
+            &TransformComponent,
+            Option<&HitboxComponent>,
+            Option<&LaserComponent>,
+        )>::query,
+    );
     query.for_each_mut(&mut world.ecs, |(identity, cull, transform, hitbox, laser)| {
         let position = transform.position();
         if !cull.entered {

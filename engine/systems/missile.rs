@@ -45,9 +45,10 @@ impl Enemies {
         let (wanted, tree) = (team.enemy(), &mut self.teams[team as usize]);
         if !std::mem::replace(&mut self.found[team as usize], true) {
             for needs_hitbox in [true, false] {
-                let mut members =
+                let mut members = world.kept(|| {
                     <(&TeamComponent, &TransformComponent, Option<&HitboxComponent>)>::query()
-                        .filter(!component::<Flight>());
+                        .filter(!component::<Flight>())
+                });
                 let members = members.iter(&world.ecs);
                 let enemies = members.filter(|(team, _, hitbox)| {
                     team.value == wanted && hitbox.is_some() == needs_hitbox
@@ -73,13 +74,15 @@ impl Missiles {
 
     fn fly(&mut self, world: &mut World) {
         let (next_tick, dt) = (world.clock.tick.saturating_add(1), world.clock.dt());
-        let mut query = <(
-            &Identity,
-            &Flight,
-            &TransformComponent,
-            &mut MissileComponent,
-            &mut VelocityComponent,
-        )>::query();
+        let mut query = world.kept(
+            <(
+                &Identity,
+                &Flight,
+                &TransformComponent,
+                &mut MissileComponent,
+                &mut VelocityComponent,
+            )>::query,
+        );
         for chunk in query.iter_chunks_mut(&mut world.ecs) {
             let (identities, flights, transforms, missiles, velocities) = chunk.into_components();
             let fly_block = |first: usize,
@@ -140,7 +143,7 @@ impl Missiles {
 
 /// Rotates a unit vector, and takes out the rounding that would otherwise grow over a long flight.
 #[inline]
-fn turned(direction: Vec2, turn: Vec2) -> Vec2 {
+pub fn turned(direction: Vec2, turn: Vec2) -> Vec2 {
     let rotated = turn.rotate(direction);
     rotated * (1.5 - 0.5 * rotated.length_squared())
 }

@@ -8,8 +8,9 @@ use crate::world::World;
 
 pub fn run(world: &mut World) {
     let dt = world.clock.dt();
-    for chunk in
-        <(&mut TransformComponent, &VelocityComponent)>::query().iter_chunks_mut(&mut world.ecs)
+    for chunk in world
+        .kept(<(&mut TransformComponent, &VelocityComponent)>::query)
+        .iter_chunks_mut(&mut world.ecs)
     {
         let (transforms, velocities) = chunk.into_components();
         let move_block = |first: usize, block: &mut [TransformComponent]| {

@@ -37,7 +37,8 @@ impl Parents {
 
     fn sort(&mut self, world: &mut World) {
         self.order.clear();
-        let mut children: Vec<EntityId> = <(&Identity, &ParentComponent)>::query()
+        let mut children: Vec<EntityId> = world
+            .kept(<(&Identity, &ParentComponent)>::query)
             .iter(&world.ecs)
             .map(|(identity, _)| identity.id)
             .collect();
@@ -87,7 +88,7 @@ fn shorten_paths<T: legion::storage::Component>(
     field: &str,
     path: fn(&mut T) -> &mut VecDeque<Vec2>,
 ) {
-    let mut query = <&mut T>::query();
+    let mut query = world.kept(<&mut T>::query);
     let lengths = query.iter_mut(&mut world.ecs).map(|each| path(each).len());
     let (paths, points) = lengths.fold((0, 0), |(paths, points), more| (paths + 1, points + more));
     if points > MAX_PATH_POINTS {
@@ -103,7 +104,7 @@ fn shorten_paths<T: legion::storage::Component>(
 pub fn lay_trails(world: &mut World) {
     shorten_paths(world, "trail", |laser: &mut LaserComponent| &mut laser.path);
     let clock = world.clock;
-    <(&mut LaserComponent, &TransformComponent)>::query().for_each_mut(
+    world.kept(<(&mut LaserComponent, &TransformComponent)>::query).for_each_mut(
         &mut world.ecs,
         |(laser, transform)| {
             if laser.path.is_empty() {

@@ -14,8 +14,8 @@ const DRAG_RATE: f32 = 60.0;
 
 pub fn run(world: &mut World) {
     let settings = &world.scene.settings;
-    let mut bodies =
-        <(&PhysicsComponent, &mut VelocityComponent, Option<&mut MissileComponent>)>::query();
+    let mut bodies = world
+        .kept(<(&PhysicsComponent, &mut VelocityComponent, Option<&mut MissileComponent>)>::query);
     bodies.for_each_mut(&mut world.ecs, |(physics, velocity, missile)| {
         let changed = accelerate(*velocity, physics, settings);
         if changed != *velocity {

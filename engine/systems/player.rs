@@ -31,13 +31,15 @@ pub fn run(world: &mut World, controls: &Controls) {
     let has_gravity = world.scene.settings.gravity != Vec2::ZERO;
     let (clock, idle) = (world.clock, PlayerInput::default());
     let mut firing = Vec::new();
-    let mut players = <(
-        &Identity,
-        &mut PlayerComponent,
-        &mut VelocityComponent,
-        TryRead<PhysicsComponent>,
-        Option<&mut MissileComponent>,
-    )>::query();
+    let mut players = world.kept(
+        <(
+            &Identity,
+            &mut PlayerComponent,
+            &mut VelocityComponent,
+            TryRead<PhysicsComponent>,
+            Option<&mut MissileComponent>,
+        )>::query,
+    );
     for (identity, player, velocity, physics, missile) in players.iter_mut(&mut world.ecs) {
         let input = controls.of_seat(player.seat).unwrap_or(&idle);
         let falls = has_gravity && physics.is_some_and(|physics| physics.responds_to_gravity);

@@ -92,15 +92,18 @@ impl Solids {
     pub fn run(&mut self, world: &mut World) {
         self.gather(world);
         self.settle_loose(world);
-        let mut bodies = <Body>::query().filter(!component::<SolidComponent>());
+        let mut bodies = world.kept(|| <Body>::query().filter(!component::<SolidComponent>()));
         bodies.for_each_mut(&mut world.ecs, |body| self.correct(body));
     }
 
     /// Solids that are also bodies, such as crates, go first and from the bottom up, so that what
     /// stands on one meets it where it has really gone.
     fn settle_loose(&mut self, world: &mut World) {
-        let mut loose: Vec<_> = <(Entity, &Identity, &TransformComponent)>::query()
-            .filter(component::<SolidComponent>() & component::<PhysicsComponent>())
+        let mut loose: Vec<_> = world
+            .kept(|| {
+                <(Entity, &Identity, &TransformComponent)>::query()
+                    .filter(component::<SolidComponent>() & component::<PhysicsComponent>())
+            })
             .iter(&world.ecs)
             .map(|(entity, identity, transform)| (transform.previous.y, identity.id, *entity))
             .collect();
@@ -147,8 +150,8 @@ impl Solids {
     pub fn gather(&mut self, world: &World) {
         self.pressed.clear();
         self.solids.clear();
-        let mut query =
-            <(&Identity, &SolidComponent, &HitboxComponent, &TransformComponent)>::query();
+        let mut query = world
+            .kept(<(&Identity, &SolidComponent, &HitboxComponent, &TransformComponent)>::query);
         for (identity, solid, hitbox, transform) in query.iter(&world.ecs) {
             if !hitbox.is_trigger {
                 self.solids.push(Solid {

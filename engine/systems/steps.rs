@@ -11,7 +11,7 @@ use crate::world::{Formation, MAX_ENTITIES, Origin, World};
 pub fn run(world: &mut World, enemies: &mut Enemies) {
     let clock = world.clock;
     let mut due = Vec::new();
-    <(&Identity, &mut StepsComponent)>::query().for_each_mut(
+    world.kept(<(&Identity, &mut StepsComponent)>::query).for_each_mut(
         &mut world.ecs,
         |(identity, steps)| {
             let first = steps.taken as usize;

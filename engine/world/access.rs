@@ -63,7 +63,7 @@ impl World {
         if component.is::<SpriteComponent>() {
             self.check_sprite_change(id, fields)?;
         }
-        let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
+        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
         else {
             return Ok(());
         };
@@ -84,7 +84,7 @@ impl World {
             // Defaults break no rule.
             let _ = self.write(id, component, &(component.schema.defaults)());
         } else if let Some(mut entry) =
-            self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
+            self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
         {
             let lifetime =
                 entry.get_component().ok().map(|missile: &MissileComponent| missile.lifetime);

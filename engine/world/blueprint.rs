@@ -27,6 +27,8 @@ pub struct Blueprint {
     pub(super) needs_welcome: bool,
     pub(super) rows: legion::World,
     pub(super) first_row: Entity,
+    /// How long each of its archetypes was after its last batch.
+    pub(super) rows_seen: [usize; 3],
 }
 
 impl Blueprint {
@@ -47,6 +49,7 @@ impl Blueprint {
                 .any(|(component, _)| super::derived::needs_welcome(component)),
             rows,
             first_row,
+            rows_seen: [0; 3],
         };
         blueprint.fill(first_row);
         blueprint

@@ -91,7 +91,7 @@ impl World {
 
     /// The countdown goes on if the lifetime is still `old_lifetime`.
     pub(super) fn derive_flight(&mut self, id: EntityId, old_lifetime: Option<f32>) {
-        let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
+        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
         else {
             return;
         };
@@ -117,7 +117,9 @@ impl World {
     }
 
     fn check_health(&mut self, id: EntityId) {
-        if self.get::<HealthComponent>(id).is_some_and(|health| health.current <= 0.0) {
+        let Some(&HealthComponent { current, invulnerable, .. }) = self.get(id) else { return };
+        self.any_invulnerable |= invulnerable > 0.0;
+        if current <= 0.0 {
             self.wounded.push_back(id);
         }
     }
@@ -169,7 +171,7 @@ impl World {
 impl World {
     /// Replaces a missile's fields with ones that keep its rules, without restarting its lifetime.
     pub fn steer_missile(&mut self, id: EntityId, steered: MissileComponent) {
-        let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
+        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
         else {
             return;
         };

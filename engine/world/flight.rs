@@ -1,8 +1,8 @@
 //! What the per-tick loops need of a missile, small enough to keep 100,000 in the cache.
 
 use super::Clock;
-use crate::components::{MissileComponent, Team, Tick};
-use crate::math::{Vec2, trig};
+use crate::components::{MissileComponent, Team, Tick, TransformComponent};
+use crate::math::{Aabb, Vec2, trig};
 
 /// Derived from the missile and its hitbox whenever either is written.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,5 +33,11 @@ impl Flight {
             guided: missile.homing != 0.0 || missile.acceleration != 0.0,
             grazed: false,
         }
+    }
+
+    /// Encloses its hitbox all through this tick.
+    #[inline]
+    pub fn area(&self, transform: &TransformComponent) -> Aabb {
+        Aabb::spanning(transform.previous, transform.position()).grown(Vec2::splat(self.reach))
     }
 }

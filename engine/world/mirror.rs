@@ -50,7 +50,7 @@ impl World {
 
     /// Like `write`, for fields that were copied from a component that keeps the rules already.
     pub fn overwrite(&mut self, id: EntityId, component: &ComponentType, fields: &Map) {
-        if let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity)) {
+        if let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity)) {
             let lifetime = entry.get_component().ok().map(|old: &MissileComponent| old.lifetime);
             (component.overwrite)(&mut entry, fields);
             self.rederive(id, component, lifetime);
@@ -60,7 +60,7 @@ impl World {
     /// Catches up with entities that were copied straight into `ecs`. Of two with one id, the
     /// one that `yields` goes.
     pub fn reindex(&mut self, yields: impl Fn(&legion::World, Entity) -> bool) {
-        self.entities.clear();
+        (self.entities, self.any_invulnerable) = (Default::default(), true);
         self.spare.clear();
         let mut doubles = Vec::new();
         for (entity, identity) in <(Entity, &Identity)>::query().iter(&self.ecs) {

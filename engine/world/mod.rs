@@ -10,11 +10,14 @@ mod clear;
 mod clock;
 mod derived;
 mod flight;
+mod glide;
+mod handles;
 mod hud;
 mod index;
 mod link;
 mod mirror;
 pub mod overload;
+mod queries;
 mod report;
 mod rescene;
 mod show;
@@ -28,11 +31,13 @@ use legion::storage::Component as Stored;
 use legion::world::EntryRef;
 use legion::{Entity, EntityStore};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 pub use blueprint::Prefabs;
 pub use call_sites::CallSites;
 pub use clock::Clock;
 pub use flight::Flight;
+pub use glide::{Course, Glide};
 pub use hud::{Anchor, Hud, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
 pub use link::{Listens, ScriptChange, ScriptLink};
 pub use mirror::Firing;
@@ -81,6 +86,8 @@ pub struct World {
     pub pierced: FxHashMap<EntityId, FxHashMap<EntityId, Tick>>,
     /// While set, nothing hurts a player.
     pub players_shielded: bool,
+    /// False only if no entity's invulnerability is counting down.
+    pub any_invulnerable: bool,
     pub call_sites: CallSites,
     pub overloads: overload::Overloads,
     /// What has been fired since the log was last taken, while co-op keeps one.
@@ -92,7 +99,8 @@ pub struct World {
     pub names: index::Index,
     pub tags: index::Index,
     next_id: EntityId,
-    entities: FxHashMap<EntityId, Entity>,
+    entities: handles::Handles,
+    queries: queries::Shelf,
     /// legion never reuses an id by itself, and leaks for each one.
     spare: Vec<Entity>,
     doomed: Vec<EntityId>,
@@ -119,6 +127,7 @@ impl World {
             wounded: VecDeque::new(),
             pierced: FxHashMap::default(),
             players_shielded: false,
+            any_invulnerable: false,
             call_sites: CallSites::default(),
             overloads: overload::Overloads::default(),
             firings: None,
@@ -127,7 +136,8 @@ impl World {
             names: index::Index::default(),
             tags: index::Index::default(),
             next_id,
-            entities: FxHashMap::default(),
+            entities: handles::Handles::default(),
+            queries: queries::Shelf::default(),
             spare: Vec::new(),
             doomed: Vec::new(),
             overrides: FxHashMap::default(),
@@ -146,16 +156,31 @@ impl World {
 
     /// How many entities there are, those about to be removed included.
     pub fn population(&self) -> usize {
-        self.entities.len() - 1
+        self.entities.count() - 1
     }
 
     /// legion's handle, which passes to another entity once this one is removed.
     pub fn entity(&self, id: EntityId) -> Option<Entity> {
-        self.entities.get(&id).copied()
+        self.entities.get(id)
     }
 
     pub fn entry(&self, id: EntityId) -> Option<EntryRef<'_>> {
-        self.ecs.entry_ref(*self.entities.get(&id)?).ok()
+        self.ecs.entry_ref(self.entities.get(id)?).ok()
+    }
+
+    /// Brings entities into the cache before they are worked on, with whatever `read` reads. Finding
+    /// one waits for memory four times in a row; a step at a time, many wait together.
+    pub fn read_ahead<T>(
+        &self,
+        ids: impl Iterator<Item = EntityId>,
+        read: impl Fn(&EntryRef) -> T,
+    ) {
+        let entities: SmallVec<[_; 64]> = ids.filter_map(|id| self.entities.get(id)).collect();
+        let entries: SmallVec<[_; 64]> =
+            entities.into_iter().filter_map(|entity| self.ecs.entry_ref(entity).ok()).collect();
+        for entry in &entries {
+            std::hint::black_box(read(entry));
+        }
     }
 
     /// A component of an entity that is alive or has not yet been removed.
@@ -165,12 +190,12 @@ impl World {
 
     /// For systems, which keep the rules between components themselves. Others use `write`.
     pub fn get_mut<T: Stored>(&mut self, id: EntityId) -> Option<&mut T> {
-        self.ecs.entry_mut(*self.entities.get(&id)?).ok()?.into_component_mut().ok()
+        self.ecs.entry_mut(self.entities.get(id)?).ok()?.into_component_mut().ok()
     }
 
     /// Adds or replaces a component that is the engine's own and in no field table.
     pub fn attach<T: Stored>(&mut self, id: EntityId, component: T) {
-        if let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity)) {
+        if let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity)) {
             entry.add_component(component);
         }
     }

@@ -26,13 +26,13 @@ impl World {
 
     /// Every entity's id, rising.
     pub fn ids(&self) -> Vec<EntityId> {
-        let mut ids: Vec<_> = self.entities.keys().copied().filter(|id| *id != STAGE).collect();
+        let mut ids: Vec<_> = self.entities.ids().filter(|id| *id != STAGE).collect();
         ids.sort_unstable();
         ids
     }
 
     pub fn missile_count(&self) -> usize {
-        let mut query = <&Flight>::query();
+        let mut query = self.kept(<&Flight>::query);
         query.iter_chunks(&self.ecs).map(|chunk| chunk.archetype().entities().len()).sum()
     }
 

@@ -82,6 +82,7 @@ impl World {
             transform: blueprint.transform.clone(),
             velocity: blueprint.velocity,
             missile: blueprint.missile.map(with_flight),
+            can_glide: false,
         }
     }
 
@@ -120,7 +121,7 @@ impl World {
     ) -> Result<(), String> {
         let prefab = self.get::<Identity>(id).map_or(NO_PREFAB, |identity| identity.prefab);
         let base = &self.prefabs.or_blank(prefab).spec;
-        let Some(mut entry) = self.entities.get(&id).and_then(|entity| self.ecs.entry(*entity))
+        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
         else {
             return Ok(());
         };
@@ -175,8 +176,11 @@ impl World {
         let missing = rows.len().saturating_sub(self.spare.len());
         self.spare.extend(self.staging.fresh_ids.by_ref().take(missing));
         let kept = self.spare.len() - rows.len();
-        let inserted = self.ecs.extend(Batch { rows, ids: &self.spare[kept..], blueprint, cloner });
-        self.entities.extend((first.id..).zip(inserted.iter().copied()));
+        let ids = &self.spare[kept..];
+        Batch { rows, ids, blueprint, cloner }.insert(&mut self.ecs);
+        for (id, entity) in (first.id..).zip(ids) {
+            self.entities.insert(id, *entity);
+        }
         self.spare.truncate(kept);
     }
 
@@ -195,7 +199,7 @@ impl World {
     pub fn remove_doomed(&mut self) {
         self.doomed.sort_unstable();
         for id in self.doomed.drain(..) {
-            let Some(entity) = self.entities.remove(&id) else { continue };
+            let Some(entity) = self.entities.remove(id) else { continue };
             if let Ok(entry) = self.ecs.entry_ref(entity)
                 && let Ok(&ScriptLink { slot: slot @ 1.., .. }) = entry.get_component()
             {

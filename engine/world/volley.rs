@@ -86,6 +86,15 @@ impl World {
     /// Fires `count × stack` missiles with rising ids, or none if the world has no room for them.
     /// They appear at `commit_shots`.
     pub fn fire(&mut self, shot: &Shot, formation: &Formation) {
+        self.stage_shots(shot, formation, false);
+    }
+
+    /// Fires one missile that has a `Glide`.
+    pub fn fire_gliding(&mut self, shot: &Shot) {
+        self.stage_shots(shot, &Formation::SINGLE, true);
+    }
+
+    fn stage_shots(&mut self, shot: &Shot, formation: &Formation, can_glide: bool) {
         if !self.has_room_for(formation.count as usize * formation.stack as usize) {
             return;
         }
@@ -120,7 +129,8 @@ impl World {
                 let mut identity = self.identity(shot.prefab, shot.origin);
                 identity.fired_with = each.fired_with;
                 let (velocity, missile) = (each.missile.velocity(), Some((each.missile, flight)));
-                self.stage(Newborn { identity, transform: transform.clone(), velocity, missile });
+                let transform = transform.clone();
+                self.stage(Newborn { identity, transform, velocity, missile, can_glide });
                 self.totals.fired += 1;
             }
         }

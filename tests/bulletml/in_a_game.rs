@@ -186,6 +186,39 @@ fn a_bullet_goes_on_from_where_a_script_has_put_it() {
 }
 
 #[test]
+fn a_glide_goes_where_running_the_script_on_every_frame_does() {
+    let turn = change("changeDirection", &direction("sequence", 1.7), 400);
+    let accel = change("accel", &setting("vertical", "absolute", 3), 250);
+    let to_speed = |value| change("changeSpeed", &speed("absolute", value), 300);
+    let ramps = [
+        turn.clone(),
+        to_speed(9),
+        turn.clone() + &to_speed(0),
+        turn.clone() + &to_speed(-4),
+        turn + &accel,
+    ];
+    for ramps in ramps {
+        let [mut gliding, mut stepped] = [wait(450), repeat(450, &wait(1))]
+            .map(|pause| playing(&top(&carrying(&(ramps.clone() + &pause + &fire(""))), "")));
+        for _ in 0..50 {
+            let [found, wanted] = [&mut gliding, &mut stepped].map(|it| it.run(10).positions());
+            let apart = found.concat().into_iter().zip(wanted.concat()).map(|(a, b)| (a - b).abs());
+            assert!(apart.fold(0.0, f64::max) < 0.025, "{ramps}: {found:?} is not {wanted:?}");
+        }
+        assert_eq!((gliding.fired(), stepped.fired()), (2, 2));
+    }
+}
+
+#[test]
+fn a_bullet_that_is_steered_on_every_tick_runs_each_command_once() {
+    let scene = SCENE.replace("lifetime: 1000))", "lifetime: 1000, turn_rate: 1))");
+    let commands =
+        change("changeSpeed", &speed("sequence", 0.01), 900) + &repeat(5, &(wait(40) + &fire("")));
+    let mut game = in_scene(&scene, &top(&carrying(&commands), ""));
+    assert_eq!([161, 1, 400].map(|ticks| game.run(ticks).fired()), [4, 5, 6]);
+}
+
+#[test]
 fn a_wrong_call_is_a_fault_at_the_scripts_line() {
     for (call, words) in [
         (r#"bulletml(self, "q.xml")"#, "did you mean `scripts/p.xml`"),

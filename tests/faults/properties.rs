@@ -6,6 +6,7 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use serde_json::Value as Json;
+use volley::internals::math::trig;
 
 use super::runner;
 use crate::support::Game;
@@ -131,6 +132,59 @@ fn missiles_hit_what_a_brute_force_search_says_and_the_earliest_first() {
         });
     result.unwrap();
     assert!(hits_seen.get() > 500, "only {} hits were tried", hits_seen.get());
+}
+
+#[test]
+fn a_crowd_far_away_changes_no_contact() {
+    const MONSTER: &str = r#"team: Monster, behaviour: (script: "a.lua")"#;
+    let script = r#"return {
+      on_hit = function(self, other) print("hit", other.id, self.id) end,
+      on_touch = function(self, other) print("touch", other.id, self.id) end }"#;
+    let crowd = r#"return { init = function()
+      for n = 1, 1100 do spawn("extra", { x = 5000 + 50 * n, y = 5000 }) end end }"#;
+    let bodies = |travel, most| vec(Body::any(travel), 1..most);
+    let seen = std::cell::Cell::new(0);
+    let all = (bodies(60.0, 60), bodies(200.0, 20), bodies(60.0, 8));
+    let result = runner(12).run(&all, |(monsters, missiles, others)| {
+        let sides = ["team: Player", "team: None"].into_iter().cycle();
+        let entities: String = (monsters.iter().map(|body| body.ron(MONSTER)))
+            .chain(
+                missiles.iter().map(|it| it.ron("missile: (from_player: true, pierce: 1, COURSE)")),
+            )
+            .chain(others.iter().zip(sides).map(|(body, side)| body.ron(side)))
+            .collect();
+        let [alone, crowded] = ["", r#"script: "crowd.lua","#].map(|stage| {
+            let scene = format!(
+                r#"Scene(tick_rate: 1, {stage} entities: [{entities}],
+                    prefabs: {{"extra": (team: Monster, hitbox: (radius: 12))}})"#
+            );
+            Game::new(&scene, &[("a.lua", script), ("crowd.lua", crowd)])
+                .run(2)
+                .printed()
+                .join("\n")
+        });
+        seen.set(seen.get() + alone.lines().count());
+        prop_assert_eq!(alone, crowded);
+        Ok(())
+    });
+    result.unwrap();
+    assert!(seen.get() > 60, "only {} contacts were tried", seen.get());
+}
+
+#[test]
+fn our_sine_and_cosine_are_within_two_roundings_of_libms() {
+    let near_a_quarter_turn = (-9999..9999, -1e-9..1e-9)
+        .prop_map(|(turns, off)| f64::from(turns) * std::f64::consts::FRAC_PI_2 + off);
+    let angles = prop_oneof![-7.0..7.0, -2e6..2e6, near_a_quarter_turn, proptest::num::f64::ANY];
+    let result = runner(20_000).run(&angles, |angle| {
+        let pairs = [(trig::sin(angle), libm::sin(angle)), (trig::cos(angle), libm::cos(angle))];
+        for (ours, theirs) in pairs {
+            let is_near = (ours - theirs).abs() <= 2.0 * f64::EPSILON * theirs.abs();
+            prop_assert!(is_near || ours.is_nan() && theirs.is_nan(), "{ours} is not {theirs}");
+        }
+        Ok(())
+    });
+    result.unwrap();
 }
 
 const ARENA: &str = r#"Scene(size: (200, 200), gravity: (0, 300), script: "stage.lua",

@@ -5,3 +5,4 @@ mod faults;
 mod library;
 mod phases;
 mod rules;
+mod updates;

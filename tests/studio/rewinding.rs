@@ -5,7 +5,7 @@ use volley::internals::app::studio::phases::{phase_names, route_to};
 use volley::internals::replay::{Verifier, decode};
 
 use super::*;
-use crate::support::Folder;
+use crate::support::{Folder, Ran, volley};
 
 #[test]
 fn rewinding_and_playing_on_gives_the_hashes_of_an_unbroken_run() {
@@ -24,6 +24,26 @@ fn rewinding_and_playing_on_gives_the_hashes_of_an_unbroken_run() {
         assert_eq!(timeline.play_for(400 - back_to), expected[back_to as usize..]);
         assert_eq!(timeline.end(), 400);
     }
+}
+
+#[test]
+fn a_bulletml_pattern_rewinds_and_its_recording_verifies() {
+    let pattern = r#"<bulletml><action label="top"><repeat><times>999</times><action>
+      <fire><direction>$rand*40-20</direction><bullet><action>
+        <changeDirection><direction>0</direction><term>20+$rand*50</term></changeDirection>
+      </action></bullet></fire><wait>3</wait></action></repeat></action></bulletml>"#;
+    let scene = SCENE.replace(r#""boss.lua""#, r#""p.xml", params: {"bullet": "shot"}"#);
+    let files = MemorySource::from_iter([("scenes/main.ron", &*scene), ("scripts/p.xml", pattern)]);
+    let (folder, game) = (tempfile::tempdir().unwrap(), in_memory(files));
+    let file = folder.path().join("a.rec");
+    let mut timeline = Timeline::new(game, Watching::default(), Some(file.clone()));
+    let unbroken = timeline.play_for(300);
+    assert_eq!(timeline.sim().unwrap().world().totals.fired, 100);
+    timeline.seek(130);
+    assert_eq!(timeline.play_for(170), unbroken[130..]);
+    timeline.finish().unwrap();
+    let replayed = Ran::of(volley().arg("replay").arg(file).arg("--verify")).ok();
+    assert!(replayed.stdout.contains(&format!("tick 300, hash {:016x}", unbroken[299])));
 }
 
 #[test]

@@ -10,7 +10,7 @@ use tiled::Tileset;
 use super::art::{Frame, area_at};
 use super::survey::Survey;
 use super::{Problem, TileMap};
-use crate::assets::{Files, Image, MAX_IMAGE_SIDE};
+use crate::assets::{Files, MAX_IMAGE_SIDE};
 use crate::math::Vec2;
 use crate::scene::reader::Place;
 
@@ -122,7 +122,7 @@ impl<'a> Catalog<'a> {
         if pixels.sum::<u64>() >= MAX_PIXELS {
             return Err(format!("the map's images are at their limit of {MAX_PIXELS} pixels"));
         }
-        let mut image = Image::decode(&self.files.read_named("image", path)?)?;
+        let mut image = self.files.read_image(path)?;
         if let Some(clear) = clear {
             let pixels = Arc::make_mut(&mut image.rgba).chunks_mut(4);
             pixels.filter(|pixel| pixel[..3] == clear).for_each(|pixel| pixel[3] = 0);

@@ -2,7 +2,7 @@
 
 use mlua::{Function, Lua, LuaString, Table};
 
-use super::{Binder, Reply};
+use super::{Binder, reply};
 use crate::assets::{script_path, text_of};
 use crate::diagnostics::{Fault, nearest, unknown};
 use crate::script::host::Host;
@@ -105,9 +105,9 @@ fn texts(strings: Vec<LuaString>) -> Vec<String> {
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("module_path", |_, name: LuaString| module_path(&name.to_string_lossy()))?;
     binder.with_lua("compile", |lua, host, (path, environment): (String, Table)| {
-        Ok(Reply(host.compile(lua, &path, environment)))
+        Ok(reply(host.compile(lua, &path, environment).map(Some)))
     })?;
-    binder.raise_errors_of("compile")?;
+    binder.raise_errors_of("compile", 1)?;
     binder.function("name_script", |host, (index, path): (usize, String)| {
         host.vm.script_paths.extend((!path.is_empty()).then_some((index, path)));
     })?;

@@ -12,6 +12,8 @@ function debug.info(subject, what) end
 ---@field watch fun(script: integer, population: integer)
 ---@field charge fun(work: number)
 ---@field attach fun(id: integer, slot: integer): integer, integer, boolean, string?, table?
+---@field run_updates fun(...: table|number|string): integer?
+---@field prefetch_tasks fun(...: any)
 ---@field listen fun(id: integer, handlers: integer)
 ---@field next_change fun(): string?, integer, any
 ---@field next_notice fun(): string?, integer, integer, any

@@ -11,7 +11,7 @@ mod spawning;
 
 use std::rc::Rc;
 
-use mlua::{FromLuaMulti, IntoLuaMulti, Lua, MultiValue, Table};
+use mlua::{FromLuaMulti, IntoLuaMulti, Lua, Table};
 
 use super::host::{Host, SharedHost};
 use super::watchdog;
@@ -31,14 +31,15 @@ pub const OPTION_TABLES: &[(&str, &Schema)] = &[
 /// What a call to Rust counts for against a script's work limit.
 const WORK_PER_CALL: i64 = 60;
 
-/// Raises a binding's `Err` as a plain string, which is what a script's `pcall` expects.
+/// Raises a binding's `Err` as a plain string, which is what a script's `pcall` expects. It takes up
+/// to five arguments and gives up to two results, since `...` would cost as much as the binding.
 const RAISING: &str = "
-local raw, error = ..., error
-local function raise(problem, ...)
+local raw, results = ...
+return function(a, b, c, d, e)
+  local problem, first, second = raw(a, b, c, d, e)
   if problem then error(problem, 0) end
-  return ...
-end
-return function(...) return raise(raw(...)) end";
+  if results == 2 then return first, second elseif results == 1 then return first end
+end";
 
 pub struct Binder<'a> {
     lua: &'a Lua,
@@ -102,30 +103,23 @@ impl Binder<'_> {
     }
 
     /// Like `function`, and an `Err` becomes an error on the script's line.
-    pub fn fallible<A: FromLuaMulti, R: IntoLuaMulti>(
+    pub fn fallible<A: FromLuaMulti, R: IntoLuaMulti + Default>(
         &self,
         name: &str,
         body: impl Fn(&mut Host, A) -> Result<R, String> + 'static,
     ) -> mlua::Result<()> {
-        self.function(name, move |host, arguments| Reply(body(host, arguments)))?;
-        self.raise_errors_of(name)
+        self.function(name, move |host, arguments| reply(body(host, arguments)))?;
+        self.raise_errors_of(name, R::default().into_lua_multi(self.lua)?.len())
     }
 
-    /// Makes a bound function that returns a `Reply` raise its error.
-    pub fn raise_errors_of(&self, name: &str) -> mlua::Result<()> {
+    /// Makes a bound function that returns a `reply`, with so many results, raise its error.
+    pub fn raise_errors_of(&self, name: &str, results: usize) -> mlua::Result<()> {
         let raw: mlua::Function = self.table.get(name)?;
-        self.table.set(name, self.raising.call::<mlua::Function>(raw)?)
+        self.table.set(name, self.raising.call::<mlua::Function>((raw, results))?)
     }
 }
 
 /// The problem or nil, and then the results.
-pub struct Reply<R>(pub Result<R, String>);
-
-impl<R: IntoLuaMulti> IntoLuaMulti for Reply<R> {
-    fn into_lua_multi(self, lua: &Lua) -> mlua::Result<MultiValue> {
-        match self.0 {
-            Ok(results) => (mlua::Value::Nil, results).into_lua_multi(lua),
-            Err(problem) => problem.into_lua_multi(lua),
-        }
-    }
+pub fn reply<R: Default>(result: Result<R, String>) -> (Option<String>, R) {
+    result.map_or_else(|problem| (Some(problem), R::default()), |results| (None, results))
 }

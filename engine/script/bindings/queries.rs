@@ -13,8 +13,9 @@ use crate::world::World;
 
 /// The living players, in id order.
 fn players(world: &World) -> Vec<(EntityId, Vec2)> {
-    let mut query =
-        <(&Identity, &TransformComponent)>::query().filter(component::<PlayerComponent>());
+    let mut query = world.kept(|| {
+        <(&Identity, &TransformComponent)>::query().filter(component::<PlayerComponent>())
+    });
     let living = query.iter(&world.ecs).filter(|(identity, _)| !identity.doomed);
     let mut players: Vec<_> =
         living.map(|(identity, transform)| (identity.id, transform.position())).collect();

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use mlua::{BorrowedStr, Buffer, Table};
 
-use super::{Binder, Reply};
+use super::{Binder, reply};
 use crate::components::{
     BehaviourComponent, ComponentType, EntityId, Spec, Team, TransformComponent, VelocityComponent,
 };
@@ -200,11 +200,11 @@ fn bind_firing(binder: &Binder) -> mlua::Result<()> {
             .map_or(Kind::REAL, |field| field.kind);
         let checked =
             host.value_of(&value).and_then(|value| kind.check(&name, value, &*host.world.scene));
-        Ok(Reply(
+        Ok(reply(
             checked.map(|value| value.as_number().unwrap_or(f64::from(value == Value::Flag(true)))),
         ))
     })?;
-    binder.raise_errors_of("shot_option")?;
+    binder.raise_errors_of("shot_option", 1)?;
     binder.fallible(
         "override_shots",
         |host, (prefab, first, count, options): (u32, EntityId, EntityId, Table)| {

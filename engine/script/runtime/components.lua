@@ -29,8 +29,9 @@ local function in_step(record, name, action, ...)
   if not MOVES[name] then
     return action(record.id, name, ...)
   end
-  if record.is_raw then
-    local _, message = hot.store_one(record)
+  local is_open = hot.is_open(record.slot)
+  if is_open then
+    local _, message = hot.store(record.slot)
     if message then
       error(message, 0)
     end
@@ -38,8 +39,8 @@ local function in_step(record, name, action, ...)
   host.pull_hot(record.id)
   local result = action(record.id, name, ...)
   host.push_hot(record.id)
-  if record.is_raw then
-    hot.load_one(record)
+  if is_open then
+    hot.load(record.slot)
   end
   return result
 end

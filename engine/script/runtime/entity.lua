@@ -32,11 +32,11 @@ function metatable.__index(self, key)
   elseif INFO[key] then
     return components.get(record_of[self], INFO[key])
   elseif key == "age" then
-    return hot.age(record_of[self])
+    return hot.age(record_of[self].slot)
   elseif key == "id" or key == "params" then
     -- A table with fewer fields is smaller and quicker, so only an `update` that asks keeps these.
     local record = record_of[self]
-    if record.is_raw and state.acting == record.slot and not state.scope then
+    if state.acting == record.slot and not state.scope and hot.is_open(record.slot) then
       rawset(self, key, record[key])
     end
     return record[key]
@@ -52,7 +52,7 @@ function metatable.__newindex(self, key, value)
     return hot.write(self, key, offset, value)
   elseif INFO[key] and INFO[key].is_reserved and record_of[self].id ~= 0 then
     return components.set(record_of[self], key, value)
-  elseif key == "id" or key == "params" or key == "age" and not record_of[self].is_raw then
+  elseif key == "id" or key == "params" or key == "age" then
     check.fail("`%s` can be read but not set", key)
   end
   rawset(self, key, value)
@@ -84,8 +84,13 @@ function entity.adopt(id)
     entity = setmetatable(self, metatable),
     phase = phase,
     params = params or {},
+    is_missile = is_missile or nil,
+    -- Room for what nearly every record is given next, which saves growing it twice.
+    origin = nil,
+    script = nil,
+    run = nil,
+    tasks = nil,
   }
-  record.is_missile = is_missile or nil
   state.record_at[slot], record_of[self], state.by_id[id] = record, record, record
   return record, path
 end
@@ -95,7 +100,7 @@ end
 ---@param remains integer
 function entity.abandon(record, remains)
   hot.set_update(record, nil)
-  hot.load_one(record)
+  hot.load(record.slot)
   record.remains, record.proxies, record.tasks = remains, nil, nil
   -- A weak key is kept alive by a value that leads back to it, so this one leads nowhere.
   local x, y = record.entity.x, record.entity.y

@@ -1,15 +1,23 @@
 -- x, y, vx and vy, which cross between the world and Lua in one buffer.
 --
--- An entity with an `update` is "raw": its table holds them, copied in before scripts run and out
--- after. Any other reads and writes the buffer through its metatable, and so costs nothing asleep.
+-- An entity reads and writes the buffer through its metatable, and so costs nothing asleep. One
+-- with an `update` is "open" for that call: its table holds them, and `age`. Opening, updating and
+-- closing each in turn goes over the tables once a tick, which matters when they outgrow the cache.
+-- If other code touches such an entity, it stays open until the host's call ends.
 
 local check = require("runtime.check")
 local guard = require("runtime.guard")
 local host = require("host")
 local state = require("runtime.state")
 
-local readf32, writef32, abs = buffer.readf32, buffer.writef32, math.abs
-local MAX, STRIDE = check.MAX, 16
+local readf32, writef32, readu32, writeu32 =
+  buffer.readf32, buffer.writef32, buffer.readu32, buffer.writeu32
+local abs, MAX = math.abs, check.MAX
+
+-- `Slot` in `hot.rs`, and the values of its `hold`.
+local STRIDE, BORN, HOLD = 24, 16, 20
+local NO_UPDATE, CLOSED, OPEN_FOR_UPDATE, HELD_OPEN = 0, 1, 2, 3
+local FIELDS = { "x", "y", "vx", "vy" }
 
 local hot = {
   ---Where each field lies within a slot.
@@ -19,27 +27,28 @@ local hot = {
 local shared = buffer.create(256 * STRIDE)
 host.share_hot(shared)
 
--- By slot. They are dense, so that the loops below stay in arrays.
-local entity_at, born_at = {}, {} ---@type (table|false)[], integer[]
+-- By slot. They have no holes, so that they lie in arrays, where the host reads them.
+local entity_at, id_at = {}, {} ---@type (table|false)[], integer[]
 local update_at, script_at = {}, {} ---@type (function|false)[], (Script|false)[]
-local id_at = {} ---@type integer[]
 local listed = {} ---@type boolean[]
 
-local order = {} ---@type integer[] The slots of raw entities, in id order.
-local updated = 0 -- How far this tick has got through `order`.
+local order = {} ---@type integer[] The slots of entities with an `update`, in id order.
+---The buffer, and how far this tick has got through `order`.
+local progress = { shared, 0 } ---@type any[]
+local held = {} ---@type integer[] The slots that have been held open.
 local needs_tidying, needs_sorting = false, false
 local free, freed = {}, {} ---@type integer[], integer[]
 
 ---@param id integer
 ---@return integer slot
 function hot.allocate(id)
-  local slot = table.remove(free) or #entity_at + 1
-  entity_at[slot], id_at[slot], born_at[slot] = false, id, 0
+  local slot = #free > 0 and table.remove(free) or #entity_at + 1
+  entity_at[slot], id_at[slot] = false, id
   update_at[slot], script_at[slot], listed[slot] = false, false, false
   if (slot + 1) * STRIDE > buffer.len(shared) then
     local larger = buffer.create(buffer.len(shared) * 2)
     buffer.copy(larger, 0, shared)
-    shared = larger
+    shared, progress[1] = larger, larger
     host.share_hot(larger)
   end
   return slot
@@ -47,20 +56,21 @@ end
 
 local spare_tables = {} ---@type table[]
 
----Makes the table of the entity in a slot. Those for raw entities are made in batches, so that
----they lie side by side and the passes below read memory in order.
+---Makes the table of the entity in a slot. Those that will have an `update` are made in batches, so
+---that they lie side by side and a tick reads memory in order.
 ---@param slot integer
 ---@param born integer
----@param will_be_raw boolean
+---@param will_update boolean
 ---@return table
-function hot.new_table(slot, born, will_be_raw)
-  if will_be_raw and #spare_tables == 0 then
+function hot.new_table(slot, born, will_update)
+  if will_update and #spare_tables == 0 then
     for index = math.min(#order + 1, 256), 1, -1 do
       spare_tables[index] = { x = nil, y = nil, vx = nil, vy = nil, age = nil }
     end
   end
-  local entity = will_be_raw and table.remove(spare_tables) or {}
-  entity_at[slot], born_at[slot] = entity, born
+  local entity = will_update and table.remove(spare_tables) or {}
+  entity_at[slot] = entity
+  writeu32(shared, slot * STRIDE + BORN, born)
   return entity
 end
 
@@ -71,10 +81,22 @@ function hot.release(slot)
   freed[#freed + 1] = slot
 end
 
----@param record Record
+---@param slot integer
 ---@return number
-function hot.age(record)
-  return math.max(state.tick - born_at[record.slot], 0) / state.rate
+function hot.age(slot)
+  return math.max(state.tick - readu32(shared, slot * STRIDE + BORN), 0) / state.rate
+end
+
+---@param slot integer
+---@return integer
+local function hold_of(slot)
+  return readu32(shared, slot * STRIDE + HOLD)
+end
+
+---@param slot integer
+---@return boolean
+function hot.is_open(slot)
+  return hold_of(slot) >= OPEN_FOR_UPDATE
 end
 
 ---The slot of an entity's table, or nil once the entity has left the world. Scripts mostly ask
@@ -99,13 +121,87 @@ local function refusal(id, field, value)
   return string.format(template, field, host.describe(id), check.show(value))
 end
 
----Reads a field that an entity's table lacks. A raw one lacks it only if a script has set it to nil.
+---Copies the buffer into an entity's table.
+---@param slot integer
+function hot.load(slot)
+  local entity, at =
+    entity_at[slot], --[[@as table]]
+    slot * STRIDE
+  rawset(entity, "x", readf32(shared, at))
+  rawset(entity, "y", readf32(shared, at + 4))
+  rawset(entity, "vx", readf32(shared, at + 8))
+  rawset(entity, "vy", readf32(shared, at + 12))
+  rawset(entity, "age", hot.age(slot))
+end
+
+---Copies an open entity's good values to the buffer. Returns the first bad field, with its message.
+---@param slot integer
+---@return string?, string?
+function hot.store(slot)
+  local entity, bad_field, message =
+    entity_at[slot], --[[@as table]]
+    nil,
+    nil
+  for index = #FIELDS, 1, -1 do
+    local field = FIELDS[index]
+    local value = rawget(entity, field)
+    if type(value) == "number" and abs(value) <= MAX then
+      writef32(shared, slot * STRIDE + index * 4 - 4, value)
+    else
+      bad_field, message = field, refusal(id_at[slot], field, value)
+    end
+  end
+  return bad_field, message
+end
+
+---@param slot integer
+local function hold_open(slot)
+  held[#held + 1] = slot
+  if hold_of(slot) < OPEN_FOR_UPDATE then
+    hot.load(slot)
+  end
+  writeu32(shared, slot * STRIDE + HOLD, HELD_OPEN)
+end
+
+---A bad value stays out of the buffer, which undoes it. Returns its field and message.
+---@param slot integer
+---@return string?, string?
+local function close(slot)
+  local entity, field, message =
+    entity_at[slot], --[[@as table]]
+    hot.store(slot)
+  -- Raw, since a field that the script has set to nil would reach `__newindex`.
+  rawset(entity, "x", nil)
+  rawset(entity, "y", nil)
+  rawset(entity, "vx", nil)
+  rawset(entity, "vy", nil)
+  rawset(entity, "age", nil)
+  writeu32(shared, slot * STRIDE + HOLD, CLOSED)
+  return field, message
+end
+
+---@param slot integer
+local function close_or_fail(slot)
+  local field, message = close(slot)
+  if message then
+    local source, line = debug.info(update_at[slot], "sl")
+    local failure = { message = message, traceback = source .. ":" .. line, field = field }
+    guard.on_failure(state.record_at[slot] --[[@as Record]], failure)
+  end
+end
+
+---Reads a field that an entity's table lacks. An open one lacks it only if a script has set it to nil.
 ---@param entity table
 ---@param offset integer
 ---@return number?
 function hot.read(entity, offset)
   local slot = slot_of(entity)
-  return slot and not update_at[slot] and readf32(shared, slot * STRIDE + offset) or nil
+  if not slot or hold_of(slot) >= OPEN_FOR_UPDATE then
+    return nil
+  elseif hold_of(slot) == CLOSED then
+    hold_open(slot)
+  end
+  return readf32(shared, slot * STRIDE + offset)
 end
 
 ---Writes a field that an entity's table lacks.
@@ -115,12 +211,15 @@ end
 ---@param value any
 function hot.write(entity, field, offset, value)
   local slot = slot_of(entity)
-  if not slot or update_at[slot] then
+  if not slot or hold_of(slot) >= OPEN_FOR_UPDATE then
     rawset(entity, field, value)
-  elseif type(value) == "number" and abs(value) <= MAX then
-    writef32(shared, slot * STRIDE + offset, value)
-  else
+  elseif type(value) ~= "number" or not (abs(value) <= MAX) then
     error(refusal(id_at[slot], field, value), 0)
+  elseif hold_of(slot) == CLOSED then
+    hold_open(slot)
+    rawset(entity, field, value)
+  else
+    writef32(shared, slot * STRIDE + offset, value)
   end
 end
 
@@ -133,7 +232,7 @@ function hot.locate(entity, method)
   if not slot then
     local last = check.self(entity, method).last --[[@as number[] ]]
     return last[1], last[2]
-  elseif not update_at[slot] then
+  elseif hold_of(slot) < OPEN_FOR_UPDATE then
     return readf32(shared, slot * STRIDE), readf32(shared, slot * STRIDE + 4), id_at[slot]
   end
   local x, y = entity.x, entity.y
@@ -145,31 +244,12 @@ function hot.locate(entity, method)
   return x, y, id_at[slot]
 end
 
----Copies the buffer into one entity's table.
----@param record Record
-function hot.load_one(record)
-  local entity, at = record.entity, record.slot * STRIDE
-  rawset(entity, "x", readf32(shared, at))
-  rawset(entity, "y", readf32(shared, at + 4))
-  rawset(entity, "vx", readf32(shared, at + 8))
-  rawset(entity, "vy", readf32(shared, at + 12))
-  rawset(entity, "age", hot.age(record))
-end
-
----Copies a raw entity's good values to the buffer. Returns the first bad field, with its message.
----@param record Record
----@return string?, string?
-function hot.store_one(record)
-  local bad_field, message
-  for _, field in ipairs({ "vy", "vx", "y", "x" }) do
-    local value = rawget(record.entity, field)
-    if check.is_finite(value) then
-      writef32(shared, record.slot * STRIDE + hot.OFFSETS[field], value)
-    else
-      bad_field, message = field, refusal(record.id, field, value)
-    end
-  end
-  return bad_field, message
+---Asks for the memory that some of a list's tasks will use when they wake.
+---@param list TaskState[]
+---@param first integer
+---@param last integer
+function hot.prefetch(list, first, last)
+  host.prefetch_tasks(list, first, last, "thread", "entity", "slot", shared, entity_at, id_at)
 end
 
 ---Gives an entity an `update`, or with nil takes it away.
@@ -178,25 +258,22 @@ end
 function hot.set_update(record, update)
   local slot = record.slot
   update_at[slot], script_at[slot] = update or false, record.script or false
-  if update and not record.is_raw then
-    record.is_raw = true
-    hot.load_one(record)
+  if update and hold_of(slot) == NO_UPDATE then
+    hold_open(slot)
     if not listed[slot] then
       needs_sorting = needs_sorting or #order > 0 and id_at[order[#order]] > record.id
       order[#order + 1], listed[slot] = slot, true
     end
-  elseif record.is_raw and not update then
-    hot.store_one(record)
-    record.is_raw, needs_tidying = nil, true
-    -- Raw, since a field that the script has set to nil would reach `__newindex`.
-    for field in next, hot.OFFSETS do
-      rawset(record.entity, field, nil)
+  elseif not update and hold_of(slot) ~= NO_UPDATE then
+    if hot.is_open(slot) then
+      close(slot)
     end
-    rawset(record.entity, "age", nil)
+    writeu32(shared, slot * STRIDE + HOLD, NO_UPDATE)
+    needs_tidying = true
   end
 end
 
----Drops from `order` the entities that are no longer raw, and frees the slots of those that have gone.
+---Drops from `order` the entities that have no `update` now, and frees the slots of those that have gone.
 function hot.tidy()
   if needs_tidying then
     local kept = 0
@@ -216,85 +293,51 @@ function hot.tidy()
       return id_at[a] < id_at[b]
     end)
   end
-  table.move(freed, 1, #freed, #free + 1, free)
-  table.clear(freed)
-  updated, needs_tidying, needs_sorting = 0, false, false
+  if #freed > 0 then
+    table.move(freed, 1, #freed, #free + 1, free)
+    table.clear(freed)
+  end
+  progress[2], needs_tidying, needs_sorting = 0, false, false
 end
 
----Both copies go backward and the updates forward, so each pass starts on what is still in the cache.
-function hot.load_all()
-  local io, slots, entities, borns, tick, rate =
-    shared, order, entity_at, born_at, state.tick, state.rate
-  for index = #slots, 1, -1 do
-    local slot = slots[index]
-    if update_at[slot] then
-      local entity, at = entities[slot], slot * 16
-      entity.x, entity.y = readf32(io, at), readf32(io, at + 4)
-      entity.vx, entity.vy = readf32(io, at + 8), readf32(io, at + 12)
-      entity.age = math.max(tick - borns[slot], 0) / rate
+---Some are still open only if the host's last call ran out of memory.
+function hot.begin_call()
+  for _, slot in ipairs(held) do
+    if hot.is_open(slot) then
+      hot.load(slot)
     end
   end
 end
 
----A bad value stays out of the buffer, which undoes it, and fails the entity's script.
----@param slot integer
-local function store_with_care(slot)
-  local record = state.record_at[slot] --[[@as Record]]
-  local field, message = hot.store_one(record)
-  if message and record.is_raw then
-    local source, line = debug.info(update_at[slot], "sl")
-    guard.on_failure(
-      record,
-      { message = message, traceback = source .. ":" .. line, field = field }
+function hot.end_call()
+  for _, slot in ipairs(held) do
+    if hot.is_open(slot) then
+      close_or_fail(slot)
+    end
+  end
+  if #held > 0 then
+    held = {}
+  end
+end
+
+local function update_from_here()
+  while true do
+    -- stylua: ignore
+    local slot = host.run_updates(
+      entity_at, update_at, script_at, order, progress, state, state.script,
+      state.tick, state.rate, "acting", "x", "y", "vx", "vy", "age"
     )
-  end
-end
-
-function hot.store_all()
-  local io, slots, entities, suspects = shared, order, entity_at, nil
-  for index = #slots, 1, -1 do
-    local slot = slots[index]
-    local entity, at = entities[slot], slot * 16
-    if entity and update_at[slot] then
-      local x, y, vx, vy = entity.x, entity.y, entity.vx, entity.vy
-      if
-        type(x) == "number"
-        and type(y) == "number"
-        and type(vx) == "number"
-        and type(vy) == "number"
-        and abs(x) + abs(y) + abs(vx) + abs(vy) <= MAX
-      then
-        writef32(io, at, x)
-        writef32(io, at + 4, y)
-        writef32(io, at + 8, vx)
-        writef32(io, at + 12, vy)
+    if not slot then
+      return
+    elseif slot < 0 then
+      hold_open(-slot)
+    else
+      if rawequal(script_at[slot], state.script) then
+        hold_open(slot)
       else
-        suspects = suspects or {}
-        suspects[#suspects + 1] = slot
+        guard.enter(script_at[slot] --[[@as Script]])
       end
-    end
-  end
-  while suspects and #suspects > 0 do
-    store_with_care(table.remove(suspects))
-  end
-end
-
----@param dt number
-local function update_from_here(dt)
-  local slots, updates, scripts, entities, context = order, update_at, script_at, entity_at, state
-  local current = context.script
-  for index = updated + 1, #slots do
-    local slot = slots[index]
-    local update = updates[slot]
-    updated = index
-    if update then
-      local script = scripts[slot]
-      if not rawequal(script, current) then
-        current = script --[[@as Script]]
-        guard.enter(current)
-      end
-      context.acting = slot
-      update(entities[slot], dt)
+      progress[2] = progress[2] - 1
     end
   end
 end
@@ -302,13 +345,17 @@ end
 ---Calls each `update` that has not yet run on this tick, under one `xpcall` unless one fails.
 ---@return boolean any_ran
 function hot.run_updates()
-  local any_ran = updated < #order
-  while updated < #order do
-    local ok, result = xpcall(update_from_here, guard.capture, 1 / state.rate)
+  local any_ran = progress[2] < #order
+  while progress[2] < #order do
+    local ok, result = xpcall(update_from_here, guard.capture)
     state.acting, state.scope, state.task = 0, false, false
     guard.enter(state.engine)
     if not ok then
-      guard.on_failure(state.record_at[order[updated]] --[[@as Record]], guard.failure(result))
+      local slot = order[progress[2]]
+      if hot.is_open(slot) then
+        hold_open(slot)
+      end
+      guard.on_failure(state.record_at[slot] --[[@as Record]], guard.failure(result))
     end
   end
   return any_ran

@@ -182,8 +182,8 @@ return function(name, tick, start_tick, rate, tracing, ...)
   state.tick, state.start_tick, state.rate, state.tracing = tick, start_tick, rate, tracing
   state.players, state.acting, state.scope, state.task = false, 0, false, false
   guard.enter(state.engine)
-  hot.load_all()
+  hot.begin_call()
   local first, second = main[name](...)
-  hot.store_all()
+  hot.end_call()
   return first, second
 end

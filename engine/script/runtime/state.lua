@@ -39,7 +39,6 @@
 ---@field direction { tick: integer, dir_x: number, dir_y: number }?
 ---@field is_missile boolean?
 ---@field was_fired boolean?
----@field is_raw boolean? Its table holds its hot fields.
 ---@field failed boolean?
 ---@field dead boolean?
 ---@field last number[]? Once it has left the world: its x and y.

@@ -2,6 +2,7 @@
 
 local check = require("runtime.check")
 local guard = require("runtime.guard")
+local hot = require("runtime.hot")
 local state = require("runtime.state")
 
 local create, resume, running, status, yield =
@@ -23,6 +24,8 @@ local tasks = {}
 
 ---`wakes_on` from when a task is resumed until it waits.
 local RUNNING = -1
+---How many tasks' memory is asked for at a time.
+local PREFETCHED = 32
 
 ---By tick. `live` counts the tasks in a list that have not been cancelled.
 ---@type table<integer, { live: integer, [integer]: TaskState }>
@@ -192,7 +195,10 @@ function tasks.run_due()
   if not due then
     return false
   end
-  for _, task in ipairs(due) do
+  for index, task in ipairs(due) do
+    if index % PREFETCHED == 1 and #due - index >= 4 then
+      hot.prefetch(due, index, index + PREFETCHED - 1)
+    end
     local thread = task.thread
     if thread then
       run(task, thread)

@@ -13,7 +13,7 @@ use crate::components::{
     EntityId, HitboxComponent, Identity, LaserComponent, MissileComponent, PhysicsComponent, Team,
     Tick, TransformComponent,
 };
-use crate::math::{Aabb, Shape, Vec2};
+use crate::math::{Aabb, Shape};
 use crate::systems::blocks::{BLOCK, in_blocks};
 use crate::systems::solids::is_body;
 use crate::world::{Clock, Flight, World};
@@ -29,15 +29,17 @@ type Meetings = SmallVec<[(f32, EntityId); 4]>;
 pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
     let (clock, pierced) = (&world.clock, &world.pierced);
     let sides = [Team::Player, Team::Monster].map(|team| targets.bounds_for(team));
-    let mut query = <(
-        &Flight,
-        &TransformComponent,
-        &Identity,
-        &MissileComponent,
-        &HitboxComponent,
-        Option<&LaserComponent>,
-        Option<&PhysicsComponent>,
-    )>::query();
+    let mut query = world.kept(
+        <(
+            &Flight,
+            &TransformComponent,
+            &Identity,
+            &MissileComponent,
+            &HitboxComponent,
+            Option<&LaserComponent>,
+            Option<&PhysicsComponent>,
+        )>::query,
+    );
     for chunk in query.iter_chunks(&world.ecs) {
         let (flights, transforms, identities, missiles, hitboxes, lasers, physics) =
             chunk.into_components();
@@ -48,8 +50,7 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
             }
             for (row, (flight, transform)) in (first..).zip(block.iter().zip(&transforms[first..]))
             {
-                let area = Aabb::spanning(transform.previous, transform.position())
-                    .grown(Vec2::splat(flight.reach));
+                let area = flight.area(transform);
                 let side = &sides[flight.team as usize];
                 if lasers.is_none() && !(side.meets(&area) && targets.may_meet(flight.team, &area))
                 {

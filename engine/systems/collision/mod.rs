@@ -1,6 +1,7 @@
 //! Finds this tick's contacts, by sweeping every hitbox along its path. It changes nothing:
 //! `damage` applies what is found here.
 
+mod crowd;
 mod missiles;
 mod targets;
 mod touches;

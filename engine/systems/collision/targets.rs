@@ -4,12 +4,13 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use legion::{IntoQuery, component};
 
+use super::crowd::Crowd;
 use crate::components::{
     ContactComponent, EntityId, GrazeComponent, HealthComponent, HitboxComponent, Identity,
     PhysicsComponent, PickupComponent, PlayerComponent, SolidComponent, Team, TeamComponent,
     TransformComponent,
 };
-use crate::math::{Aabb, Grid, Shape, Vec2, first_contact, trig};
+use crate::math::{Aabb, Grid, Shape, Sieve, Vec2, first_contact, trig};
 use crate::world::overload::{MAX_CONTACTS_PER_TICK, MAX_PAIRS_PER_TICK};
 use crate::world::{Flight, Listens, ScriptLink, World};
 
@@ -88,6 +89,7 @@ pub struct Targets {
     pub grazers: [Group; 2],
     /// Whether any target harms, is a pick-up or has `on_touch`.
     pub any_touch_matters: bool,
+    sieve: Sieve,
     pairs_tested: AtomicUsize,
     missile_contacts: AtomicUsize,
 }
@@ -117,17 +119,50 @@ impl Targets {
         self.groups().for_each(|group| group.members.clear());
         self.any_touch_matters = false;
         (self.pairs_tested, self.missile_contacts) = Default::default();
-        let mut query = <(
-            &Identity,
-            &TransformComponent,
-            &HitboxComponent,
-            Option<&TeamComponent>,
-            Option<&HealthComponent>,
-            Option<&SolidComponent>,
-            Option<&ScriptLink>,
-        )>::query()
-        .filter(!component::<Flight>());
-        for chunk in query.iter_chunks(&world.ecs) {
+        let crowd = Crowd::find(world);
+        let crowded = crowd.as_ref().map(|crowd| crowd.team as usize);
+        self.add(world, |side| Some(side) != crowded, |_| true);
+        if let Some(crowd) = crowd {
+            let mut sieve = std::mem::take(&mut self.sieve);
+            let keeps_all = crowd.sieve(world, &self.sides, &mut sieve).is_none();
+            let is_near = |swept: &Swept| keeps_all || sieve.may_meet(&swept.bounds());
+            self.add(world, |side| Some(side) == crowded, is_near);
+            self.sieve = sieve;
+        }
+        let mut grazers =
+            world.kept(<(&Identity, &TransformComponent, &GrazeComponent, &TeamComponent)>::query);
+        for (identity, transform, graze, team) in grazers.iter(&world.ecs) {
+            let swept = Swept::new(transform, (Shape::circle(graze.radius), Vec2::ZERO));
+            self.grazers[team.value as usize].members.push(Target {
+                id: identity.id,
+                swept,
+                traits: Traits::default(),
+            });
+        }
+        self.groups().for_each(Group::index);
+    }
+
+    fn add(
+        &mut self,
+        world: &World,
+        wants: impl Fn(usize) -> bool,
+        is_near: impl Fn(&Swept) -> bool,
+    ) {
+        let mut query = world.kept(|| {
+            <(
+                &Identity,
+                &TransformComponent,
+                &HitboxComponent,
+                Option<&TeamComponent>,
+                Option<&HealthComponent>,
+                Option<&SolidComponent>,
+                Option<&ScriptLink>,
+            )>::query()
+            .filter(!component::<Flight>())
+        });
+        for chunk in
+            query.iter_chunks(&world.ecs).filter(|it| !it.archetype().entities().is_empty())
+        {
             let layout = chunk.archetype().layout();
             let shared = Traits {
                 is_player: layout.has_component::<PlayerComponent>(),
@@ -139,39 +174,33 @@ impl Targets {
             let shielded = shared.is_player && world.players_shielded;
             let (identities, transforms, hitboxes, teams, healths, solids, links) =
                 chunk.into_components();
-            for (row, ((identity, transform), hitbox)) in
-                identities.iter().zip(transforms).zip(hitboxes).enumerate()
-            {
+            for (row, (transform, hitbox)) in transforms.iter().zip(hitboxes).enumerate() {
+                let side = teams.map_or(TEAMLESS, |teams| teams[row].value as usize);
+                if !wants(side) {
+                    continue;
+                }
+                let swept =
+                    Swept::new(transform, hitbox.shape(|| trig::direction(transform.rotation)));
+                // Bodies and solids also touch by pressing on each other.
+                if !(is_near(&swept) || shared.is_body || solids.is_some()) {
+                    continue;
+                }
                 let traits = Traits {
                     is_solid: solids.is_some() && !hitbox.is_trigger,
                     feels_touch: links.is_some_and(|links| links[row].listens.to(Listens::TOUCH)),
                     invulnerable: shielded
-                        || healths.is_some_and(|healths| healths[row].invulnerable > 0.0),
+                        || world.any_invulnerable
+                            && healths.is_some_and(|healths| healths[row].invulnerable > 0.0),
                     ..shared
                 };
-                let swept =
-                    Swept::new(transform, hitbox.shape(|| trig::direction(transform.rotation)));
-                let target = Target { id: identity.id, swept, traits };
+                let target = Target { id: identities[row].id, swept, traits };
                 self.any_touch_matters |= traits.harms | traits.is_pickup | traits.feels_touch;
-                self.sides[teams.map_or(TEAMLESS, |teams| teams[row].value as usize)]
-                    .members
-                    .push(target);
+                self.sides[side].members.push(target);
                 if traits.is_solid && solids.is_some_and(|solids| !solids[row].one_way) {
                     self.walls.members.push(target);
                 }
             }
         }
-        let mut grazers =
-            <(&Identity, &TransformComponent, &GrazeComponent, &TeamComponent)>::query();
-        for (identity, transform, graze, team) in grazers.iter(&world.ecs) {
-            let swept = Swept::new(transform, (Shape::circle(graze.radius), Vec2::ZERO));
-            self.grazers[team.value as usize].members.push(Target {
-                id: identity.id,
-                swept,
-                traits: Traits::default(),
-            });
-        }
-        self.groups().for_each(Group::index);
     }
 
     /// A quick look that reads nothing of the missile but its bounds.

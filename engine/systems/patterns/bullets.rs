@@ -2,18 +2,20 @@
 
 use std::rc::Rc;
 
-use super::glide::{Glide, steer};
+use super::glide;
 use super::playing::{Frame, Output, Playing};
 use super::rows::{Finder, Row, Rows, Spot};
 use crate::bulletml::{Body, Script};
-use crate::components::{EntityId, Team, Tick, TransformComponent, VelocityComponent};
+use crate::components::{EntityId, Team, Tick, VelocityComponent};
 use crate::systems::missile::Enemies;
 use crate::world::World;
 
 /// A bullet is looked at within this many ticks, whatever it waits for. That frees the state of one
 /// that has gone, and bounds the rounding in its transform.
 const WHEEL: Tick = 512;
-/// A transform's rounding over that time, as a share of its distance from the origin.
+/// Bounds the rounding in a gliding missile's speed and direction.
+const LONGEST_GLIDE: Tick = 128;
+/// A transform's rounding over a turn of the wheel, as a share of its distance from the origin.
 const DRIFT: f32 = WHEEL as f32 * f32::EPSILON;
 
 pub struct State {
@@ -28,118 +30,104 @@ pub struct State {
 }
 
 struct Bullet {
-    spot: Spot,
-    state: Box<State>,
+    id: EntityId,
+    due: Tick,
+    is_gliding: bool,
+    state: State,
 }
 
+/// A missile, and its place in `Bullets::all`.
+type Ticket = (Spot, usize);
+
 pub struct Bullets {
-    /// By the tick on which they are due.
-    wheel: Vec<Vec<Bullet>>,
-    gliding: Vec<(Bullet, Glide)>,
+    all: Vec<Option<Bullet>>,
+    free: Vec<usize>,
+    /// By the tick on which they are due. A ticket is void if its bullet is no longer due then.
+    wheel: Vec<Vec<Ticket>>,
+    gliding: usize,
 }
 
 impl Default for Bullets {
     fn default() -> Self {
-        Self { wheel: (0..WHEEL).map(|_| Vec::new()).collect(), gliding: Vec::new() }
+        let wheel = (0..WHEEL).map(|_| Vec::new()).collect();
+        Self { all: Vec::new(), free: Vec::new(), wheel, gliding: 0 }
     }
 }
 
 impl Bullets {
     pub fn add(&mut self, id: EntityId, state: State) {
-        self.due_on(state.placed_on).push(Bullet { spot: Spot::new(id), state: Box::new(state) });
+        let (due, place) = (state.placed_on, self.free.pop().unwrap_or(self.all.len()));
+        self.all.resize_with(self.all.len().max(place + 1), || None);
+        self.all[place] = Some(Bullet { id, due, is_gliding: false, state });
+        self.due_on(due).push((Spot::new(id), place));
     }
 
-    fn due_on(&mut self, tick: Tick) -> &mut Vec<Bullet> {
+    fn due_on(&mut self, tick: Tick) -> &mut Vec<Ticket> {
         &mut self.wheel[(tick % WHEEL) as usize]
     }
 
     pub fn run(&mut self, world: &mut World, enemies: &Enemies, output: &mut Output) {
         let (now, rate) = (world.clock.tick, f64::from(world.clock.rate));
         let mut due = std::mem::take(self.due_on(now));
-        if due.is_empty() && self.gliding.is_empty() {
+        let on_time = due.len();
+        if self.gliding > 0 {
+            let interrupted = glide::advance_all(world).into_iter();
+            let tickets = interrupted.map(|(id, script)| (Spot::new(id), script as usize - 1));
+            let is_early = |place: usize| self.all[place].as_ref().is_some_and(|it| it.due > now);
+            due.extend(tickets.filter(|(_, place)| is_early(*place)));
+        }
+        if due.is_empty() {
             return;
         }
-        let left = glide_all(&mut self.gliding, &mut Rows::of(world), now, rate);
         let finder = Finder::of(world);
-        left.iter().for_each(|index| finder.locate(&mut self.gliding[*index].0.spot));
-        due.iter_mut().for_each(|bullet| finder.locate(&mut bullet.spot));
+        due.iter_mut().for_each(|(spot, _)| finder.locate(spot));
         let mut rows = Rows::of(world);
-        let first = due.len();
-        // Some had only moved in storage. Taking the rest from the back keeps the indexes right.
-        for index in left.into_iter().rev() {
-            if !glide(&mut self.gliding[index], &mut rows, now, rate) {
-                let (mut bullet, glide) = self.gliding.swap_remove(index);
-                let state = &mut *bullet.state;
-                (state.body.position, state.velocity, state.placed_on) =
-                    (glide.position, glide.velocity, now);
-                due.push(bullet);
+        for (index, &(spot, place)) in due.iter().enumerate() {
+            let Some(bullet) = self.all[place]
+                .as_mut()
+                .filter(|it| it.id == spot.id && (it.due == now || index >= on_time))
+            else {
+                continue;
+            };
+            self.gliding -= usize::from(bullet.is_gliding);
+            let next = rows.get(&spot).and_then(|mut row| {
+                let state = &mut bullet.state;
+                state.catch_up(&mut row, now, rate, bullet.is_gliding);
+                let next = state.frame(spot.id, &mut row, now, rate, enemies, output)?;
+                // One that was interrupted keeps its ticket if it can.
+                let next = if bullet.due > now { next.min(bullet.due) } else { next };
+                bullet.is_gliding = state.script.is_ramping() && next - now > 1;
+                if bullet.is_gliding {
+                    let course = glide::course_of(&state.body, &state.script, now);
+                    glide::begin(&mut row, course, next - now - 1, rate, place as u32 + 1);
+                }
+                Some(next)
+            });
+            let Some(next) = next else {
+                self.all[place] = None;
+                self.free.push(place);
+                continue;
+            };
+            self.gliding += usize::from(bullet.is_gliding);
+            if std::mem::replace(&mut bullet.due, next) != next {
+                self.due_on(next).push((spot, place));
             }
         }
-        due[first..].reverse();
-        for mut bullet in due {
-            let state = &mut *bullet.state;
-            if let Some(row) = rows.get(&bullet.spot).filter(|_| !state.playing.file.is_stopped()) {
-                state.frame(bullet.spot.id, row, now, rate, enemies, output);
-                self.put_back(bullet, now);
-            }
-        }
-    }
-
-    /// Keeps a bullet for when its script is next due, if it ever is.
-    #[inline]
-    fn put_back(&mut self, bullet: Bullet, now: Tick) {
-        let State { body, script, velocity, .. } = &*bullet.state;
-        let Some(next) = script.due(now).filter(|_| !body.vanished) else { return };
-        let next = next.min(now.saturating_add(WHEEL - 1));
-        if script.is_ramping() && next - now > 1 {
-            let glide = Glide::new(body, script, *velocity, now, next);
-            self.gliding.push((bullet, glide));
-        } else {
-            self.due_on(next).push(bullet);
-        }
-    }
-}
-
-/// Returns the indexes of those that did not glide.
-#[inline(never)]
-fn glide_all(gliding: &mut [(Bullet, Glide)], rows: &mut Rows, now: Tick, rate: f64) -> Vec<usize> {
-    let mut left = Vec::new();
-    for (index, each) in gliding.iter_mut().enumerate() {
-        if !glide(each, rows, now, rate) {
-            left.push(index);
-        }
-    }
-    left
-}
-
-/// Does nothing, and says so, if its script is due or something else has steered it.
-#[inline(always)]
-fn glide((bullet, glide): &mut (Bullet, Glide), rows: &mut Rows, now: Tick, rate: f64) -> bool {
-    match rows.get(&bullet.spot) {
-        Some(row) if glide.until > now && *row.velocity == glide.velocity => {
-            *row.velocity = glide.advance(row.missile, rate);
-            true
-        }
-        _ => false,
     }
 }
 
 impl State {
+    /// Returns when it is next due, if it ever is.
     #[inline]
     fn frame(
         &mut self,
         id: EntityId,
-        row: Row,
+        row: &mut Row,
         now: Tick,
         rate: f64,
         enemies: &Enemies,
         output: &mut Output,
-    ) {
-        self.catch_up(row.transform, now);
-        if *row.velocity != self.velocity {
-            self.body.follow(row.velocity.vector().as_dvec2() / rate);
-            self.velocity = *row.velocity;
-        }
+    ) -> Option<Tick> {
         self.body.steered = false;
         Frame { id, team: self.team, playing: &self.playing, enemies, output }.run(
             &mut self.script,
@@ -148,25 +136,40 @@ impl State {
         );
         if self.body.vanished {
             output.vanished.push(id);
+            return None;
         } else if self.body.steered {
-            self.velocity = steer(row.missile, &self.body, rate);
+            self.velocity = glide::steer(row.missile, &self.body, rate);
             *row.velocity = self.velocity;
         }
+        let longest = if self.script.is_ramping() { LONGEST_GLIDE } else { WHEEL - 1 };
+        let next = self.script.due(now).filter(|_| !self.playing.file.is_stopped())?;
+        Some(next.min(now.saturating_add(longest)))
     }
 
     /// Works out where it has got to. That takes the rounding out of its transform, unless something
-    /// else has moved it, and then the transform is right.
+    /// else has moved or steered it, and then the missile is right.
     #[inline]
-    fn catch_up(&mut self, transform: &mut TransformComponent, now: Tick) {
-        let before = self.playing.in_world(self.body.position);
-        self.body.position += self.body.step() * f64::from(now - self.placed_on);
+    fn catch_up(&mut self, row: &mut Row, now: Tick, rate: f64, was_gliding: bool) {
+        let (before, frames) = (self.playing.in_world(self.body.position), now - self.placed_on);
+        if was_gliding {
+            let course = glide::course_of(&self.body, &self.script, self.placed_on);
+            self.body.position += self.body.step() + glide::travel(&course, frames - 1);
+            self.velocity = std::mem::take(row.glide).velocity;
+        } else {
+            self.body.position += self.body.step() * f64::from(frames);
+        }
         self.placed_on = now;
-        let (expected, found) = (self.playing.in_world(self.body.position), transform.position());
+        let expected = self.playing.in_world(self.body.position);
+        let found = row.transform.position();
         let distance = before.abs().max(found.abs()).max_element().max(1000.0);
         if expected.abs_diff_eq(found, distance * DRIFT) {
-            transform.move_to(expected);
+            row.transform.move_to(expected);
         } else {
             self.body.position = self.playing.in_pattern(found);
+        }
+        if *row.velocity != self.velocity {
+            self.body.follow(row.velocity.vector().as_dvec2() / rate);
+            self.velocity = *row.velocity;
         }
     }
 }

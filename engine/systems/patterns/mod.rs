@@ -1,7 +1,7 @@
 //! BulletML patterns, played on the engine's own missiles.
 //!
 //! A bullet with no action is a missile and nothing more. One that waits lies in a timer wheel, and
-//! one whose ramps are running is stepped from a dense list, so a script runs only when it has a
+//! one whose ramps are running is stepped with its `Glide`, so a script runs only when it has a
 //! command due.
 
 mod bullets;
@@ -97,8 +97,8 @@ impl Patterns {
             }
             shot.position = playing.in_world(fired.body.position);
             let velocity = glide::steer(&mut shot.missile, &fired.body, rate);
-            world.fire(&shot, &Formation::SINGLE);
             if let Some(script) = fired.script(world.clock.birth_tick) {
+                world.fire_gliding(&shot);
                 let state = bullets::State {
                     playing: Rc::clone(&playing),
                     team: shot.missile.team(),
@@ -109,6 +109,8 @@ impl Patterns {
                 };
                 self.emitters.aims_for[state.team as usize] = true;
                 self.bullets.add(id, state);
+            } else {
+                world.fire(&shot, &Formation::SINGLE);
             }
         }
         world.commit_shots();

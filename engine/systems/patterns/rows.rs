@@ -5,7 +5,7 @@ use legion::IntoQuery;
 use crate::components::{
     EntityId, Identity, MissileComponent, TransformComponent, VelocityComponent,
 };
-use crate::world::World;
+use crate::world::{Glide, World};
 
 /// A missile, and where it was last seen. It stays there until one near it is removed.
 #[derive(Clone, Copy)]
@@ -34,8 +34,8 @@ pub struct Finder<'a> {
 
 impl<'a> Finder<'a> {
     pub fn of(world: &'a World) -> Self {
-        let mut query =
-            <(&Identity, &TransformComponent, &VelocityComponent, &MissileComponent)>::query();
+        let mut query = world
+            .kept(<(&Identity, &TransformComponent, &VelocityComponent, &MissileComponent, &Glide)>::query);
         let chunks = query.iter_chunks(&world.ecs).map(|chunk| chunk.into_components().0).collect();
         Self { world, chunks }
     }
@@ -59,6 +59,7 @@ type Columns<'a> = (
     &'a mut [TransformComponent],
     &'a mut [VelocityComponent],
     &'a mut [MissileComponent],
+    &'a mut [Glide],
 );
 
 pub struct Rows<'a>(Vec<Columns<'a>>);
@@ -67,24 +68,29 @@ pub struct Row<'a> {
     pub transform: &'a mut TransformComponent,
     pub velocity: &'a mut VelocityComponent,
     pub missile: &'a mut MissileComponent,
+    pub glide: &'a mut Glide,
 }
 
 impl<'a> Rows<'a> {
     /// The same chunks as a `Finder` counts, in the same order.
     pub fn of(world: &'a mut World) -> Self {
-        let mut query = <(
-            &Identity,
-            &mut TransformComponent,
-            &mut VelocityComponent,
-            &mut MissileComponent,
-        )>::query();
+        let mut query = world.kept(
+            <(
+                &Identity,
+                &mut TransformComponent,
+                &mut VelocityComponent,
+                &mut MissileComponent,
+                &mut Glide,
+            )>::query,
+        );
         Self(query.iter_chunks_mut(&mut world.ecs).map(|chunk| chunk.into_components()).collect())
     }
 
     /// `None` unless the missile is alive and where it was last seen.
     #[inline]
     pub fn get(&mut self, spot: &Spot) -> Option<Row<'_>> {
-        let (identities, transforms, velocities, missiles) = self.0.get_mut(spot.chunk as usize)?;
+        let (identities, transforms, velocities, missiles, glides) =
+            self.0.get_mut(spot.chunk as usize)?;
         if !spot.is_in(identities) {
             return None;
         }
@@ -93,6 +99,7 @@ impl<'a> Rows<'a> {
             transform: &mut transforms[row],
             velocity: &mut velocities[row],
             missile: &mut missiles[row],
+            glide: &mut glides[row],
         })
     }
 }

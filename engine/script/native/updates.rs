@@ -1,0 +1,114 @@
+//! Calls each `update`, with the entity's hot fields in its table for just that call.
+//! `runtime/hot.lua` says why, and does whatever is rare.
+
+use std::cell::Cell;
+
+use super::frame::{Frame, Native};
+use super::layout::{Key, Table, Value};
+use super::prefetch;
+use crate::script::hot::Slot;
+
+/// The values of `Slot::hold`, as in `runtime/hot.lua`.
+const NO_UPDATE: u32 = 0;
+const CLOSED: u32 = 1;
+const OPEN_FOR_UPDATE: u32 = 2;
+
+/// How many entities ahead a table's fields are asked for.
+const AHEAD: usize = 4;
+
+/// `(entities, updates, scripts, order, progress, state, script, tick, rate, "acting", "x", "y",
+/// "vx", "vy", "age")`, where `progress` lists the hot buffer and how far through `order` it is.
+///
+/// It returns a slot when it needs Lua's help: one that it has come to and cannot start, or as a
+/// negative number one that it cannot close, because its `update` may have left a bad value.
+pub struct RunUpdates;
+
+impl Native<15> for RunUpdates {
+    fn call(frame: &mut Frame, arguments: [Value; 15]) -> Option<f64> {
+        let [
+            entities,
+            updates,
+            scripts,
+            order,
+            progress,
+            state,
+            script,
+            tick,
+            rate,
+            acting,
+            keys @ ..,
+        ] = arguments;
+        let (entities, updates, scripts) = (entities.table()?, updates.table()?, scripts.table()?);
+        let (order, progress, state) = (order.table()?, progress.table()?, state.table()?);
+        let (tick, rate, acting) = (tick.number()?, rate.number()?, acting.key()?);
+        let keys = [keys[0].key()?, keys[1].key()?, keys[2].key()?, keys[3].key()?, keys[4].key()?];
+        let slot_at = |frame: &Frame, index: usize| order.item(frame, index)?.number();
+        let dt = 1.0 / rate;
+        let mut index = progress.item(frame, 2)?.number()? as usize;
+        let (mut upcoming, mut born, mut age) = (slot_at(frame, index + 1), u32::MAX, 0.0);
+        loop {
+            index += 1;
+            // A slot is read a turn early, since all else waits for it. But `order` may have grown.
+            let number = upcoming.or_else(|| slot_at(frame, index))?;
+            let slot = number as i32 as usize;
+            upcoming = slot_at(frame, index + 1);
+            let ahead = slot_at(frame, index + AHEAD).map(|slot| slot as i32 as usize);
+            if let Some(table) = ahead.and_then(|slot| entities.item(frame, slot)?.table()) {
+                prefetch::span(table.node_memory());
+            }
+            let cell: &Cell<Slot> = progress.item(frame, 1)?.buffer()?.get(slot)?;
+            let (hot, done) = (cell.get(), progress.item(frame, 2)?);
+            done.set_number(f64::from(index as i32));
+            if hot.hold == NO_UPDATE {
+                continue;
+            } else if scripts.item(frame, slot)?.address() != script.address() {
+                return Some(number);
+            }
+            let (update, entity) = (updates.item(frame, slot)?, entities.item(frame, slot)?);
+            let (call, entity) =
+                ([update.clone(), entity.clone(), Value::of_number(dt)], entity.table()?);
+            let acting = state.field(frame, &acting)?;
+            if hot.hold == CLOSED {
+                if hot.born != born {
+                    (born, age) = (hot.born, (tick - f64::from(hot.born)).max(0.0) / rate);
+                }
+                let Some(fields) = fields_of(frame, entity, &keys) else { return Some(number) };
+                let [x, y, vx, vy] = hot.motion.map(f64::from);
+                fields
+                    .into_iter()
+                    .zip([x, y, vx, vy, age])
+                    .for_each(|(field, it)| field.set_number(it));
+                cell.set(Slot { hold: OPEN_FOR_UPDATE, ..hot });
+            }
+            acting.set_number(number);
+            frame.call(call);
+            let cell: &Cell<Slot> = progress.item(frame, 1)?.buffer()?.get(slot)?;
+            if cell.get().hold == OPEN_FOR_UPDATE && close(frame, entity, &keys, cell).is_none() {
+                return Some(-number);
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn fields_of<'a, 'lua>(
+    frame: &'a Frame,
+    entity: &Table<'lua>,
+    keys: &[Key; 5],
+) -> Option<[&'a Value<'lua>; 5]> {
+    let [x, y, vx, vy, age] = keys;
+    let (x, y, age) = (entity.field(frame, x)?, entity.field(frame, y)?, entity.field(frame, age)?);
+    Some([x, y, entity.field(frame, vx)?, entity.field(frame, vy)?, age])
+}
+
+/// `None`, with nothing changed, if a field may be bad.
+#[inline(always)]
+fn close(frame: &Frame, entity: &Table, keys: &[Key; 5], cell: &Cell<Slot>) -> Option<()> {
+    let fields @ [x, y, vx, vy, _] = fields_of(frame, entity, keys)?;
+    let [x, y, vx, vy] = [x.number()?, y.number()?, vx.number()?, vy.number()?];
+    ((x.abs() + y.abs()) + (vx.abs() + vy.abs()) <= f64::from(f32::MAX)).then(|| {
+        let motion = [x as f32, y as f32, vx as f32, vy as f32];
+        cell.set(Slot { motion, hold: CLOSED, ..cell.get() });
+        fields.into_iter().for_each(Value::set_nil);
+    })
+}

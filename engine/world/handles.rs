@@ -1,0 +1,65 @@
+//! legion's handle for each of our ids.
+//!
+//! Entities that are made together mostly go together, so neighbouring ids share an entry and a
+//! ring of missiles costs one trip to memory.
+
+use std::collections::hash_map::Entry;
+
+use legion::Entity;
+use rustc_hash::FxHashMap;
+
+use crate::components::EntityId;
+
+const RUN: usize = 7;
+
+#[derive(Default)]
+pub struct Handles {
+    runs: FxHashMap<EntityId, [Option<Entity>; RUN]>,
+    count: usize,
+}
+
+#[inline]
+fn place_of(id: EntityId) -> (EntityId, usize) {
+    (id / RUN as EntityId, (id % RUN as EntityId) as usize)
+}
+
+impl Handles {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    #[inline]
+    pub fn get(&self, id: EntityId) -> Option<Entity> {
+        let (run, index) = place_of(id);
+        self.runs.get(&run)?[index]
+    }
+
+    /// Returns the handle that the id had.
+    #[inline]
+    pub fn insert(&mut self, id: EntityId, entity: Entity) -> Option<Entity> {
+        let (run, index) = place_of(id);
+        let old = self.runs.entry(run).or_default()[index].replace(entity);
+        self.count += usize::from(old.is_none());
+        old
+    }
+
+    #[inline]
+    pub fn remove(&mut self, id: EntityId) -> Option<Entity> {
+        let (run, index) = place_of(id);
+        let Entry::Occupied(mut run) = self.runs.entry(run) else { return None };
+        let old = run.get_mut()[index].take()?;
+        if run.get().iter().all(Option::is_none) {
+            run.remove();
+        }
+        self.count -= 1;
+        Some(old)
+    }
+
+    /// In no order.
+    pub fn ids(&self) -> impl Iterator<Item = EntityId> {
+        self.runs.iter().flat_map(|(run, handles)| {
+            let taken = (0..).zip(handles).filter(|(_, handle)| handle.is_some());
+            taken.map(move |(index, _): (EntityId, _)| run * RUN as EntityId + index)
+        })
+    }
+}
