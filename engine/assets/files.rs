@@ -3,7 +3,7 @@
 //! A file is read once, when first needed, and after that changes only by a save in a tick's
 //! input. So first reads and saves are all that a recording needs, and all that a watcher watches.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use super::{Content, FileSource, Image, ReadError, Save};
@@ -19,14 +19,15 @@ pub struct Files {
     known: BTreeMap<String, Content>,
     first_reads: Vec<Save>,
     bytes_read: usize,
-    /// Decoding is most of the time that a saved scene takes to load.
+    /// Opening these again would be most of the time that a saved scene takes to load.
     images: BTreeMap<String, Image>,
+    good_sounds: BTreeSet<String>,
 }
 
 impl Files {
     pub fn new(source: Arc<dyn FileSource>) -> Self {
-        let (known, images) = (BTreeMap::new(), BTreeMap::new());
-        Self { source, known, first_reads: Vec::new(), bytes_read: 0, images }
+        let (known, images, good_sounds) = Default::default();
+        Self { source, known, first_reads: Vec::new(), bytes_read: 0, images, good_sounds }
     }
 
     pub fn read(&mut self, path: &str) -> Content {
@@ -71,6 +72,15 @@ impl Files {
         Ok(image)
     }
 
+    /// `Err` says why a file cannot be played.
+    pub fn check_sound(&mut self, path: &str) -> Result<(), String> {
+        if !self.good_sounds.contains(path) {
+            super::sound::check(&self.read_named("sound", path)?)?;
+            self.good_sounds.insert(path.to_owned());
+        }
+        Ok(())
+    }
+
     pub fn read_text(&mut self, path: &str) -> Result<Arc<str>, Fault> {
         text_of(path, &self.read(path))
     }
@@ -78,6 +88,7 @@ impl Files {
     /// Takes in a save, and says whether it changed a file that has been read.
     pub fn apply(&mut self, save: &Save) -> bool {
         self.images.remove(&save.path);
+        self.good_sounds.remove(&save.path);
         let old = self.known.insert(save.path.clone(), save.content.clone());
         old.is_some_and(|old| old != save.content)
     }

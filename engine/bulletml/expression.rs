@@ -47,24 +47,30 @@ impl Expression {
     /// A parameter that was not given is 1.
     #[inline]
     pub fn evaluate(&self, params: &[f64], variables: &mut impl Variables) -> f64 {
-        match self.root {
-            Term::Number(number) => number,
-            _ => self.root.evaluate(params, variables),
-        }
+        self.root.value(params, variables)
     }
 }
 
 impl Term {
-    fn evaluate(&self, params: &[f64], variables: &mut impl Variables) -> f64 {
+    /// Most terms are a number or a parameter, which need no call.
+    #[inline(always)]
+    fn value(&self, params: &[f64], variables: &mut impl Variables) -> f64 {
         match self {
             Self::Number(number) => *number,
+            Self::Param(index) => params.get(*index).copied().unwrap_or(1.0),
+            _ => self.evaluate(params, variables),
+        }
+    }
+
+    fn evaluate(&self, params: &[f64], variables: &mut impl Variables) -> f64 {
+        match self {
+            Self::Number(_) | Self::Param(_) => self.value(params, variables),
             Self::Rank => variables.rank(),
             Self::Rand => variables.rand(),
-            Self::Param(index) => params.get(*index).copied().unwrap_or(1.0),
-            Self::Negated(term) => -term.evaluate(params, variables),
+            Self::Negated(term) => -term.value(params, variables),
             Self::Binary(operator, sides) => {
-                let left = sides[0].evaluate(params, variables);
-                apply(*operator, left, sides[1].evaluate(params, variables))
+                let left = sides[0].value(params, variables);
+                apply(*operator, left, sides[1].value(params, variables))
             }
         }
     }
@@ -78,6 +84,7 @@ impl Term {
     }
 }
 
+#[inline]
 fn apply(operator: char, left: f64, right: f64) -> f64 {
     match operator {
         '+' => left + right,

@@ -85,6 +85,7 @@ impl Script {
 
     /// The next frame after `now` on which it does more than carry on its ramps; `None` when it is
     /// done. It may be run on any frame before that too.
+    #[inline]
     pub fn due(&self, now: Tick) -> Option<Tick> {
         let mut earliest = self.next.map(|_| self.clock);
         for channel in Channel::ALL {
@@ -95,11 +96,13 @@ impl Script {
         earliest.map(|frame| frame.max(now.saturating_add(1)))
     }
 
+    #[inline]
     pub fn is_ramping(&self) -> bool {
         self.ramping != 0
     }
 
     /// The value from which a channel goes on after frame `now`, and its change per frame.
+    #[inline]
     pub fn trend(&self, channel: Channel, body: &Body, now: Tick) -> (f64, f64) {
         self.ramp(channel).map_or((body.get(channel), 0.0), |ramp| (ramp.at(now), ramp.slope))
     }

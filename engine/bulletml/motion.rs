@@ -40,6 +40,7 @@ pub fn direction_of(vector: DVec2) -> f64 {
     modulo(libm::atan2(vector.x, -vector.y).to_degrees())
 }
 
+#[inline]
 fn modulo(degrees: f64) -> f64 {
     if (0.0..360.0).contains(&degrees) { degrees } else { degrees.rem_euclid(360.0) }
 }
@@ -64,6 +65,7 @@ impl Body {
         self.values[channel as usize]
     }
 
+    #[inline]
     pub(super) fn set(&mut self, channel: Channel, mut value: f64) {
         if channel == Channel::Direction {
             value = modulo(value);
@@ -114,6 +116,7 @@ pub struct Ramp {
 }
 
 impl Ramp {
+    #[inline]
     pub fn new(from: f64, to: f64, start: Tick, term: i32) -> Self {
         let slope = (to - from) / f64::from(term.max(1));
         Self { from, to, slope, start, end: start.saturating_add(term.max(0) as Tick) }

@@ -74,6 +74,7 @@ impl HitboxComponent {
     }
 
     /// How far it can extend from the entity along either axis, whichever way it faces.
+    #[inline]
     pub(crate) fn reach(&self) -> f32 {
         let (shape, centre) = self.shape(|| Vec2::ZERO);
         (shape.extent() + centre.abs()).max_element() + self.length.unwrap_or(0.0)

@@ -4,8 +4,8 @@ use legion::{IntoQuery, component};
 
 use super::blocks::{BLOCK, in_blocks};
 use crate::components::{
-    EntityId, HitboxComponent, Identity, MissileComponent, Team, TeamComponent, TransformComponent,
-    VelocityComponent,
+    EntityId, HitboxComponent, Identity, MissileComponent, Team, TeamComponent, Tick,
+    TransformComponent, VelocityComponent,
 };
 use crate::math::{PointTree, Vec2, finite, trig};
 use crate::world::{Flight, World};
@@ -91,21 +91,20 @@ impl Missiles {
                 &mut [VelocityComponent],
             )| {
                 let (mut expiring, mut homing) = (Rows::new(), Rows::new());
-                let rows = flights[first..].iter().zip(missiles).zip(velocities);
-                for (row, ((flight, missile), velocity)) in (first..).zip(rows) {
+                let (flights, mut row) = (&flights[first..][..missiles.len()], 0);
+                loop {
+                    let rest = (&flights[row..], &mut missiles[row..], &mut velocities[row..]);
+                    row += curve_until_notable(rest.0, rest.1, rest.2, next_tick);
+                    let Some(flight) = flights.get(row) else { break };
                     if flight.gone_on <= next_tick {
-                        expiring.push(row);
-                    }
-                    if flight.curves {
-                        missile.point(turned(missile.direction(), flight.turn));
+                        expiring.push(first + row);
                     }
                     if flight.guided {
-                        accelerate(missile, dt);
-                        homing.extend((missile.homing != 0.0).then_some(row));
+                        accelerate(&mut missiles[row], dt);
+                        velocities[row] = missiles[row].velocity();
+                        homing.extend((missiles[row].homing != 0.0).then_some(first + row));
                     }
-                    if flight.curves | flight.guided {
-                        *velocity = missile.velocity();
-                    }
+                    row += 1;
                 }
                 (expiring, homing)
             };
@@ -141,9 +140,30 @@ impl Missiles {
     }
 }
 
+/// Curves missiles up to the first that expires or is guided, and returns its row. With no call in
+/// the loop all of it stays in registers, which makes it several times as fast.
+#[inline(never)]
+fn curve_until_notable(
+    flights: &[Flight],
+    missiles: &mut [MissileComponent],
+    velocities: &mut [VelocityComponent],
+    next_tick: Tick,
+) -> usize {
+    let mut rows = flights.iter().zip(missiles).zip(velocities);
+    let notable = rows.position(|((flight, missile), velocity)| {
+        if flight.curves {
+            let (direction, speed) = (turned(missile.direction(), flight.turn), missile.speed);
+            missile.point(direction);
+            *velocity = VelocityComponent::of(direction * speed);
+        }
+        flight.gone_on <= next_tick || flight.guided
+    });
+    notable.unwrap_or(flights.len())
+}
+
 /// Rotates a unit vector, and takes out the rounding that would otherwise grow over a long flight.
 #[inline]
-pub fn turned(direction: Vec2, turn: Vec2) -> Vec2 {
+fn turned(direction: Vec2, turn: Vec2) -> Vec2 {
     let rotated = turn.rotate(direction);
     rotated * (1.5 - 0.5 * rotated.length_squared())
 }

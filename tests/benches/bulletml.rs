@@ -55,8 +55,9 @@ pub fn run() {
     let cases = [
         ("bullets with no action", pattern("", 0), 1.1),
         ("waiting bullets", pattern("<action><wait>99999</wait><vanish/></action>", 0), 1.1),
-        ("turning and changing speed, anew each second", pattern(&steering, 60), 3.0),
-        ("the same, anew on every frame", pattern(&steering, 1), 3.0),
+        ("turning and changing speed all the while", pattern(&steering, 9999), 3.0),
+        ("the same, with new commands each second", pattern(&steering, 60), 3.0),
+        ("the same, with new commands on every frame", pattern(&steering, 1), 3.0),
     ];
     for (what, text, limit) in cases {
         let mut sims = [start("plain.lua", PLAIN), start("pattern.xml", &text)];

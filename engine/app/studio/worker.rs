@@ -14,7 +14,7 @@ use crate::input::Edit;
 use crate::replay::Recording;
 
 /// On the way to the tick on screen, few frames are drawn.
-const COARSE_STRIDE: Tick = 16;
+const COARSE_STRIDE: Tick = 32;
 /// No less than a main thread has, which scripts' recursion is measured against.
 const STACK_BYTES: usize = 16 << 20;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::assets::{Bytes, Files, Image, check_sound};
+use crate::assets::{Bytes, Files, Image};
 use crate::components::{Spec, SpriteComponent};
 use crate::scene::reader::{Findings, Reference, Target};
 use crate::scene::{Scene, Settings};
@@ -66,7 +66,7 @@ impl Media {
             self.images.insert(path.clone(), image);
         }
         if settings.sounds.values().any(|sound| sound.file == *path) {
-            check_sound(&bytes).map_err(in_file)?;
+            files.check_sound(path).map_err(in_file)?;
             self.sounds.insert(path.clone(), bytes);
         }
         Ok(())

@@ -1,9 +1,11 @@
 //! Reading and writing components.
 
+use std::sync::LazyLock;
+
 use mlua::BorrowedStr;
 
 use super::Binder;
-use crate::components::{COMPONENTS, CameraComponent, ComponentType, EntityId};
+use crate::components::{COMPONENTS, CameraComponent, ComponentType, EntityId, STAGE_COMPONENTS};
 use crate::schema::{Map, Record, Value, weight_of};
 use crate::script::host::Host;
 
@@ -22,6 +24,12 @@ const RESERVED: [&str; 11] = [
     "solid",
     "behaviour",
 ];
+
+/// Every field of every component. Lua names one by its place here.
+static FIELDS: LazyLock<Vec<(&ComponentType, &str)>> = LazyLock::new(|| {
+    let fields = |of: &'static ComponentType| of.schema.fields.iter().map(move |it| (of, it.name));
+    COMPONENTS.iter().chain(STAGE_COMPONENTS).flat_map(fields).collect()
+});
 
 impl Host {
     /// A name that a script has used as a key, which might be anything.
@@ -61,31 +69,25 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("defaults", |_, name: BorrowedStr| {
         Ok(Value::Map((ComponentType::named(&name)?.schema.defaults)()))
     })?;
-    binder.function("has", |host, (id, name): (EntityId, BorrowedStr)| {
-        ComponentType::named(&name).is_ok_and(|component| host.world.has(id, component))
+    binder.function("has", |host, (id, bit): (EntityId, usize)| {
+        COMPONENTS.get(bit).is_some_and(|component| host.world.has(id, component))
     })?;
     binder.fallible("get_component", |host, (id, name): (EntityId, BorrowedStr)| {
         Ok(host.world.read(id, ComponentType::named(&name)?).map(Value::Map))
     })?;
-    binder.fallible(
-        "get_field",
-        |host, (id, name, field): (EntityId, BorrowedStr, mlua::Value)| {
-            let component = ComponentType::named(&name)?;
-            let field = component.schema.field(&host.key(&field))?.name;
-            if component.is::<CameraComponent>() {
-                let size = host.world.view().size();
-                return Ok(Some(
-                    CameraComponent {
-                        width: Some(size.x),
-                        height: Some(size.y),
-                        ..host.world.camera()
-                    }
-                    .get(field),
-                ));
-            }
-            Ok(host.world.read_field(id, component, field))
-        },
-    )?;
+    // Reading is common, and takes a quarter of the time with no text among its arguments.
+    binder.fallible("field_number", |host, (name, field): (BorrowedStr, mlua::Value)| {
+        let field = ComponentType::named(&name)?.schema.field(&host.key(&field))?;
+        Ok(FIELDS.iter().position(|(of, each)| of.name() == &*name && *each == field.name))
+    })?;
+    binder.function("get_field", |host, (id, number): (EntityId, usize)| {
+        let (component, field) = *FIELDS.get(number)?;
+        if component.is::<CameraComponent>() {
+            let [width, height] = host.world.view().size().to_array().map(Some);
+            return Some(CameraComponent { width, height, ..host.world.camera() }.get(field));
+        }
+        host.world.read_field(id, component, field)
+    })?;
     binder.fallible(
         "set_field",
         |host, (id, name, field, value): (EntityId, BorrowedStr, mlua::Value, mlua::Value)| {

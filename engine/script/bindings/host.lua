@@ -22,8 +22,9 @@ function debug.info(subject, what) end
 ---@field describe fun(id: integer): string
 ---@field components fun(): table<string, ComponentInfo>
 ---@field defaults fun(component: string): table
----@field has fun(id: integer, component: string): boolean
----@field get_field fun(id: integer, component: string, field: any): any
+---@field has fun(id: integer, bit: integer): boolean
+---@field field_number fun(component: string, field: any): integer
+---@field get_field fun(id: integer, number: integer): any
 ---@field set_field fun(id: integer, component: string, field: any, value: any)
 ---@field get_component fun(id: integer, component: string): table?
 ---@field set_component fun(id: integer, component: string, value: any)

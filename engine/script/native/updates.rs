@@ -13,7 +13,7 @@ const NO_UPDATE: u32 = 0;
 const CLOSED: u32 = 1;
 const OPEN_FOR_UPDATE: u32 = 2;
 
-/// How many entities ahead a table's fields are asked for.
+/// How many entities ahead a table's fields are asked for. The table itself is twice as far.
 const AHEAD: usize = 4;
 
 /// `(entities, updates, scripts, order, progress, state, script, tick, rate, "acting", "x", "y",
@@ -52,8 +52,12 @@ impl Native<15> for RunUpdates {
             let number = upcoming.or_else(|| slot_at(frame, index))?;
             let slot = number as i32 as usize;
             upcoming = slot_at(frame, index + 1);
-            let ahead = slot_at(frame, index + AHEAD).map(|slot| slot as i32 as usize);
-            if let Some(table) = ahead.and_then(|slot| entities.item(frame, slot)?.table()) {
+            if let Some(entity) = entity_at(frame, entities, order, index + 2 * AHEAD) {
+                prefetch::object(entity);
+            }
+            if let Some(table) =
+                entity_at(frame, entities, order, index + AHEAD).and_then(Value::table)
+            {
                 prefetch::span(table.node_memory());
             }
             let cell: &Cell<Slot> = progress.item(frame, 1)?.buffer()?.get(slot)?;
@@ -88,6 +92,16 @@ impl Native<15> for RunUpdates {
             }
         }
     }
+}
+
+#[inline(always)]
+fn entity_at<'a, 'lua>(
+    frame: &'a Frame,
+    entities: &Table<'lua>,
+    order: &Table,
+    index: usize,
+) -> Option<&'a Value<'lua>> {
+    entities.item(frame, order.item(frame, index)?.number()? as i32 as usize)
 }
 
 #[inline(always)]

@@ -19,15 +19,30 @@ local components = {
 ---Components that the hot fields are part of, or that follow them.
 local MOVES = { transform = true, velocity = true, missile = true, parent = true }
 
+---By component and field, the numbers that the host has given so far.
+local numbers = {} ---@type table<string, table<string, integer>>
+
+---@param name string
+---@param field any
+---@return integer
+local function number_of(name, field)
+  local known = numbers[name] or {}
+  if not known[field] then
+    local number = host.field_number(name, field)
+    numbers[name], known[field] = known, number
+  end
+  return known[field]
+end
+
 ---Calls the host with the entity's hot fields up to date in the world, and the other way after.
 ---@param record Record
 ---@param name string
----@param action function
+---@param action function It is given the entity's id, and then the rest.
 ---@param ... any
 ---@return any
 local function in_step(record, name, action, ...)
   if not MOVES[name] then
-    return action(record.id, name, ...)
+    return action(record.id, ...)
   end
   local is_open = hot.is_open(record.slot)
   if is_open then
@@ -37,7 +52,7 @@ local function in_step(record, name, action, ...)
     end
   end
   host.pull_hot(record.id)
-  local result = action(record.id, name, ...)
+  local result = action(record.id, ...)
   host.push_hot(record.id)
   if is_open then
     hot.load(record.slot)
@@ -51,7 +66,7 @@ end
 ---@param value any
 function components.set(record, name, value)
   if not record.remains then
-    in_step(record, name, host.set_component, value)
+    in_step(record, name, host.set_component, name, value)
     state.players = false
   end
 end
@@ -61,7 +76,7 @@ end
 ---@param name string
 ---@return table?
 function components.copy(record, name)
-  return in_step(record, name, host.get_component)
+  return in_step(record, name, host.get_component, name)
 end
 
 ---A direction is written one axis at a time, and is normalised only as the pair that was meant.
@@ -102,8 +117,10 @@ function components.proxy(record, name)
     __index = function(_, field)
       if record.remains then
         return remains_of(name)[field]
+      elseif MOVES[name] then
+        return in_step(record, name, host.get_field, number_of(name, field))
       end
-      return in_step(record, name, host.get_field, field)
+      return host.get_field(record.id, number_of(name, field))
     end,
     __newindex = function(_, field, value)
       if record.remains then
@@ -111,7 +128,7 @@ function components.proxy(record, name)
       elseif name == "missile" and (field == "dir_x" or field == "dir_y") then
         set_direction(record, field, value)
       else
-        in_step(record, name, host.set_field, field, value)
+        in_step(record, name, host.set_field, name, field, value)
       end
     end,
   })
@@ -129,8 +146,8 @@ function components.get(record, info)
     end
     return info.is_bare and remains_of(name).value or remains_of(name)
   elseif info.is_bare then
-    return host.get_field(record.id, name, "value")
-  elseif not host.has(record.id, name) then
+    return host.get_field(record.id, number_of(name, "value"))
+  elseif not host.has(record.id, info.bit) then
     return nil
   end
   local proxies = record.proxies or {}

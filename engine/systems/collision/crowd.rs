@@ -5,7 +5,7 @@ use legion::{IntoQuery, component};
 
 use super::targets::Group;
 use crate::components::{HitboxComponent, LaserComponent, Team, TeamComponent, TransformComponent};
-use crate::math::Sieve;
+use crate::math::{Aabb, Sieve, Vec2};
 use crate::world::{Flight, World};
 
 const LEAST_MEMBERS: usize = 1024;
@@ -67,4 +67,23 @@ impl Crowd {
         }
         Some(())
     }
+}
+
+/// Drops the rows that meet nothing in the sieve. Which those are is as good as random, so they are
+/// counted and not branched on.
+#[inline(never)]
+pub fn keep_near(
+    rows: &mut Vec<usize>,
+    transforms: &[TransformComponent],
+    hitboxes: &[HitboxComponent],
+    sieve: &Sieve,
+) {
+    let mut kept = 0;
+    for index in 0..rows.len() {
+        let (row, transform) = (rows[index], &transforms[rows[index]]);
+        let path = Aabb::spanning(transform.previous, transform.position());
+        rows[kept] = row;
+        kept += usize::from(sieve.may_meet(&path.grown(Vec2::splat(hitboxes[row].reach()))));
+    }
+    rows.truncate(kept);
 }

@@ -3,6 +3,7 @@
 use std::cell::Cell;
 use std::ops::ControlFlow;
 
+use glam::Vec4;
 use legion::IntoQuery;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -13,7 +14,7 @@ use crate::components::{
     EntityId, HitboxComponent, Identity, LaserComponent, MissileComponent, PhysicsComponent, Team,
     Tick, TransformComponent,
 };
-use crate::math::{Aabb, Shape};
+use crate::math::{Aabb, Shape, Vec2};
 use crate::systems::blocks::{BLOCK, in_blocks};
 use crate::systems::solids::is_body;
 use crate::world::{Clock, Flight, World};
@@ -48,12 +49,16 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
             if targets.is_overloaded(0) {
                 return found;
             }
-            for (row, (flight, transform)) in (first..).zip(block.iter().zip(&transforms[first..]))
-            {
-                let area = flight.area(transform);
-                let side = &sides[flight.team as usize];
-                if lasers.is_none() && !(side.meets(&area) && targets.may_meet(flight.team, &area))
-                {
+            let (mut next, end) = (first, first + block.len());
+            while next < end {
+                let rest = (&flights[next..end], &transforms[next..end]);
+                let row = next + if lasers.is_some() { 0 } else { first_within(rest, &sides) };
+                next = row + 1;
+                let Some((flight, transform)) = flights[..end].get(row).zip(transforms.get(row))
+                else {
+                    break;
+                };
+                if lasers.is_none() && !targets.may_meet(flight.team, &flight.area(transform)) {
                     continue;
                 }
                 let missile = &missiles[row];
@@ -84,6 +89,23 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
         };
         in_blocks(flights.chunks(BLOCK), probe_block, |found| contacts.extend(found));
     }
+}
+
+/// How many missiles come before the first that is within its team's bounds. With no call in the
+/// loop, all of it stays in registers.
+#[inline(never)]
+fn first_within(
+    (flights, transforms): (&[Flight], &[TransformComponent]),
+    sides: &[Aabb; 2],
+) -> usize {
+    // With the far edges negated, one comparison serves all four.
+    let edges = |near: Vec2, far: Vec2| Vec4::new(near.x, near.y, -far.x, -far.y);
+    let sides = sides.map(|side| edges(side.min, side.max));
+    let within = flights.iter().zip(transforms).position(|(flight, transform)| {
+        let [from, to] = [transform.previous, transform.position()].map(|at| edges(at, at));
+        (from.max(to) + flight.reach).cmpge(sides[flight.team as usize]).all()
+    });
+    within.unwrap_or(flights.len())
 }
 
 struct Probe<'a> {

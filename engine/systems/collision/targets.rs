@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use legion::{IntoQuery, component};
 
-use super::crowd::Crowd;
+use super::crowd::{Crowd, keep_near};
 use crate::components::{
     ContactComponent, EntityId, GrazeComponent, HealthComponent, HitboxComponent, Identity,
     PhysicsComponent, PickupComponent, PlayerComponent, SolidComponent, Team, TeamComponent,
@@ -90,6 +90,7 @@ pub struct Targets {
     /// Whether any target harms, is a pick-up or has `on_touch`.
     pub any_touch_matters: bool,
     sieve: Sieve,
+    rows: Vec<usize>,
     pairs_tested: AtomicUsize,
     missile_contacts: AtomicUsize,
 }
@@ -121,12 +122,11 @@ impl Targets {
         (self.pairs_tested, self.missile_contacts) = Default::default();
         let crowd = Crowd::find(world);
         let crowded = crowd.as_ref().map(|crowd| crowd.team as usize);
-        self.add(world, |side| Some(side) != crowded, |_| true);
+        self.add(world, |side| Some(side) != crowded, None);
         if let Some(crowd) = crowd {
             let mut sieve = std::mem::take(&mut self.sieve);
-            let keeps_all = crowd.sieve(world, &self.sides, &mut sieve).is_none();
-            let is_near = |swept: &Swept| keeps_all || sieve.may_meet(&swept.bounds());
-            self.add(world, |side| Some(side) == crowded, is_near);
+            let is_filled = crowd.sieve(world, &self.sides, &mut sieve).is_some();
+            self.add(world, |side| Some(side) == crowded, is_filled.then_some(&sieve));
             self.sieve = sieve;
         }
         let mut grazers =
@@ -142,12 +142,7 @@ impl Targets {
         self.groups().for_each(Group::index);
     }
 
-    fn add(
-        &mut self,
-        world: &World,
-        wants: impl Fn(usize) -> bool,
-        is_near: impl Fn(&Swept) -> bool,
-    ) {
+    fn add(&mut self, world: &World, wants: impl Fn(usize) -> bool, sieve: Option<&Sieve>) {
         let mut query = world.kept(|| {
             <(
                 &Identity,
@@ -174,17 +169,17 @@ impl Targets {
             let shielded = shared.is_player && world.players_shielded;
             let (identities, transforms, hitboxes, teams, healths, solids, links) =
                 chunk.into_components();
-            for (row, (transform, hitbox)) in transforms.iter().zip(hitboxes).enumerate() {
-                let side = teams.map_or(TEAMLESS, |teams| teams[row].value as usize);
-                if !wants(side) {
-                    continue;
-                }
+            let side_of = |row: usize| teams.map_or(TEAMLESS, |teams| teams[row].value as usize);
+            self.rows.clear();
+            self.rows.extend((0..transforms.len()).filter(|row| wants(side_of(*row))));
+            // Bodies and solids also touch by pressing on each other.
+            if let Some(sieve) = sieve.filter(|_| !shared.is_body && solids.is_none()) {
+                keep_near(&mut self.rows, transforms, hitboxes, sieve);
+            }
+            for &row in &self.rows {
+                let (side, transform, hitbox) = (side_of(row), &transforms[row], &hitboxes[row]);
                 let swept =
                     Swept::new(transform, hitbox.shape(|| trig::direction(transform.rotation)));
-                // Bodies and solids also touch by pressing on each other.
-                if !(is_near(&swept) || shared.is_body || solids.is_some()) {
-                    continue;
-                }
                 let traits = Traits {
                     is_solid: solids.is_some() && !hitbox.is_trigger,
                     feels_touch: links.is_some_and(|links| links[row].listens.to(Listens::TOUCH)),

@@ -25,6 +25,7 @@ pub struct State {
     pub velocity: VelocityComponent,
     /// The tick at whose start it was at `body.position`.
     pub placed_on: Tick,
+    pub turn: glide::Turn,
     pub body: Body,
     pub script: Script,
 }
@@ -98,7 +99,7 @@ impl Bullets {
                 let next = if bullet.due > now { next.min(bullet.due) } else { next };
                 bullet.is_gliding = state.script.is_ramping() && next - now > 1;
                 if bullet.is_gliding {
-                    let course = glide::course_of(&state.body, &state.script, now);
+                    let course = glide::course_of(&state.body, &state.script, now, &mut state.turn);
                     glide::begin(&mut row, course, next - now - 1, rate, place as u32 + 1);
                 }
                 Some(next)
@@ -152,8 +153,8 @@ impl State {
     fn catch_up(&mut self, row: &mut Row, now: Tick, rate: f64, was_gliding: bool) {
         let (before, frames) = (self.playing.in_world(self.body.position), now - self.placed_on);
         if was_gliding {
-            let course = glide::course_of(&self.body, &self.script, self.placed_on);
-            self.body.position += self.body.step() + glide::travel(&course, frames - 1);
+            let course = glide::course_of(&self.body, &self.script, self.placed_on, &mut self.turn);
+            self.body.position += self.body.step() + glide::travel(&course, &self.turn, frames - 1);
             self.velocity = std::mem::take(row.glide).velocity;
         } else {
             self.body.position += self.body.step() * f64::from(frames);

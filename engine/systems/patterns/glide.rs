@@ -5,9 +5,8 @@ use legion::IntoQuery;
 use super::rows::Row;
 use crate::bulletml::{Body, Channel, Script, heading};
 use crate::components::{EntityId, Identity, MissileComponent, Tick, VelocityComponent};
-use crate::math::DVec2;
+use crate::math::{DVec2, trig};
 use crate::systems::blocks::{BLOCK, in_blocks};
-use crate::systems::missile::turned;
 use crate::world::{Course, Glide, World};
 
 /// Units per second. Under this, no part of a velocity can overflow.
@@ -42,15 +41,38 @@ fn head_along(
     head(missile, if speed > 0.0 { velocity / speed } else { at_rest }, speed)
 }
 
+/// One frame's turn. A bullet keeps its last, since it mostly turns as it did before.
+pub struct Turn {
+    degrees: f64,
+    /// Half of it in radians, the short way round, with that angle's cosine and sine.
+    half: f64,
+    by_half: DVec2,
+}
+
+impl Turn {
+    pub const NONE: Self = Self { degrees: 0.0, half: 0.0, by_half: DVec2::X };
+
+    fn new(degrees: f64) -> Self {
+        let half = libm::remainder(degrees, 360.0).to_radians() / 2.0;
+        Self { degrees, half, by_half: DVec2::new(trig::cos(half), trig::sin(half)) }
+    }
+}
+
 /// The course that a body is on after frame `now`, on which its script ran.
-pub fn course_of(body: &Body, script: &Script, now: Tick) -> Course {
-    let [(direction, turn), (speed, speed_change), x, y] =
-        Channel::ALL.map(|channel| script.trend(channel, body, now));
+#[inline(always)]
+pub fn course_of(body: &Body, script: &Script, now: Tick, last: &mut Turn) -> Course {
+    let trend = |channel: Channel| script.trend(channel, body, now);
+    let ((direction, turn), (speed, speed_change)) =
+        (trend(Channel::Direction), trend(Channel::Speed));
+    let (x, y) = (trend(Channel::ExtraX), trend(Channel::ExtraY));
+    if turn != last.degrees {
+        *last = Turn::new(turn);
+    }
     // A ramp that began on a lagging clock is already part of the way along.
     let is_ahead = direction != body.get(Channel::Direction);
     Course {
         heading: if is_ahead { heading(direction) } else { body.heading() },
-        turn: if turn == 0.0 { DVec2::X } else { heading(turn).perp() },
+        turn: last.by_half.rotate(last.by_half),
         speed,
         speed_change,
         extra: DVec2::new(x.0, y.0),
@@ -59,22 +81,26 @@ pub fn course_of(body: &Body, script: &Script, now: Tick) -> Course {
 }
 
 /// How far a course goes in some frames, free of the rounding in a missile's `f32`s.
-pub fn travel(course: &Course, frames: Tick) -> DVec2 {
-    // With r as the turn: rⁿ, Σ rᵏ and Σ k rᵏ for k up to n, which doubles toward `frames`.
-    let (mut n, mut power, mut sum, mut weighted) = (0.0, DVec2::X, DVec2::ZERO, DVec2::ZERO);
-    for bit in (0..Tick::BITS - frames.leading_zeros()).rev() {
-        weighted += power.rotate(weighted + sum * n);
-        (sum, power, n) = (sum + power.rotate(sum), power.rotate(power), n * 2.0);
-        if frames >> bit & 1 == 1 {
-            (power, n) = (power.rotate(course.turn), n + 1.0);
-            (sum, weighted) = (sum + power, weighted + power * n);
-        }
-    }
-    course.heading.rotate(sum * course.speed + weighted * course.speed_change)
-        + (course.extra + course.extra_change * ((n + 1.0) / 2.0)) * n
+#[inline]
+pub fn travel(course: &Course, turn: &Turn, frames: Tick) -> DVec2 {
+    let (n, DVec2 { x: cos, y: sin }) = (f64::from(frames), turn.by_half);
+    let (whole_sin, whole_cos) = trig::sin_cos(n * turn.half);
+    // Seen from the middle frame, the headings add up along one axis and their changes of speed
+    // across it.
+    let (along, across) = if sin.abs() < 1e-10 {
+        (n, 0.0)
+    } else {
+        (whole_sin / sin, (whole_sin * cos - n * whole_cos * sin) / (2.0 * sin * sin))
+    };
+    let middle = (n + 1.0) / 2.0;
+    let heading = course.heading.rotate(turn.by_half).rotate(DVec2::new(whole_cos, whole_sin));
+    let speed = course.speed + course.speed_change * middle;
+    heading.rotate(DVec2::new(speed * along, course.speed_change * across))
+        + (course.extra + course.extra_change * middle) * n
 }
 
 /// Sets a missile on a course for some frames. `script` is for `Glide::script`.
+#[inline]
 pub fn begin(row: &mut Row, course: Course, frames: Tick, rate: f64, script: u32) {
     let last_speed = (course.speed + course.speed_change * f64::from(frames)) * rate;
     let is_the_missiles_own = [course.extra, course.extra_change] == [DVec2::ZERO; 2]
@@ -101,16 +127,25 @@ pub fn advance_all(world: &mut World) -> Vec<(EntityId, u32)> {
         type Block<'a> =
             ((&'a mut [Glide], &'a mut [MissileComponent]), &'a mut [VelocityComponent]);
         let glide_block = |first: usize, ((glides, missiles), velocities): Block| {
-            let (mut left, rows) = (Vec::new(), glides.iter_mut().zip(missiles).zip(velocities));
-            for (row, ((glide, missile), velocity)) in (first..).zip(rows) {
-                if glide.script != 0 && *velocity == glide.velocity {
-                    *velocity = advance(glide, missile, rate);
-                    glide.velocity = *velocity;
-                } else if glide.script != 0 {
-                    left.push((identities[row].id, std::mem::take(&mut glide.script)));
+            let (mut left, mut row) = (Vec::new(), 0);
+            loop {
+                row += advance_simple(
+                    &mut glides[row..],
+                    &mut missiles[row..],
+                    &mut velocities[row..],
+                );
+                let Some(glide) = glides.get_mut(row) else { break left };
+                match glide.course.as_deref_mut().filter(|_| velocities[row] == glide.velocity) {
+                    Some(course) => {
+                        glide.velocity = advance(course, &mut missiles[row], rate);
+                        velocities[row] = glide.velocity;
+                    }
+                    None => {
+                        left.push((identities[first + row].id, std::mem::take(&mut glide.script)))
+                    }
                 }
+                row += 1;
             }
-            left
         };
         let blocks = glides.chunks_mut(BLOCK).zip(missiles.chunks_mut(BLOCK));
         let blocks = blocks.zip(velocities.chunks_mut(BLOCK));
@@ -120,16 +155,31 @@ pub fn advance_all(world: &mut World) -> Vec<(EntityId, u32)> {
     interrupted
 }
 
-#[inline]
-fn advance(glide: &mut Glide, missile: &mut MissileComponent, rate: f64) -> VelocityComponent {
-    let Some(course) = glide.course.as_deref_mut() else {
-        missile.point(turned(missile.direction(), glide.turn));
-        missile.speed = (missile.speed + glide.speed_change).max(0.0);
-        return VelocityComponent {
-            vx: missile.dir_x * missile.speed,
-            vy: missile.dir_y * missile.speed,
-        };
-    };
+/// Steers missiles up to the first that has a `Course` or has been interrupted, and returns its row.
+#[inline(never)]
+fn advance_simple(
+    glides: &mut [Glide],
+    missiles: &mut [MissileComponent],
+    velocities: &mut [VelocityComponent],
+) -> usize {
+    let bits = |it: &VelocityComponent| bytemuck::cast::<_, u64>([it.vx, it.vy]);
+    let (count, mut rows) = (glides.len(), glides.iter_mut().zip(missiles).zip(velocities));
+    let other = rows.position(|((glide, missile), velocity)| {
+        let is_simple =
+            glide.script != 0 && glide.course.is_none() && bits(velocity) == bits(&glide.velocity);
+        if is_simple {
+            let direction = glide.turn.rotate(missile.direction());
+            let speed = (missile.speed + glide.speed_change).max(0.0);
+            (missile.speed, missile.dir_x, missile.dir_y) = (speed, direction.x, direction.y);
+            glide.velocity = VelocityComponent { vx: direction.x * speed, vy: direction.y * speed };
+            *velocity = glide.velocity;
+        }
+        !is_simple && glide.script != 0
+    });
+    other.unwrap_or(count)
+}
+
+fn advance(course: &mut Course, missile: &mut MissileComponent, rate: f64) -> VelocityComponent {
     course.heading = course.turn.rotate(course.heading);
     course.speed += course.speed_change;
     course.extra += course.extra_change;

@@ -104,6 +104,7 @@ impl Patterns {
                     team: shot.missile.team(),
                     velocity,
                     placed_on: world.clock.birth_tick,
+                    turn: glide::Turn::NONE,
                     body: fired.body,
                     script,
                 };
