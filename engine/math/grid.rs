@@ -3,6 +3,7 @@
 //! Each box goes in one cell of the level whose cells fit it, so one huge box costs the small ones
 //! nothing. Cells are hashed, so neither does a distant one.
 
+use std::cell::Cell;
 use std::ops::ControlFlow;
 
 use super::{Aabb, Vec2};
@@ -11,6 +12,8 @@ const LEVELS: usize = 12;
 const SMALLEST_CELL: f32 = 2.0;
 /// Up to this many boxes, looking at all is quicker than finding their cells.
 const SCAN_UP_TO: usize = 8;
+/// Passing over this many boxes takes about as long as testing one pair of shapes.
+const MISSES_PER_PAIR: usize = 16;
 const END: u32 = u32::MAX;
 
 #[derive(Default)]
@@ -35,6 +38,8 @@ struct Link {
     cell: [i32; 2],
     level: u32,
     next: u32,
+    /// Encloses this box and all after it, so that passing close to a heap costs one test.
+    rest: Aabb,
 }
 
 /// Rebuilt on every tick, in the memory that it already has.
@@ -89,15 +94,19 @@ impl Grid {
         let buckets = (self.boxes.len() * 2).next_power_of_two();
         self.heads.clear();
         self.heads.resize(buckets, END);
-        self.links.resize(self.boxes.len(), Link { cell: [0; 2], level: 0, next: END });
-        for (index, (aabb, link)) in self.boxes.iter().zip(&mut self.links).enumerate().rev() {
+        self.links.resize(
+            self.boxes.len(),
+            Link { cell: [0; 2], level: 0, next: END, rest: Aabb::EMPTY },
+        );
+        for (index, aabb) in self.boxes.iter().enumerate().rev() {
             let level_index = level_for(aabb.size());
             let level = &mut self.levels[level_index];
             level.members.push(index as u32);
             level.largest = level.largest.max(aabb.size());
             let cell = level.cell(aabb.min);
             let next = std::mem::replace(&mut self.heads[bucket(cell, buckets)], index as u32);
-            *link = Link { cell, level: level_index as u32, next };
+            let rest = self.links.get(next as usize).map_or(*aabb, |after| after.rest.union(*aabb));
+            self.links[index] = Link { cell, level: level_index as u32, next, rest };
         }
         self.used_levels.clear();
         self.used_levels
@@ -111,16 +120,31 @@ impl Grid {
 
     /// Visits each box that meets `area`, once. Boxes come in several runs, each in rising order,
     /// and `Break` skips the rest of the run: that is how a search leaves a heap early.
+    /// It adds its work to `pairs`.
     #[inline]
-    pub fn visit(&self, area: &Aabb, mut visitor: impl FnMut(usize) -> ControlFlow<()>) {
-        let mut offer = |index: usize| {
-            if self.boxes[index].meets(area) { visitor(index) } else { ControlFlow::Continue(()) }
-        };
+    pub fn visit(
+        &self,
+        area: &Aabb,
+        pairs: &Cell<usize>,
+        mut visitor: impl FnMut(usize) -> ControlFlow<()>,
+    ) {
+        let mut work = 0;
+        self.offer_near(area, |index, is_in_reach| {
+            let meets = is_in_reach && self.boxes[index].meets(area);
+            work += if meets { MISSES_PER_PAIR } else { 1 };
+            if meets { visitor(index) } else { ControlFlow::Continue(()) }
+        });
+        pairs.set(pairs.get() + work / MISSES_PER_PAIR);
+    }
+
+    /// Offers each box that it comes across, and says whether that is in a cell that `area` reaches.
+    #[inline]
+    fn offer_near(&self, area: &Aabb, mut offer: impl FnMut(usize, bool) -> ControlFlow<()>) {
         if !self.bounds.meets(area) {
             return;
         }
         if self.boxes.len() <= SCAN_UP_TO {
-            let _ = (0..self.boxes.len()).try_for_each(offer);
+            let _ = (0..self.boxes.len()).try_for_each(|index| offer(index, true));
             return;
         }
         for &level_index in &self.used_levels {
@@ -130,16 +154,19 @@ impl Grid {
             let [right, bottom] = level.cell(area.max);
             let span = |from: i32, to: i32| f64::from(to) - f64::from(from) + 1.0;
             if span(left, right) * span(top, bottom) > level.members.len() as f64 {
-                let _ = level.members.iter().rev().try_for_each(|&index| offer(index as usize));
+                let _ =
+                    level.members.iter().rev().try_for_each(|&index| offer(index as usize, true));
                 continue;
             }
             for row in i64::from(top)..i64::from(bottom) + 1 {
                 for column in i64::from(left)..i64::from(right) + 1 {
                     let cell = [column as i32, row as i32];
                     let mut index = self.heads[bucket(cell, self.heads.len())];
-                    while let Some(link) = self.links.get(index as usize) {
+                    while let Some(link) = self.links.get(index as usize)
+                        && link.rest.meets(area)
+                    {
                         let here = link.cell == cell && link.level == level_index as u32;
-                        if here && offer(index as usize).is_break() {
+                        if offer(index as usize, here).is_break() {
                             break;
                         }
                         index = link.next;
@@ -150,9 +177,9 @@ impl Grid {
     }
 
     #[inline]
-    pub fn any_meets(&self, area: &Aabb) -> bool {
+    pub fn any_meets(&self, area: &Aabb, pairs: &Cell<usize>) -> bool {
         let mut found = false;
-        self.visit(area, |_| {
+        self.visit(area, pairs, |_| {
             found = true;
             ControlFlow::Break(())
         });
@@ -161,8 +188,8 @@ impl Grid {
 
     /// Visits every box that meets `area`, once.
     #[inline]
-    pub fn for_each(&self, area: &Aabb, mut visitor: impl FnMut(usize)) {
-        self.visit(area, |index| {
+    pub fn for_each(&self, area: &Aabb, pairs: &Cell<usize>, mut visitor: impl FnMut(usize)) {
+        self.visit(area, pairs, |index| {
             visitor(index);
             ControlFlow::Continue(())
         });

@@ -154,7 +154,11 @@ impl Damage {
 
     fn hit(&mut self, world: &mut World, id: EntityId, target: EntityId, time: f32) -> Option<()> {
         let missile = *world.get::<MissileComponent>(id)?;
-        if !self.hurt(world, target, id, missile.damage) {
+        // A missile that rebounds may meet one solid again and again.
+        let again_on = || world.pierced.get(&id)?.get(&target).copied();
+        let is_repeat =
+            missile.pierce > 0 && again_on().is_some_and(|tick| tick > world.clock.tick);
+        if is_repeat || !self.hurt(world, target, id, missile.damage) {
             return None;
         }
         world.totals.hits += 1;

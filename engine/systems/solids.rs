@@ -2,6 +2,8 @@
 //!
 //! A body sweeps along its path, stops at the first face that it meets and slides on along it.
 
+use std::cell::Cell;
+
 use legion::{Entity, IntoQuery, component};
 
 use crate::components::{
@@ -10,6 +12,7 @@ use crate::components::{
 };
 use crate::math::{Aabb, DVec2, Grid, Vec2, trig};
 use crate::world::World;
+use crate::world::overload::MAX_PAIRS_PER_TICK;
 
 /// An overlap this thin is rounding: it neither snags on a seam nor lets a body through.
 const SKIN: f64 = 0.005;
@@ -81,6 +84,7 @@ pub struct Solids {
     pub pressed: Vec<(EntityId, EntityId)>,
     solids: Vec<Solid>,
     grid: Grid,
+    pairs_tested: Cell<usize>,
 }
 
 /// Whether solids stop it. Any other missile is used up by them instead.
@@ -94,6 +98,17 @@ impl Solids {
         self.settle_loose(world);
         let mut bodies = world.kept(|| <Body>::query().filter(!component::<SolidComponent>()));
         bodies.for_each_mut(&mut world.ecs, |body| self.correct(body));
+        if self.is_overloaded() {
+            let message = format!(
+                "too many bodies are among too many solids, so some pass through meanwhile: a tick \
+                 may test {MAX_PAIRS_PER_TICK} pairs"
+            );
+            world.overloads.report(None, message);
+        }
+    }
+
+    fn is_overloaded(&self) -> bool {
+        self.pairs_tested.get() > MAX_PAIRS_PER_TICK
     }
 
     /// Solids that are also bodies, such as crates, go first and from the bottom up, so that what
@@ -148,6 +163,7 @@ impl Solids {
 
     /// Finds the solids, as they have moved on this tick.
     pub fn gather(&mut self, world: &World) {
+        self.pairs_tested.set(0);
         self.pressed.clear();
         self.solids.clear();
         let mut query = world
@@ -178,7 +194,7 @@ impl Solids {
         let floor = std::mem::take(&mut physics.floor);
         (physics.on_floor, physics.on_ceiling) = (false, false);
         (physics.on_left_wall, physics.on_right_wall) = (false, false);
-        if self.solids.is_empty() {
+        if self.solids.is_empty() || self.is_overloaded() {
             return;
         }
         let mut body = Mover::new(transform, hitbox);
@@ -234,7 +250,8 @@ impl Solids {
         let skin = body.skin();
         let buried_in = |centre: DVec2| {
             let mut found: Option<usize> = None;
-            self.grid.for_each(&Aabb::around(centre.as_vec2(), body.half.as_vec2()), |index| {
+            let area = Aabb::around(centre.as_vec2(), body.half.as_vec2());
+            self.grid.for_each(&area, &self.pairs_tested, |index| {
                 let Solid { id: solid_id, mover, one_way, .. } = &self.solids[index];
                 let depth = mover.half + body.half - (centre - mover.centre).abs();
                 if depth.min_element() > skin && !one_way && *solid_id != id {
@@ -264,7 +281,7 @@ impl Solids {
     /// `body` is where it stands once `now` of the tick has passed.
     fn first_stop(&self, id: EntityId, body: &Mover, now: f64) -> Option<Stop> {
         let mut first: Option<Stop> = None;
-        self.grid.for_each(&body.swept(), |index| {
+        self.grid.for_each(&body.swept(), &self.pairs_tested, |index| {
             let key = |stop: &Stop| (stop.time, stop.at_corner, stop.solid);
             if self.solids[index].id != id
                 && let Some(stop) = self.stop_at(index, body, now)

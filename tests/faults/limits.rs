@@ -96,6 +96,44 @@ fn a_heap_in_which_everything_touches_everything() {
     }
 }
 
+/// So many of prefab `a` and of `b`, each spawned with the options that it makes of its number `n`.
+fn heaps(count: u32, [a, b]: [&str; 2], [place_a, place_b]: [&str; 2]) -> Game {
+    let scene = format!(r#"Scene(script: "a.lua", prefabs: {{"a": ({a}), "b": ({b})}})"#);
+    let stage = format!(
+        "return {{ run = function()
+          for n = 1, {count} do spawn('a', {{ {place_a} }}); spawn('b', {{ {place_b} }}) end
+        end }}"
+    );
+    Game::new(&scene, &[("a.lua", &stage)])
+}
+
+#[test]
+fn a_heap_of_bodies_in_a_heap_of_solids() {
+    let (body, solid) = ("physics: (), hitbox: (radius: 5)", "solid: (), hitbox: (radius: 5)");
+    let loose = "physics: (), solid: (), hitbox: (radius: 5)";
+    for prefabs in [[body, solid], [loose, loose]] {
+        assert_contains(&heaps(6000, prefabs, ["", ""]).step(1).fault().message, "too many bodies");
+    }
+}
+
+#[test]
+fn near_misses_are_free_beside_a_heap_and_are_counted_within_one() {
+    let others = [
+        ("missile: (from_player: true)", "team: Monster"),
+        ("team: Player, contact: ()", "team: Monster"),
+        ("physics: ()", "solid: ()"),
+    ];
+    for (a, b) in others {
+        let prefabs = [format!("{a}, hitbox: (radius: 0.1)"), format!("{b}, hitbox: (radius: 1)")];
+        let prefabs = prefabs.each_ref().map(String::as_str);
+        let beside =
+            heaps(20_000, prefabs, ["x = 3.15", "x = n == 1 and 900 or 2"]).step(1).faults();
+        assert_eq!(beside, []);
+        let between = heaps(20_000, prefabs, ["x = 3.15", "x = 2 + n % 2 * 2.3"]).step(1).fault();
+        assert_contains(&between.message, "too many");
+    }
+}
+
 #[test]
 fn a_scene_past_a_limit_is_refused() {
     let prefabs = |count, body: &str| repeated(count, |n| format!("\"p{n}\": ({body}),\n"));

@@ -129,6 +129,20 @@ fn a_thin_wall_stops_a_fast_missile_unless_it_passes_through_or_rebounds() {
 }
 
 #[test]
+fn a_rebounding_missile_hits_a_solid_of_the_other_team_once() {
+    let brick = "solid: (), health: (max: 9), hitbox: (width: 10, height: 99)";
+    for (pierce, missiles_left) in [(0, 0), (5, 1)] {
+        let entities = format!(
+            r#"(name: "foe", team: Monster, {brick}, transform: (x: 30)), (name: "own", team: Player, {brick}, transform: (x: -30)),
+            (hitbox: (radius: 1), physics: (rebound: 1), missile: (from_player: true, speed: 600, damage: 2, pierce: {pierce}))"#
+        );
+        let mut game = world("", &entities);
+        game.run(60).expect(&[("foe.health.current", 7.0), ("own.health.current", 9.0)]);
+        assert_eq!((game.count("hits"), game.count("missiles")), (1, missiles_left));
+    }
+}
+
+#[test]
 fn a_solid_can_hurt_and_feel_the_body_that_it_stops() {
     let scene = format!(
         r#"Scene({SETTINGS} entities: [(prefab: "floor", contact: (interval: 9), behaviour: (script: "a.lua")), (name: "a", prefab: "body", health: (max: 5))])"#

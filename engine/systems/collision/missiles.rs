@@ -51,6 +51,14 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
             }
             let (mut next, end) = (first, first + block.len());
             while next < end {
+                if pairs.get() >= PAIRS_PER_COUNT {
+                    targets.count_pairs(pairs.take());
+                    targets.count_missile_contacts(found.len() - counted);
+                    counted = found.len();
+                    if targets.is_overloaded(0) {
+                        break;
+                    }
+                }
                 let rest = (&flights[next..end], &transforms[next..end]);
                 let row = next + if lasers.is_some() { 0 } else { first_within(rest, &sides) };
                 next = row + 1;
@@ -58,7 +66,9 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
                 else {
                     break;
                 };
-                if lasers.is_none() && !targets.may_meet(flight.team, &flight.area(transform)) {
+                if lasers.is_none()
+                    && !targets.may_meet(flight.team, &flight.area(transform), &pairs)
+                {
                     continue;
                 }
                 let missile = &missiles[row];
@@ -75,19 +85,30 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
                     rebounds: physics.is_some_and(|physics| is_body(&physics[row], Some(missile))),
                 };
                 probe.find(&mut found);
-                if pairs.get() >= PAIRS_PER_COUNT {
-                    targets.count_pairs(pairs.take());
-                    targets.count_missile_contacts(found.len() - counted);
-                    counted = found.len();
-                    if targets.is_overloaded(0) {
-                        break;
-                    }
-                }
             }
             targets.count_pairs(pairs.get());
             found
         };
         in_blocks(flights.chunks(BLOCK), probe_block, |found| contacts.extend(found));
+    }
+}
+
+/// A missile that rebounds is stopped at a solid's face, and hits it without ever overlapping it.
+pub fn find_rebounds(
+    world: &World,
+    targets: &Targets,
+    pressed: &[(EntityId, EntityId)],
+    contacts: &mut Vec<Contact>,
+) {
+    for &(entity, other) in pressed {
+        if let Some(flight) = world.get::<Flight>(entity)
+            && flight.gone_on > world.clock.tick
+            && world.get::<LaserComponent>(entity).is_none()
+            && let Some(target) = targets.sides[flight.team.enemy() as usize].find(other)
+            && !target.traits.invulnerable
+        {
+            contacts.push(Contact { time: 1.0, entity, kind: ContactKind::Hit, other });
+        }
     }
 }
 
@@ -174,9 +195,9 @@ impl Probe<'_> {
         if group.members.is_empty() {
             return found;
         }
-        group.grid.visit(&self.bounds(), |index| {
+        group.grid.visit(&self.bounds(), self.pairs, |index| {
             let target = &group.members[index];
-            self.pairs.update(|pairs| pairs + 1 + self.laser.map_or(0, |it| it.path.len() / 8));
+            self.pairs.update(|pairs| pairs + self.laser.map_or(0, |it| it.path.len() / 8));
             // Ids rise within a run, so nothing after this could come before what is in hand.
             if found.len() == wanted && found[wanted - 1] < (0.0, target.id) {
                 return ControlFlow::Break(());

@@ -54,6 +54,7 @@ impl Collision {
         self.contacts.clear();
         self.targets.gather(world);
         missiles::find(world, &self.targets, &mut self.contacts);
+        missiles::find_rebounds(world, &self.targets, pressed, &mut self.contacts);
         self.find_touches(world, pressed);
         // Where a search gave up depends on the order of storage, so none of it can be kept.
         if self.targets.is_overloaded(self.contacts.len() + self.touching.len()) {

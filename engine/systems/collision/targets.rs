@@ -1,5 +1,6 @@
 //! The hitboxes that are not missiles, sorted into broad phases.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use legion::{IntoQuery, component};
@@ -69,6 +70,10 @@ pub struct Group {
 }
 
 impl Group {
+    pub fn find(&self, id: EntityId) -> Option<&Target> {
+        self.members.get(self.members.binary_search_by_key(&id, |member| member.id).ok()?)
+    }
+
     fn index(&mut self) {
         if !self.members.is_sorted_by_key(|member| member.id) {
             self.members.sort_by_key(|member| member.id);
@@ -200,11 +205,11 @@ impl Targets {
 
     /// A quick look that reads nothing of the missile but its bounds.
     #[inline]
-    pub fn may_meet(&self, team: Team, area: &Aabb) -> bool {
+    pub fn may_meet(&self, team: Team, area: &Aabb, pairs: &Cell<usize>) -> bool {
         let enemy = team.enemy() as usize;
         [&self.sides[enemy], &self.walls, &self.grazers[enemy]]
             .iter()
-            .any(|group| group.grid.any_meets(area))
+            .any(|group| group.grid.any_meets(area, pairs))
     }
 
     /// Encloses everything that a missile of this team could meet.

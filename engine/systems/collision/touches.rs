@@ -3,6 +3,8 @@
 //! Only different sides touch, with the teamless as a side of their own, so a heap of monsters or
 //! of pick-ups costs nothing.
 
+use std::cell::Cell;
+
 use super::targets::Target;
 use super::{Collision, Contact, ContactKind};
 use crate::components::EntityId;
@@ -15,7 +17,7 @@ impl Collision {
         if !self.targets.any_touch_matters {
             return;
         }
-        let sides = &self.targets.sides;
+        let (sides, pairs) = (&self.targets.sides, Cell::new(0));
         let mut note = |toucher: &Target, other: &Target, time: f32| {
             if self.targets.is_overloaded(self.contacts.len() + self.touching.len()) {
                 return;
@@ -52,9 +54,8 @@ impl Collision {
                 for (_, others) in
                     sides.iter().enumerate().filter(|(other_side, _)| *other_side != side)
                 {
-                    others.grid.for_each(&toucher.swept.bounds(), |index| {
+                    others.grid.for_each(&toucher.swept.bounds(), &pairs, |index| {
                         let other = &others.members[index];
-                        self.targets.count_pairs(1);
                         let stops = |solid: &Target, body: &Target| {
                             solid.traits.is_solid && body.traits.is_body
                         };
@@ -65,17 +66,11 @@ impl Collision {
                             note(toucher, other, time);
                         }
                     });
+                    self.targets.count_pairs(pairs.take());
                 }
             }
         }
-        let find = |id: EntityId| {
-            sides.iter().find_map(|group| {
-                Some(
-                    &group.members
-                        [group.members.binary_search_by_key(&id, |member| member.id).ok()?],
-                )
-            })
-        };
+        let find = |id: EntityId| sides.iter().find_map(|group| group.find(id));
         for &(body, solid) in pressed {
             if let (Some(body), Some(solid)) = (find(body), find(solid)) {
                 note(body, solid, 1.0);
