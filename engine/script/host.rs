@@ -41,6 +41,7 @@ pub struct Host {
 #[derive(Default)]
 pub(super) struct VmState {
     pub sources: Sources,
+    pub slips: super::slips::Slips,
     pub lent: lent::Lent,
     pub hot: SharedBuffer<super::hot::Slot>,
     pub shots: SharedBuffer<f64>,

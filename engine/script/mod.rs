@@ -14,6 +14,7 @@ mod patterns;
 mod reload;
 mod shared_buffer;
 mod shots;
+mod slips;
 mod sources;
 mod vm;
 mod watchdog;

@@ -71,7 +71,11 @@ impl Host {
     ) -> Fault {
         match self.vm.unreadable.take() {
             Some(fault) if fault.message == message => fault,
-            _ => self.vm.sources.fault(script, message, traceback, field),
+            _ => {
+                let mut fault = self.vm.sources.fault(script, message, traceback, field);
+                self.vm.slips.explain(&self.vm.sources, &mut fault);
+                fault
+            }
         }
     }
 
@@ -156,6 +160,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         );
         host.faults.report(&script, Fault { count, ..fault });
     })?;
+    binder.function("know_functions", |host, names: Vec<String>| host.vm.slips.built_in = names)?;
     binder.function("ran_away", |_, (script, message): (usize, LuaString)| {
         let message = message.as_bytes();
         watchdog::is_exhausted(script)

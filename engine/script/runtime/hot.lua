@@ -124,9 +124,8 @@ end
 ---Copies the buffer into an entity's table.
 ---@param slot integer
 function hot.load(slot)
-  local entity, at =
-    entity_at[slot], --[[@as table]]
-    slot * STRIDE
+  local entity = entity_at[slot] --[[@as table]]
+  local at = slot * STRIDE
   rawset(entity, "x", readf32(shared, at))
   rawset(entity, "y", readf32(shared, at + 4))
   rawset(entity, "vx", readf32(shared, at + 8))
@@ -138,10 +137,8 @@ end
 ---@param slot integer
 ---@return string?, string?
 function hot.store(slot)
-  local entity, bad_field, message =
-    entity_at[slot], --[[@as table]]
-    nil,
-    nil
+  local entity = entity_at[slot] --[[@as table]]
+  local bad_field, message = nil, nil
   for index = #FIELDS, 1, -1 do
     local field = FIELDS[index]
     local value = rawget(entity, field)
@@ -167,9 +164,8 @@ end
 ---@param slot integer
 ---@return string?, string?
 local function close(slot)
-  local entity, field, message =
-    entity_at[slot], --[[@as table]]
-    hot.store(slot)
+  local entity = entity_at[slot] --[[@as table]]
+  local field, message = hot.store(slot)
   -- Raw, since a field that the script has set to nil would reach `__newindex`.
   rawset(entity, "x", nil)
   rawset(entity, "y", nil)
