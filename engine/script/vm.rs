@@ -21,8 +21,10 @@ pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/librar
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 
 /// Native code for these would take longer to make than it could ever save.
-const COLD_MODULES: [&str; 4] =
-    ["runtime.check", "runtime.modules", "runtime.reload", "runtime.shape"];
+const COLD_MODULES: [&str; 10] = [
+    "check", "inspect", "main", "modules", "patterns", "phases", "reload", "shape", "show",
+    "testing",
+];
 
 const MAX_SOURCE_BYTES: usize = 4 << 20;
 /// Making native code takes far longer than compiling, and a file this long is data.
@@ -68,11 +70,12 @@ fn require_runtime(lua: &Lua, loaded: &Table, name: &str) -> mlua::Result<mlua::
     if let found @ mlua::Value::Table(_) = loaded.get(name)? {
         return Ok(found);
     }
-    let file = format!("{}.lua", name.trim_start_matches("runtime."));
+    let stem = name.trim_start_matches("runtime.");
+    let file = format!("{stem}.lua");
     let source =
         RUNTIME.get_file(&file).ok_or_else(|| mlua::Error::runtime(format!("no {name}")))?;
     let chunk = lua.load(source.contents()).set_name(format!("{}{file}", watchdog::RUNTIME_SOURCE));
-    lua.enable_jit(!COLD_MODULES.contains(&name));
+    lua.enable_jit(!COLD_MODULES.contains(&stem));
     let compiled = chunk.set_compiler(Compiler::new().set_optimization_level(2)).into_function();
     lua.enable_jit(true);
     let module: mlua::Value = compiled?.call(())?;

@@ -12,7 +12,7 @@ use std::cell::{Ref, RefMut};
 
 pub use autopilot::Autopilot;
 pub use profile::Profile;
-pub use start::Start;
+pub use start::{Stalled, Start};
 pub use summary::faults_json;
 
 use crate::assets::{Files, Save};

@@ -11,7 +11,7 @@ use crate::components::{EntityId, Identity, Outcome, STAGE, Tick};
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::{Edit, TickInput};
-use crate::sim::{Autopilot, Sim, Start};
+use crate::sim::{Autopilot, Sim, Stalled, Start};
 
 /// Unless `--seconds` is given: game time, and entities times ticks, at the most.
 const SECONDS: u32 = 60;
@@ -48,18 +48,23 @@ struct Begun {
 
 /// The first run is from the start.
 pub fn of_scene(source: &Arc<dyn FileSource>, scene: &str, seconds: Option<u32>) -> Vec<Run> {
-    let from =
-        |phase: Option<String>| play(source, Start { phase, ..Start::scene(scene) }, seconds);
-    let Ok(mut sim) = Sim::start(source.clone(), &Start::scene(scene)) else {
-        return vec![from(None)];
+    let start_at = |phase: Option<String>| Start { phase, ..Start::scene(scene) };
+    let from = |phase: String| {
+        let start = start_at(Some(phase));
+        play(Sim::start(source.clone(), &start), start, seconds)
     };
-    let stage_phases = if sim.started_whole() { sim.phase_names().0 } else { Vec::new() };
-    let whole = sim.started_whole();
-    drop(sim);
-    let starts = [None].into_iter().chain(stage_phases.into_iter().map(Some).take(MAX_PHASES));
-    let mut runs: Vec<Run> = starts.collect::<Vec<_>>().into_par_iter().map(from).collect();
+    let mut opening = Sim::start(source.clone(), &start_at(None));
+    let sound = opening.as_mut().ok().filter(|sim| sim.started_whole());
+    let (whole, stage_phases) =
+        sound.map_or((false, Vec::new()), |sim| (true, sim.phase_names().0));
+    let mut runs = Vec::new();
+    let first = rayon::in_place_scope(|scope| {
+        scope.spawn(|_| runs = stage_phases.into_par_iter().take(MAX_PHASES).map(from).collect());
+        play(opening, start_at(None), seconds)
+    });
+    runs.insert(0, first);
     if whole {
-        let later: Vec<Run> = bosses_phases(&runs).into_par_iter().map(Some).map(from).collect();
+        let later: Vec<Run> = bosses_phases(&runs).into_par_iter().map(from).collect();
         runs.extend(later);
     }
     runs
@@ -79,8 +84,8 @@ fn bosses_phases(runs: &[Run]) -> Vec<String> {
     starts
 }
 
-fn play(source: &Arc<dyn FileSource>, start: Start, seconds: Option<u32>) -> Run {
-    let mut sim = match Sim::start(source.clone(), &start) {
+fn play(started: Result<Sim, Box<Stalled>>, start: Start, seconds: Option<u32>) -> Run {
+    let mut sim = match started {
         Ok(sim) => sim,
         Err(stalled) => {
             let files = stalled.files.known().keys().cloned().collect();

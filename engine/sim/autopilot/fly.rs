@@ -58,7 +58,9 @@ fn danger(ship: &Ship, threats: &[Threat], velocity: Vec2, seconds: f32) -> f32 
     let rate = |(margin, weight): (f32, f32)| {
         let shape = Shape { radius: ship.shape.radius + margin, ..ship.shape };
         let meets = |threat: &Threat| {
+            let near = Aabb::around(Vec2::ZERO, shape.extent() + threat.shape.extent() + 1.0);
             let leg = |start: Vec2, relative: Vec2, span: f32| {
+                Aabb::spanning(start, start + relative * span).meets(&near).then_some(())?;
                 first_contact(&shape, &threat.shape, start.into(), (relative * span).into())
                     .map(|share| share as f32 * span)
             };
@@ -91,14 +93,16 @@ fn threats(world: &World, ship: &Ship) -> Vec<Threat> {
             threats.push(Threat { shape, centre, velocity });
         }
     };
-    let mut missiles = <(
-        &Flight,
-        &TransformComponent,
-        &VelocityComponent,
-        &HitboxComponent,
-        &MissileComponent,
-        Option<&LaserComponent>,
-    )>::query();
+    let mut missiles = world.kept(
+        <(
+            &Flight,
+            &TransformComponent,
+            &VelocityComponent,
+            &HitboxComponent,
+            &MissileComponent,
+            Option<&LaserComponent>,
+        )>::query,
+    );
     missiles.for_each(&world.ecs, |(flight, transform, velocity, hitbox, missile, laser)| {
         if flight.team == Team::Monster {
             let (shape, offset) = hitbox.shape(|| missile.direction());
@@ -109,11 +113,12 @@ fn threats(world: &World, ship: &Ship) -> Vec<Threat> {
                 .for_each(|point| consider(shape, *point + offset, Vec2::ZERO));
         }
     });
-    let mut bodies = <(&TransformComponent, &HitboxComponent, Option<&TeamComponent>)>::query()
-        .filter(
+    let mut bodies = world.kept(|| {
+        <(&TransformComponent, &HitboxComponent, Option<&TeamComponent>)>::query().filter(
             !component::<Flight>()
                 & (component::<ContactComponent>() | component::<SolidComponent>()),
-        );
+        )
+    });
     for (transform, hitbox, team) in bodies.iter(&world.ecs) {
         if team.is_none_or(|team| team.value == Team::Monster) {
             let (shape, offset) = hitbox.shape(|| trig::direction(transform.rotation));
@@ -137,7 +142,8 @@ fn goal(world: &World, ship: &Ship) -> Vec2 {
             key(a).partial_cmp(&key(b)).unwrap_or(std::cmp::Ordering::Equal)
         }
     };
-    let mut items = <&TransformComponent>::query().filter(component::<PickupComponent>());
+    let mut items =
+        world.kept(|| <&TransformComponent>::query().filter(component::<PickupComponent>()));
     let items = items.iter(&world.ecs).map(TransformComponent::position).filter(on_screen);
     if let Some(item) = items
         .min_by(by(|offset, _| offset.length()))
@@ -146,8 +152,10 @@ fn goal(world: &World, ship: &Ship) -> Vec2 {
         return item;
     }
     let home = view.min.midpoint(view.max) - ship.facing * view.size() * 0.33;
-    let mut members = <(&TransformComponent, &TeamComponent, &HealthComponent)>::query()
-        .filter(component::<HitboxComponent>());
+    let mut members = world.kept(|| {
+        <(&TransformComponent, &TeamComponent, &HealthComponent)>::query()
+            .filter(component::<HitboxComponent>())
+    });
     let enemies = members
         .iter(&world.ecs)
         .filter(|(_, team, health)| team.value == Team::Monster && health.invulnerable == 0.0);

@@ -37,14 +37,16 @@ impl Autopilot {
         if tick % 90 < 88 {
             input = input.holding("fire");
         }
-        let mut players = <(
-            &Identity,
-            &PlayerComponent,
-            &TransformComponent,
-            &VelocityComponent,
-            Option<&HitboxComponent>,
-            Option<&PhysicsComponent>,
-        )>::query();
+        let mut players = world.kept(
+            <(
+                &Identity,
+                &PlayerComponent,
+                &TransformComponent,
+                &VelocityComponent,
+                Option<&HitboxComponent>,
+                Option<&PhysicsComponent>,
+            )>::query,
+        );
         let seated = players.iter(&world.ecs).filter(|(_, player, ..)| player.seat == seat);
         let Some((_, player, transform, velocity, hitbox, physics)) =
             seated.min_by_key(|(identity, ..)| identity.id)

@@ -96,8 +96,9 @@ fn heading(world: &World, ship: &Ship) -> f32 {
     if world.view().size().x < world.scene.settings.size.x {
         return 1.0;
     }
-    let mut members =
-        <(&TransformComponent, &TeamComponent)>::query().filter(component::<HealthComponent>());
+    let mut members = world.kept(|| {
+        <(&TransformComponent, &TeamComponent)>::query().filter(component::<HealthComponent>())
+    });
     let enemies = members.iter(&world.ecs).filter(|(_, team)| team.value == Team::Monster);
     enemies
         .map(|(transform, _)| transform.x - ship.position.x)
@@ -108,15 +109,17 @@ fn heading(world: &World, ship: &Ship) -> f32 {
 fn obstacles(world: &World, ship: &Ship) -> Vec<Obstacle> {
     let (seconds, gravity) = (STEP * MOST_STEPS as f32, world.scene.settings.gravity);
     let reach = Aabb::around(ship.position, Vec2::new(ship.speed * seconds, f32::INFINITY));
-    let mut query = <(
-        &TransformComponent,
-        &HitboxComponent,
-        Option<&SolidComponent>,
-        Option<&ContactComponent>,
-        Option<&MissileComponent>,
-        Option<&TeamComponent>,
-        Option<&PhysicsComponent>,
-    )>::query();
+    let mut query = world.kept(
+        <(
+            &TransformComponent,
+            &HitboxComponent,
+            Option<&SolidComponent>,
+            Option<&ContactComponent>,
+            Option<&MissileComponent>,
+            Option<&TeamComponent>,
+            Option<&PhysicsComponent>,
+        )>::query,
+    );
     let all = query.iter(&world.ecs).map(
         |(transform, hitbox, solid, contact, missile, team, physics)| {
             let (shape, offset) = hitbox.shape(|| trig::direction(transform.rotation));
