@@ -12,7 +12,7 @@ const LEVELS: usize = 12;
 const SMALLEST_CELL: f32 = 2.0;
 /// Up to this many boxes, looking at all is quicker than finding their cells.
 const SCAN_UP_TO: usize = 8;
-/// Passing over this many boxes takes about as long as testing one pair of shapes.
+/// Passing over this many boxes or cells takes about as long as testing one pair of shapes.
 const MISSES_PER_PAIR: usize = 16;
 const END: u32 = u32::MAX;
 
@@ -129,24 +129,30 @@ impl Grid {
         mut visitor: impl FnMut(usize) -> ControlFlow<()>,
     ) {
         let mut work = 0;
-        self.offer_near(area, |index, is_in_reach| {
+        let cells = self.offer_near(area, |index, is_in_reach| {
             let meets = is_in_reach && self.boxes[index].meets(area);
             work += if meets { MISSES_PER_PAIR } else { 1 };
             if meets { visitor(index) } else { ControlFlow::Continue(()) }
         });
-        pairs.set(pairs.get() + work / MISSES_PER_PAIR);
+        pairs.set(pairs.get() + (work + cells) / MISSES_PER_PAIR);
     }
 
     /// Offers each box that it comes across, and says whether that is in a cell that `area` reaches.
+    /// Returns how many cells it looked in.
     #[inline]
-    fn offer_near(&self, area: &Aabb, mut offer: impl FnMut(usize, bool) -> ControlFlow<()>) {
+    fn offer_near(
+        &self,
+        area: &Aabb,
+        mut offer: impl FnMut(usize, bool) -> ControlFlow<()>,
+    ) -> usize {
         if !self.bounds.meets(area) {
-            return;
+            return 0;
         }
         if self.boxes.len() <= SCAN_UP_TO {
             let _ = (0..self.boxes.len()).try_for_each(|index| offer(index, true));
-            return;
+            return 0;
         }
+        let mut cells = 0;
         for &level_index in &self.used_levels {
             let level = &self.levels[level_index];
             // A box's size was rounded when it was measured, so reach a little further.
@@ -160,6 +166,7 @@ impl Grid {
             }
             for row in i64::from(top)..i64::from(bottom) + 1 {
                 for column in i64::from(left)..i64::from(right) + 1 {
+                    cells += 1;
                     let cell = [column as i32, row as i32];
                     let mut index = self.heads[bucket(cell, self.heads.len())];
                     while let Some(link) = self.links.get(index as usize)
@@ -174,6 +181,7 @@ impl Grid {
                 }
             }
         }
+        cells
     }
 
     #[inline]

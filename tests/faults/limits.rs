@@ -135,6 +135,16 @@ fn near_misses_are_free_beside_a_heap_and_are_counted_within_one() {
 }
 
 #[test]
+fn wide_hitboxes_over_empty_ground_are_counted() {
+    let prefabs = [
+        "missile: (from_player: true), hitbox: (radius: 580)",
+        "team: Monster, hitbox: (radius: 1)",
+    ];
+    let mut game = heaps(25_000, prefabs, ["", "x = n % 2 * 4000 - 2000"]);
+    assert_contains(&game.step(1).fault().message, "too many hitboxes");
+}
+
+#[test]
 fn a_scene_past_a_limit_is_refused() {
     let prefabs = |count, body: &str| repeated(count, |n| format!("\"p{n}\": ({body}),\n"));
     let heavy = format!(r#""big": (tags: ["{}"])"#, "t".repeat(1 << 20));
