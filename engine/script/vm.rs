@@ -21,10 +21,8 @@ pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/librar
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 
 /// Native code for these would take longer to make than it could ever save.
-const COLD_MODULES: [&str; 10] = [
-    "check", "inspect", "main", "modules", "patterns", "phases", "reload", "shape", "show",
-    "testing",
-];
+const COLD_MODULES: [&str; 7] =
+    ["check", "inspect", "modules", "patterns", "reload", "shape", "testing"];
 
 const MAX_SOURCE_BYTES: usize = 4 << 20;
 /// Making native code takes far longer than compiling, and a file this long is data.

@@ -149,7 +149,9 @@ api.camera = components.proxy(stage, "camera")
 api.scene = setmetatable({}, {
   __metatable = "scene",
   __index = function(_, field)
-    return field == "tick" and state.tick or host.scene_field(field)
+    return field == "tick" and state.tick
+      or field == "tick_rate" and state.rate
+      or host.scene_field(field)
   end,
   __newindex = function()
     check.fail("`scene` can be read but not set")

@@ -24,7 +24,7 @@ local tasks = {}
 
 ---`wakes_on` from when a task is resumed until it waits.
 local RUNNING = -1
----How many tasks' memory is asked for at a time.
+---How many tasks' memory is asked for at a time. Fewer than that are in the cache already.
 local PREFETCHED = 32
 
 ---By tick. `live` counts the tasks in a list that have not been cancelled.
@@ -196,7 +196,7 @@ function tasks.run_due()
     return false
   end
   for index, task in ipairs(due) do
-    if index % PREFETCHED == 1 and #due - index >= 4 then
+    if index % PREFETCHED == 1 and #due >= PREFETCHED then
       hot.prefetch(due, index, index + PREFETCHED - 1)
     end
     local thread = task.thread
