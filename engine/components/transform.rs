@@ -1,5 +1,5 @@
 use super::Component;
-use crate::math::Vec2;
+use crate::math::{Aabb, Vec2};
 use crate::schema::{Kind, Map, record};
 
 record! {
@@ -31,6 +31,12 @@ impl TransformComponent {
     #[inline]
     pub(crate) fn position(&self) -> Vec2 {
         Vec2::new(self.x, self.y)
+    }
+
+    /// Encloses this tick's movement.
+    #[inline]
+    pub(crate) fn path(&self) -> Aabb {
+        Aabb::spanning(self.previous, self.position())
     }
 
     /// Changes where this tick's movement ends.

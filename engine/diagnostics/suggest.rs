@@ -21,6 +21,12 @@ pub fn nearest<S: AsRef<str>>(
         .min_by(|a, b| (a.0, a.1.as_ref()).cmp(&(b.0, b.1.as_ref())))
 }
 
+/// The valid name for which this one is likely a typing slip.
+pub fn slip_for<S: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = S>) -> Option<S> {
+    let (edits, meant) = nearest(name, valid)?;
+    (edits <= if meant.as_ref().len() <= 4 { 1 } else { 2 }).then_some(meant)
+}
+
 /// The message for a name that is not among the valid ones, such as an unknown prefab.
 pub fn unknown<S: AsRef<str>>(
     what: &str,

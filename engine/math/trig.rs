@@ -7,7 +7,7 @@ use super::Vec2;
 /// π/2 in three parts. The first two have 33 bits, so their multiples within `QUICK` are exact.
 const QUARTER_TURN: [f64; 3] =
     [1.570_796_326_734_125_6, 6.077_100_506_303_966e-11, 2.022_266_248_795_950_6e-21];
-/// The sizes of angle that the series serve. The rest go to `libm`, which is three times slower.
+/// The sizes of angle that the series serve. The rest go to `libm`, which is slower.
 const QUICK: std::ops::Range<f64> = 1e-100..1e6;
 /// Adding this rounds to a whole number, and leaves that number in the low bits.
 const ROUNDER: f64 = (3_u64 << 51) as f64;

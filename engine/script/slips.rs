@@ -3,8 +3,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::sources::Sources;
-use crate::diagnostics::{Fault, nearest};
+use super::sources::{Sources, is_letter};
+use crate::diagnostics::{Fault, slip_for};
 
 /// A hint is not worth reading more of a game, or of a line, than this.
 const MAX_READ_BYTES: usize = 1 << 20;
@@ -16,10 +16,6 @@ pub struct Slips {
     pub built_in: Vec<String>,
     /// By file and line, since thousands of entities may fail on one.
     hints: BTreeMap<(String, String), Option<String>>,
-}
-
-fn is_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
 }
 
 /// Each name that a `(` follows, and whether that is where its function is defined.
@@ -63,8 +59,6 @@ fn hint(built_in: &[String], sources: &Sources, file: &str, line: &str) -> Optio
     };
     let strangers = calls(line).map(|(name, _)| name).filter(|name| !known.contains(name));
     strangers.filter(|name| is_only_called(name)).find_map(|name| {
-        let (edits, meant) = nearest(name, &known)?;
-        (edits <= if meant.len() <= 4 { 1 } else { 2 })
-            .then(|| format!("; is `{name}` a slip for `{meant}`?"))
+        slip_for(name, &known).map(|meant| format!("; is `{name}` a slip for `{meant}`?"))
     })
 }

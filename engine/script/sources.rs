@@ -30,8 +30,11 @@ fn explained(message: &str) -> &str {
     }
 }
 
+pub fn is_letter(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
+}
+
 fn is_word_at(line: &str, at: usize, word: &str) -> bool {
-    let is_letter = |letter: char| letter.is_alphanumeric() || letter == '_';
     !line[..at].ends_with(is_letter) && !line[at + word.len()..].starts_with(is_letter)
 }
 

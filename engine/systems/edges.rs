@@ -80,8 +80,7 @@ pub fn cull(world: &mut World) {
         if !cull.entered {
             // A wall can cross the screen without its centre ever being on it.
             let reach = hitbox.map_or(0.0, HitboxComponent::reach).min(cull.margin);
-            let path = Aabb::spanning(transform.previous, position);
-            cull.entered = view.grown(Vec2::splat(reach)).meets(&path);
+            cull.entered = view.grown(Vec2::splat(reach)).meets(&transform.path());
         }
         let kept = view.grown(Vec2::splat(cull.margin));
         let is_kept = |point: &Vec2| kept.meets(&Aabb::spanning(*point, *point));

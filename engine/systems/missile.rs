@@ -141,7 +141,7 @@ impl Missiles {
 }
 
 /// Curves missiles up to the first that expires or is guided, and returns its row. With no call in
-/// the loop all of it stays in registers, which makes it several times as fast.
+/// the loop, all of it stays in registers.
 #[inline(never)]
 fn curve_until_notable(
     flights: &[Flight],

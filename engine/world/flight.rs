@@ -38,6 +38,6 @@ impl Flight {
     /// Encloses its hitbox all through this tick.
     #[inline]
     pub fn area(&self, transform: &TransformComponent) -> Aabb {
-        Aabb::spanning(transform.previous, transform.position()).grown(Vec2::splat(self.reach))
+        transform.path().grown(Vec2::splat(self.reach))
     }
 }

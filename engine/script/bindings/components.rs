@@ -75,7 +75,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("get_component", |host, (id, name): (EntityId, BorrowedStr)| {
         Ok(host.world.read(id, ComponentType::named(&name)?).map(Value::Map))
     })?;
-    // Reading is common, and takes a quarter of the time with no text among its arguments.
+    // Reading is common, and takes half the time with no text among its arguments.
     binder.fallible("field_number", |host, (name, field): (BorrowedStr, mlua::Value)| {
         let field = ComponentType::named(&name)?.schema.field(&host.key(&field))?;
         Ok(FIELDS.iter().position(|(of, each)| of.name() == &*name && *each == field.name))

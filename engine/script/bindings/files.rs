@@ -4,7 +4,7 @@ use mlua::{Function, Lua, LuaString, Table};
 
 use super::{Binder, reply};
 use crate::assets::{script_path, text_of};
-use crate::diagnostics::{Fault, nearest, unknown};
+use crate::diagnostics::{Fault, slip_for, unknown};
 use crate::script::host::Host;
 use crate::script::{vm, watchdog};
 
@@ -82,10 +82,7 @@ impl Host {
     /// Warns of each name that is nearly one that the engine would call, and that the file never uses.
     fn warn_if_misspelt(&mut self, path: &str, names: Vec<String>, missing: &[String]) {
         for name in names {
-            let Some((edits, meant)) = nearest(&name, missing) else { return };
-            if edits > if meant.len() <= 4 { 1 } else { 2 } {
-                continue;
-            }
+            let Some(meant) = slip_for(&name, missing) else { continue };
             let lines: Vec<u32> =
                 self.vm.sources.lines_with(path, &name).map(|(line, _)| line).collect();
             if let [line] = lines[..] {

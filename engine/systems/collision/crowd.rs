@@ -1,11 +1,11 @@
-//! When one team is a crowd, most of it is near nothing that it could meet. Finding that out takes
-//! a third of the time of sorting them all into the broad phase, and changes no contact.
+//! When one team is a crowd, most of it is near nothing that it could meet. Finding that out is
+//! quicker than sorting them all into the broad phase, and changes no contact.
 
 use legion::{IntoQuery, component};
 
 use super::targets::Group;
 use crate::components::{HitboxComponent, LaserComponent, Team, TeamComponent, TransformComponent};
-use crate::math::{Aabb, Sieve, Vec2};
+use crate::math::{Sieve, Vec2};
 use crate::world::{Flight, World};
 
 const LEAST_MEMBERS: usize = 1024;
@@ -80,10 +80,10 @@ pub fn keep_near(
 ) {
     let mut kept = 0;
     for index in 0..rows.len() {
-        let (row, transform) = (rows[index], &transforms[rows[index]]);
-        let path = Aabb::spanning(transform.previous, transform.position());
+        let row = rows[index];
+        let area = transforms[row].path().grown(Vec2::splat(hitboxes[row].reach()));
         rows[kept] = row;
-        kept += usize::from(sieve.may_meet(&path.grown(Vec2::splat(hitboxes[row].reach()))));
+        kept += usize::from(sieve.may_meet(&area));
     }
     rows.truncate(kept);
 }

@@ -1,4 +1,4 @@
-//! Carrying on a bullet's ramps between its commands, with no script and no trigonometry.
+//! Carrying on a bullet's ramps between its commands, without running its script.
 
 use legion::IntoQuery;
 
