@@ -6,4 +6,4 @@ mod suggest;
 
 pub use fault::{Fault, SourceText};
 pub use log::FaultLog;
-pub use suggest::{nearest, slip_for, unknown};
+pub use suggest::{closest, nearest, unknown};

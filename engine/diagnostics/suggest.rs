@@ -22,7 +22,7 @@ pub fn nearest<S: AsRef<str>>(
 }
 
 /// The valid name for which this one is likely a typing slip.
-pub fn slip_for<S: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = S>) -> Option<S> {
+pub fn closest<S: AsRef<str>>(name: &str, valid: impl IntoIterator<Item = S>) -> Option<S> {
     let (edits, meant) = nearest(name, valid)?;
     (edits <= if meant.as_ref().len() <= 4 { 1 } else { 2 }).then_some(meant)
 }
@@ -36,10 +36,10 @@ pub fn unknown<S: AsRef<str>>(
     let valid: Vec<S> = valid.into_iter().collect();
     let mut names: Vec<&str> = valid.iter().map(AsRef::as_ref).collect();
     let name = shorten(name);
-    let Some((edits, closest)) = nearest(&name, names.iter().copied()) else {
+    let Some((edits, meant)) = nearest(&name, names.iter().copied()) else {
         return format!("unknown {what} `{name}`; there are none");
     };
-    let mut message = format!("unknown {what} `{name}`; did you mean `{closest}`?");
+    let mut message = format!("unknown {what} `{name}`; did you mean `{meant}`?");
     if edits > 2 && (2..=MAX_LISTED).contains(&names.len()) {
         names.sort_unstable();
         message += &format!(" The choices are: {}", names.join(", "));

@@ -42,6 +42,8 @@ pub struct Host {
 pub(super) struct VmState {
     pub sources: Sources,
     pub slips: super::slips::Slips,
+    /// What every file can see.
+    pub globals: Option<mlua::Table>,
     pub lent: lent::Lent,
     pub hot: SharedBuffer<super::hot::Slot>,
     pub shots: SharedBuffer<f64>,

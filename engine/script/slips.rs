@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::sources::{Sources, is_letter};
-use crate::diagnostics::{Fault, slip_for};
+use crate::diagnostics::{Fault, closest};
 
 /// A hint is not worth reading more of a game, or of a line, than this.
 const MAX_READ_BYTES: usize = 1 << 20;
@@ -59,6 +59,6 @@ fn hint(built_in: &[String], sources: &Sources, file: &str, line: &str) -> Optio
     };
     let strangers = calls(line).map(|(name, _)| name).filter(|name| !known.contains(name));
     strangers.filter(|name| is_only_called(name)).find_map(|name| {
-        slip_for(name, &known).map(|meant| format!("; is `{name}` a slip for `{meant}`?"))
+        closest(name, &known).map(|meant| format!("; is `{name}` a slip for `{meant}`?"))
     })
 }

@@ -3,8 +3,8 @@
 use mlua::{Function, Lua, LuaString, Table};
 
 use super::{Binder, reply};
-use crate::assets::{script_path, text_of};
-use crate::diagnostics::{Fault, slip_for, unknown};
+use crate::assets::{ReadError, script_path, text_of};
+use crate::diagnostics::{Fault, closest, unknown};
 use crate::script::host::Host;
 use crate::script::{vm, watchdog};
 
@@ -13,17 +13,34 @@ const LIBRARY_PREFIX: &str = "volley/";
 const WORK_PER_MISSING_FILE: i64 = 250_000;
 
 /// `lib.patterns`, `lib/patterns` and `lib/patterns.lua` are all `scripts/lib/patterns.lua`.
-fn module_path(name: &str) -> Result<String, String> {
+/// The second path is for when that is missing: `scripts/lib/patterns/init.lua`.
+fn module_path(name: &str) -> Result<(String, Option<String>), String> {
     let stem = name.strip_suffix(".lua").unwrap_or(name);
     let file = if stem.contains(['/', '\\']) {
         format!("{stem}.lua")
     } else {
         format!("{}.lua", stem.replace('.', "/"))
     };
-    if file.starts_with(LIBRARY_PREFIX) { Ok(file) } else { script_path(&file) }
+    if file.starts_with(LIBRARY_PREFIX) {
+        return Ok((file, None));
+    }
+    let path = script_path(&file)?;
+    let in_folder = path.strip_suffix(".lua").map(|folder| format!("{folder}/init.lua"));
+    Ok((path, in_folder))
 }
 
 impl Host {
+    /// A file that cannot be read is still there, so that compiling it says what is wrong.
+    fn has_file(&mut self, path: &str) -> bool {
+        match path.strip_prefix(LIBRARY_PREFIX) {
+            Some(file) => vm::LIBRARY.contains(file),
+            None => {
+                self.vm.sources.0.contains_key(path)
+                    || !matches!(self.files.read(path), Err(ReadError::Missing))
+            }
+        }
+    }
+
     fn compile(&mut self, lua: &Lua, path: &str, environment: Table) -> Result<Function, String> {
         let text = match path.strip_prefix(LIBRARY_PREFIX) {
             Some(file) => vm::LIBRARY
@@ -82,7 +99,7 @@ impl Host {
     /// Warns of each name that is nearly one that the engine would call, and that the file never uses.
     fn warn_if_misspelt(&mut self, path: &str, names: Vec<String>, missing: &[String]) {
         for name in names {
-            let Some(meant) = slip_for(&name, missing) else { continue };
+            let Some(meant) = closest(&name, missing) else { continue };
             let lines: Vec<u32> =
                 self.vm.sources.lines_with(path, &name).map(|(line, _)| line).collect();
             if let [line] = lines[..] {
@@ -105,6 +122,7 @@ fn texts(strings: Vec<LuaString>) -> Vec<String> {
 
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("module_path", |_, name: LuaString| module_path(&name.to_string_lossy()))?;
+    binder.function("has_file", |host, path: String| host.has_file(&path))?;
     binder.with_lua("compile", |lua, host, (path, environment): (String, Table)| {
         Ok(reply(host.compile(lua, &path, environment).map(Some)))
     })?;
@@ -158,6 +176,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         host.faults.report(&script, Fault { count, ..fault });
     })?;
     binder.function("know_functions", |host, names: Vec<String>| host.vm.slips.built_in = names)?;
+    binder.function("know_globals", |host, globals: Table| host.vm.globals = Some(globals))?;
     binder.function("ran_away", |_, (script, message): (usize, LuaString)| {
         let message = message.as_bytes();
         watchdog::is_exhausted(script)

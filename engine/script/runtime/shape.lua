@@ -15,6 +15,7 @@ local SCRIPT_FIELDS = {
   on_touch = "function",
   on_graze = "function",
   on_spent = "function",
+  on_crush = "function",
   on_death = "function",
   on_event = "function",
 }

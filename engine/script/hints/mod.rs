@@ -1,0 +1,1 @@
+//! What to write in place of a name or a piece of syntax that is wrong.

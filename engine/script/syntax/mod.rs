@@ -1,0 +1,1 @@
+//! Reading Lua without running it.
