@@ -23,8 +23,9 @@ pub use settings::Settings;
 pub use timed_input::TimedInput;
 
 use crate::components::{MissileComponent, Spec};
-use crate::diagnostics::unknown;
+use crate::diagnostics::{Fault, unknown};
 use crate::input::STANDARD_BUTTONS;
+use crate::math::{Aabb, Vec2};
 use crate::schema::{Named, Names, Text};
 
 /// A scene with its includes, checked and with every override worked out.
@@ -41,6 +42,10 @@ pub struct Scene {
     pub media: Media,
     /// The art of its Tiled map, whose solids and objects are among `entities`.
     pub map: Option<Arc<map::TileMap>>,
+    /// The world's top left corner: (0, 0), unless an infinite map is painted left of it or above.
+    pub origin: Vec2,
+    /// What loading has left out.
+    pub warnings: Vec<Fault>,
     /// The files that it was made from. Saving one loads it again.
     pub sources: BTreeSet<String>,
     /// The paths of the scripts that it names.
@@ -57,6 +62,11 @@ pub struct Placed {
 }
 
 impl Scene {
+    /// The world's edges. The right and bottom ones are at `size`, wherever the origin is.
+    pub fn bounds(&self) -> Aabb {
+        Aabb { min: self.origin, max: self.settings.size }
+    }
+
     /// A placed entity's components: its prefab's, overridden by its own.
     pub fn spec_of(&self, placed: &Placed) -> Spec {
         let prefab = placed.prefab.as_ref().and_then(|name| self.prefabs.get(name));
