@@ -3,6 +3,7 @@
 
 mod keys;
 mod player_input;
+mod stops;
 
 use serde::{Deserialize, Serialize};
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use keys::key_names;
 pub use keys::{DEFAULT_KEYS, check_key};
 pub use player_input::{Controls, PlayerInput, STANDARD_BUTTONS};
+pub use stops::{Stop, Stops};
 
 use crate::assets::Save;
 use crate::components::EntityId;

@@ -16,6 +16,7 @@ mod shared_buffer;
 mod shots;
 mod slips;
 mod sources;
+mod stop_log;
 mod vm;
 mod watchdog;
 
@@ -29,6 +30,7 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 pub use bindings::OPTION_TABLES;
 pub use host::{Host, SharedHost};
 pub use inspect::ScriptView;
+pub use stop_log::StopLog;
 pub use vm::LIBRARY;
 pub use watchdog::Stopwatch;
 
