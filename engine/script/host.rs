@@ -34,6 +34,7 @@ pub struct Host {
     pub next_scene: Option<(Arc<Scene>, Value)>,
     /// The same, for a scene that did not load and is waited for.
     pub broken_next_scene: Option<(String, Value)>,
+    pub stops: super::StopLog,
     pub(super) vm: VmState,
 }
 
@@ -68,6 +69,7 @@ impl Host {
             seed,
             next_scene: None,
             broken_next_scene: None,
+            stops: super::StopLog::default(),
             vm: VmState::default(),
         }
     }
