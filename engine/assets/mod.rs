@@ -3,7 +3,7 @@
 mod files;
 mod image;
 mod path;
-mod sound;
+pub mod sound;
 mod source;
 pub mod xml;
 
