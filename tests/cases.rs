@@ -2,7 +2,8 @@
 //!
 //! A case is a game with a `main.ron` and an `expected.json`. That holds the `flags` for
 //! `volley sim`, the exit `status`, and the part of the JSON `state` that matters. Numbers match to
-//! 0.001, and text matches if it is contained.
+//! 0.001, and text matches if it is contained. It may also list texts that stderr, where `print` and
+//! faults go, must have as `stderr`, and must lack as `not_stderr`.
 
 use serde_json::Value as Json;
 
@@ -37,7 +38,15 @@ fn every_case_gives_its_expected_state() {
         let flags = expected["flags"].as_str().unwrap().split_whitespace();
         let ran =
             Ran::of(volley().current_dir(&folder).args(["sim", "main.ron", "--json"]).args(flags));
-        if expected["status"] != ran.status || !matches(&ran.json(), &expected["state"]) {
+        let said = |key: &str| {
+            let texts = expected[key].as_array().into_iter().flatten();
+            texts.map(|text| ran.stderr.contains(text.as_str().unwrap())).collect::<Vec<_>>()
+        };
+        if expected["status"] != ran.status
+            || !matches(&ran.json(), &expected["state"])
+            || said("stderr").contains(&false)
+            || said("not_stderr").contains(&true)
+        {
             failures.push(format!(
                 "{} ended with {}:\n{}{}",
                 folder.display(),

@@ -141,7 +141,7 @@ impl Verdict {
         crate::assets::Files::new(project.source.clone())
             .read_named("scene", &scene)
             .map_err(refuse)?;
-        let start = Start { scene, seed: case.seed, phase: case.phase.clone() };
+        let start = Start { scene, seed: case.seed, phase: case.phase.clone(), ..Start::default() };
         let mut sim =
             Sim::start(project.source.clone(), &start).map_err(|stalled| stalled.faults)?;
         let mut goes_on = sim.scripts().start_test(&file, index);

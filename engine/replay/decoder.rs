@@ -106,7 +106,7 @@ impl Decoder {
         match record {
             Record::Start { version, platform, scene, seed, phase } => {
                 recording.maker = Maker { version, platform };
-                recording.start = Start { scene, seed, phase };
+                recording.start = Start { scene, seed, phase, ..Start::default() };
             }
             Record::Read(file) => {
                 recording.files.0.entry(file.path).or_insert(file.content.open(attached));

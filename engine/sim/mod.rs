@@ -33,6 +33,7 @@ pub struct Sim {
     scripts_load: bool,
     /// The scene was saved with faults, so any save may be the one that mends it.
     scene_is_broken: bool,
+    scene_params: crate::schema::Value,
 }
 
 /// The native systems that keep memory from tick to tick.

@@ -37,6 +37,11 @@ impl Sim {
         self.retry_next_scene();
     }
 
+    pub(super) fn report_scene_warnings(&self) {
+        let host = &mut *self.host.borrow_mut();
+        host.faults.replace(SCENE_FAULTS, host.world.scene.warnings.clone());
+    }
+
     /// Says whether it loaded.
     fn reload_scene(&mut self, saved: &[&String]) -> bool {
         let host = &mut *self.host.borrow_mut();
@@ -44,7 +49,7 @@ impl Sim {
         self.scene_is_broken = loaded.is_err();
         match loaded {
             Ok(scene) => {
-                host.faults.clear(SCENE_FAULTS);
+                host.faults.replace(SCENE_FAULTS, scene.warnings.clone());
                 host.world.overloads.unsplit.clear();
                 host.world.apply_scene(Arc::new(scene));
                 host.world.events.extend(saved.iter().map(|path| Event::Reloaded((*path).clone())));

@@ -11,6 +11,7 @@ use crate::assets::{FileSource, Files};
 use crate::components::{GameComponent, Outcome, STAGE};
 use crate::diagnostics::{Fault, unknown};
 use crate::events::Event;
+use crate::input::Stops;
 use crate::schema::Value;
 use crate::script::{Host, Scripts};
 use crate::world::World;
@@ -24,6 +25,8 @@ pub struct Start {
     pub seed: Option<u64>,
     /// A phase of the stage, a phase of any other script, or both as `stage/other`.
     pub phase: Option<String>,
+    /// For the stage, as `load_scene` gives them.
+    pub params: Value,
 }
 
 /// A game that could not start.
@@ -43,12 +46,22 @@ impl Sim {
     /// Loads the scene and runs each `init`. A broken script does not stall the game: it is among
     /// `faults`, and its entities stand still.
     pub fn start(source: Arc<dyn FileSource>, start: &Start) -> Result<Self, Box<Stalled>> {
+        Self::start_with(source, start, Stops::Undecided)
+    }
+
+    /// The same, for a game that may have run before.
+    pub fn start_with(
+        source: Arc<dyn FileSource>,
+        start: &Start,
+        stops: Stops,
+    ) -> Result<Self, Box<Stalled>> {
         let mut files = Files::new(source.clone());
         let scene = match crate::scene::load(&start.scene, &mut files) {
             Ok(scene) => Arc::new(scene),
             Err(faults) => return Err(Box::new(Stalled { faults, files })),
         };
         let host = Rc::new(RefCell::new(Host::new(World::empty(scene, 0, 1), files, start.seed)));
+        host.borrow_mut().stops.given = stops;
         let stall = |fault| {
             let files = std::mem::replace(&mut host.borrow_mut().files, Files::new(source.clone()));
             Box::new(Stalled { faults: vec![fault], files })
@@ -62,18 +75,25 @@ impl Sim {
             timer: Default::default(),
             scripts_load,
             scene_is_broken: false,
+            scene_params: start.params.clone(),
         };
+        sim.report_scene_warnings();
         if let Some(phase) = start.phase.as_deref().filter(|_| scripts_load) {
             sim.start_at(phase).map_err(|message| stall(Fault::in_file(&start.scene, message)))?;
         }
         host.borrow_mut().world.populate();
-        sim.scripts.start(Value::None);
+        sim.scripts.start(start.params.clone());
         Ok(sim)
     }
 
     /// Whether every script that the scene names could be loaded at the start.
     pub fn started_whole(&self) -> bool {
         self.scripts_load
+    }
+
+    /// What the running scene's stage was given when it began.
+    pub fn scene_params(&self) -> &Value {
+        &self.scene_params
     }
 
     /// The stage's phases, and then those of the other scripts that are loaded.
@@ -117,6 +137,8 @@ impl Sim {
             world.events.push(Event::SceneLoaded(world.scene.path.clone()));
             (host.damage, host.patterns, host.broken_next_scene) = Default::default();
         }
+        self.report_scene_warnings();
+        self.scene_params = params.clone();
         self.timer.profile.add_scripts(self.scripts.take_times());
         match Scripts::new(&self.host) {
             Ok(scripts) => self.scripts = scripts,

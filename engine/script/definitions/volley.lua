@@ -15,6 +15,7 @@
 ---@field on_hit? fun(self: Entity, other: Entity, damage: integer) It was hit by a missile, by `contact` or by `damage`. `other` is nil for a `damage` with no source.
 ---@field on_touch? fun(self: Entity, other: Entity) Its hitbox began to touch one of another side, where having no team is a side too. On a missile: it hit `other`.
 ---@field on_graze? fun(self: Entity, missile: Entity) A missile came within its `graze`.
+---@field on_crush? fun(self: Entity, solid: Entity?) Its body began to be squeezed against a solid, with no room to move away.
 ---@field on_spent? fun(self: Entity, reason: "hit"|"solid"|"lifetime") It is a missile, and is used up.
 ---@field on_death? fun(self: Entity) Its health ran out.
 ---@field on_event? fun(self: Entity, name: string, ...: any) Somebody called `emit`, or `send` to it.

@@ -178,20 +178,6 @@ for name, member in next, show.api do
   api[name] = member
 end
 
----@param members table
----@param names string[]
----@return string[]
-local function function_names(members, names)
-  for name, member in next, members do
-    if type(member) == "function" then
-      names[#names + 1] = name
-    elseif type(member) == "table" then
-      function_names(member, names)
-    end
-  end
-  return names
-end
-
-host.know_functions(function_names({ api, methods }, { "require" }))
+host.know_globals(api)
 
 return api

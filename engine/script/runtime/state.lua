@@ -29,6 +29,7 @@
 ---@field phase integer The phase that its missiles count toward.
 ---@field params table
 ---@field script Script?
+---@field last_script Script? Once it has left the world: the script that it had.
 ---@field origin Scope? Where it was spawned.
 ---@field init Scope?
 ---@field run Scope? Its `run` or its current phase.
