@@ -25,7 +25,7 @@ pub struct Simulation(Sim);
 impl Simulation {
     /// Loads a scene file. `Err` holds the faults that kept it from starting.
     pub fn open(scene: impl AsRef<Path>) -> Result<Self, Vec<Fault>> {
-        crate::script::Scripts::set_backstop(crate::app::pacer::stopwatch);
+        crate::script::Scripts::set_backstop(crate::app::pacer::CLOCKS);
         let game = Game::at(scene.as_ref()).map_err(|fault| vec![fault])?;
         Sim::start(game.source, &game.start).map(Self).map_err(|stalled| stalled.faults)
     }

@@ -35,7 +35,7 @@ use cli::{Cli, Command};
 
 /// Runs the `volley` command.
 pub fn command_line(built_in: demo::BuiltIn) -> ExitCode {
-    crate::script::Scripts::set_backstop(pacer::stopwatch);
+    crate::script::Scripts::set_backstop(pacer::CLOCKS);
     if let Some(outcome) = bundle::play_own_game() {
         return exit::status(outcome);
     }

@@ -3,8 +3,15 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
+
+use crate::script::Clocks;
+
 /// A game that has fallen further behind than this gives the time up, and does not race.
 const MAX_BACKLOG: Duration = Duration::from_millis(250);
+
+/// For the backstop.
+pub const CLOCKS: Clocks = Clocks { wall: stopwatch, thread: || ThreadTime::now().as_duration() };
 
 /// The time since it was first called.
 pub fn stopwatch() -> Duration {

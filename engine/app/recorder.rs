@@ -10,10 +10,9 @@ use super::exit::{Failure, Outcome};
 use crate::assets::{MemorySource, Save};
 use crate::components::Tick;
 use crate::events::Event;
-use crate::input::TickInput;
+use crate::input::{Stop, TickInput};
 use crate::replay::{Check, Encoder, MAGIC, Recording};
 use crate::sim::{Sim, Start};
-use crate::world::World;
 
 /// A killed process loses less than a second of the game, and of the clock if the game runs slowly.
 const LONGEST_UNWRITTEN: Duration = Duration::from_millis(900);
@@ -58,12 +57,13 @@ impl Recorder {
         Event::Printed(format!("recording has stopped: {why}"))
     }
 
-    /// Records a game that is on tick 0. It takes the game's first reads.
+    /// Records a game that is on tick 0. It takes the game's first reads and its stops.
     pub fn start(path: &Path, start: &Start, sim: &mut Sim) -> Result<Self, Failure> {
         let mut recording = Recording::new(start.clone());
         sim.take_first_reads();
         recording.files = MemorySource(sim.files().known().clone());
         recording.add_check(0, Check::Hash(sim.world().hash()));
+        recording.add_stops(0, sim.scripts().take_stops());
         Self::create(path, &recording)
     }
 
@@ -83,11 +83,18 @@ impl Recorder {
 
     /// Adds the tick that has just run, with the files that it first read. After an `Err`, drop
     /// the recorder: the file plays up to its last whole second.
-    pub fn record(&mut self, input: &TickInput, reads: &[Save], world: &World) -> Outcome {
-        self.record_checked(input, reads, Check::due(world), world.clock.rate)
+    pub fn record(&mut self, input: &TickInput, reads: &[Save], sim: &mut Sim) -> Outcome {
+        self.record_stops(&sim.scripts().take_stops())?;
+        let world = sim.world();
+        self.record_checked(input, reads, Check::due(&world), world.clock.rate)
     }
 
-    /// The same, for a caller that has the tick's check already.
+    /// Adds the stops of the tick that is about to be recorded, and of the edits before it.
+    pub fn record_stops(&mut self, stops: &[Stop]) -> Outcome {
+        self.encoder.stops(stops).map_err(|why| failure(&self.path, why))
+    }
+
+    /// Like `record`, for a caller that has recorded the tick's stops and has its check.
     pub fn record_checked(
         &mut self,
         input: &TickInput,

@@ -94,7 +94,7 @@ impl Session {
                 self.unsaid.extend(sim.step(&input));
                 let reads = sim.take_first_reads();
                 if let Ok(Some(recorder)) = &mut self.recorder
-                    && let Err(failure) = recorder.record(&input, &reads, &sim.world())
+                    && let Err(failure) = recorder.record(&input, &reads, sim)
                 {
                     self.unsaid.push(Recorder::notice_of(&failure));
                     self.recorder = Err(failure);

@@ -80,7 +80,7 @@ fn at_full_speed(game: &Game, options: &Options) -> Outcome {
         let input = pilot.input(&sim.world(), 1).into();
         say_events(&sim.step(&input));
         if let Some(recorder) = &mut recorder {
-            recorder.record(&input, &sim.take_first_reads(), &sim.world())?;
+            recorder.record(&input, &sim.take_first_reads(), &mut sim)?;
         }
         options.after_tick(&sim)?;
     }

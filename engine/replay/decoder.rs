@@ -1,12 +1,15 @@
 //! A recording's bytes, which may be anything, read back.
 
 use super::blocks::{Block, Chain};
-use super::v1::{MAX_RECORD_BYTES, Record};
+use super::records::{MAX_RECORD_BYTES, Record};
 use super::{Check, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Maker, Recording};
 use crate::assets::{MAX_FILE_BYTES, Save};
 use crate::components::Tick;
-use crate::input::{Controls, TickInput};
+use crate::input::{Controls, Stop, TickInput};
 use crate::sim::Start;
+
+/// Each took a second to make, and a replay looks through them all whenever another script runs.
+const MAX_STOPS_PER_TICK: usize = 10_000;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum Unreadable {
@@ -29,12 +32,14 @@ pub enum Unreadable {
 pub fn decode(file: &[u8]) -> Result<Recording, Unreadable> {
     let file = file.strip_prefix(MAGIC).ok_or(Unreadable::Foreign)?;
     let (version, mut file) = file.split_first_chunk().ok_or(Unreadable::Unbegun)?;
-    match u16::from_le_bytes(*version) {
+    let version = u16::from_le_bytes(*version);
+    match version {
         0 => return Err(Unreadable::Damaged(0)),
         1..=FORMAT_VERSION => {}
         newer => return Err(Unreadable::Newer(newer)),
     }
-    let (mut decoder, mut chain, mut unread) = (Decoder::default(), Chain::default(), Vec::new());
+    let mut decoder = Decoder { version, ..Decoder::default() };
+    let (mut chain, mut unread) = (Chain::default(), Vec::new());
     loop {
         match chain.read(&mut file) {
             Block::Whole(content) => unread.extend(content),
@@ -44,6 +49,7 @@ pub fn decode(file: &[u8]) -> Result<Recording, Unreadable> {
         let used = decoder.take_records(&unread)?;
         unread.drain(..used);
     }
+    decoder.recording.add_stops(decoder.recording.ticks(), Vec::new());
     let recording = &decoder.recording;
     match recording.is_finished {
         true if !file.is_empty() || !unread.is_empty() => Err(decoder.damaged()),
@@ -55,6 +61,7 @@ pub fn decode(file: &[u8]) -> Result<Recording, Unreadable> {
 #[derive(Default)]
 struct Decoder {
     recording: Recording,
+    version: u16,
     has_start: bool,
     /// For the next tick.
     controls: Option<Controls>,
@@ -100,7 +107,10 @@ impl Decoder {
     fn take(&mut self, record: Record, attached: &[u8]) -> Option<()> {
         let is_first = !std::mem::replace(&mut self.has_start, true);
         let recording = &mut self.recording;
-        if recording.is_finished || is_first != matches!(record, Record::Start { .. }) {
+        if recording.is_finished
+            || record.version() > self.version
+            || is_first != matches!(record, Record::Start { .. })
+        {
             return None;
         }
         match record {
@@ -123,6 +133,14 @@ impl Decoder {
             }
             Record::Hash(hash) => self.check(Check::Hash(u64::from_le_bytes(hash))),
             Record::End => recording.is_finished = true,
+            Record::Stop { tick, script, steps } => {
+                let earlier = recording.all_stops().last().map_or(0, |stop| stop.tick);
+                let is_in_order = tick >= earlier && tick.checked_sub(recording.ticks())? <= 1;
+                if !is_in_order || recording.stops_of(tick).len() >= MAX_STOPS_PER_TICK {
+                    return None;
+                }
+                recording.add_stops(tick, vec![Stop { tick, script, steps }]);
+            }
         }
         Some(())
     }

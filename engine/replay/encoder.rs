@@ -1,10 +1,10 @@
 //! A game as a recording's bytes, handed out as it goes on.
 
 use super::blocks::Chain;
-use super::v1::{self, MAX_RECORD_BYTES, Record};
+use super::records::{self, MAX_RECORD_BYTES, Record};
 use super::{Check, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Recording};
 use crate::assets::{Content, Save};
-use crate::input::{Controls, TickInput};
+use crate::input::{Controls, Stop, TickInput};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TooLong {
@@ -44,13 +44,21 @@ impl Encoder {
         for (path, content) in &so_far.files.0 {
             encoder.put_file(Record::Read, path, content)?;
         }
+        encoder.stops(so_far.stops_of(0))?;
         if let Some(Check::Hash(hash)) = so_far.check(0) {
             encoder.hash(hash)?;
         }
         for tick in 1..=so_far.ticks() {
+            encoder.stops(so_far.stops_of(tick))?;
             encoder.tick(&so_far.input(tick), &[], so_far.check(tick))?;
         }
         Ok(encoder)
+    }
+
+    /// Adds the backstop's stops. Those of a tick go before it, so that no file has it without them.
+    pub fn stops(&mut self, stops: &[Stop]) -> Result<(), TooLong> {
+        let record = |&Stop { tick, script, steps }| Record::Stop { tick, script, steps };
+        stops.iter().try_for_each(|stop| self.put(&record(stop)))
     }
 
     /// Adds a tick, with the files that were first read during it.
@@ -67,11 +75,11 @@ impl Encoder {
             self.put_file(Record::Save, &save.path, &save.content)?;
         }
         for edit in &input.edits {
-            self.put(&Record::Edit(v1::Edit::of(edit)))?;
+            self.put(&Record::Edit(records::Edit::of(edit)))?;
         }
         if input.controls != self.controls {
             self.controls = input.controls.clone();
-            self.put(&Record::Controls(v1::Controls::of(&input.controls)))?;
+            self.put(&Record::Controls(records::Controls::of(&input.controls)))?;
         }
         match check {
             None => self.put(&Record::Tick),
@@ -110,11 +118,14 @@ impl Encoder {
 
     fn put_file(
         &mut self,
-        kind: fn(v1::File) -> Record,
+        kind: fn(records::File) -> Record,
         path: &str,
         content: &Content,
     ) -> Result<(), TooLong> {
-        self.put(&kind(v1::File { path: path.to_owned(), content: v1::Content::of(content) }))?;
+        self.put(&kind(records::File {
+            path: path.to_owned(),
+            content: records::Content::of(content),
+        }))?;
         self.open.extend(content.as_deref().unwrap_or_default());
         Ok(())
     }

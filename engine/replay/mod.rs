@@ -4,7 +4,7 @@ mod blocks;
 mod decoder;
 mod encoder;
 mod recording;
-mod v1;
+mod records;
 mod verify;
 
 pub use decoder::decode;
@@ -16,7 +16,7 @@ pub use {decoder::Unreadable, verify::Difference};
 
 /// How every recording begins. The format's version follows, as two bytes.
 pub const MAGIC: &[u8] = b"VOLLEY REC\r\n\x1a\0";
-const FORMAT_VERSION: u16 = 1;
+const FORMAT_VERSION: u16 = 2;
 
 /// The most memory that a recording may take once it is read. Writing stops at the same point.
 pub const MAX_WEIGHT: usize = 1 << 30;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::assets::{MemorySource, Save};
 use crate::components::Tick;
-use crate::input::{Controls, Edit, TickInput};
+use crate::input::{Controls, Edit, Stop, Stops, TickInput};
 use crate::sim::Start;
 use crate::world::World;
 
@@ -70,6 +70,10 @@ pub struct Recording {
     /// The tick after the last may have some already: those made while paused.
     edits: BTreeMap<Tick, Vec<Edit>>,
     checks: Vec<(Tick, Check)>,
+    /// In the order of their ticks.
+    stops: Vec<Stop>,
+    /// The last tick that has run as it now stands, so that its stops are known.
+    decided: Option<Tick>,
 }
 
 impl Recording {
@@ -102,10 +106,11 @@ impl Recording {
         }
     }
 
-    /// Adds an edit to a tick. The checks from there on no longer hold.
+    /// Adds an edit to a tick. The checks and stops from there on no longer hold.
     pub fn add_edit(&mut self, tick: Tick, edit: Edit) {
         self.edits.entry(tick).or_default().push(edit);
         self.checks.truncate(self.checks.partition_point(|(at, _)| *at < tick));
+        self.forget_stops_after(tick.saturating_sub(1));
     }
 
     /// Beyond the end, the last controls are held.
@@ -139,6 +144,36 @@ impl Recording {
         self.checks.last().map(|(tick, _)| *tick)
     }
 
+    /// Notes that a tick has run, or more edits made on it, and what the backstop stopped there.
+    pub fn add_stops(&mut self, tick: Tick, stops: Vec<Stop>) {
+        self.decided = self.decided.max(Some(tick));
+        for stop in stops {
+            self.stops.insert(self.stops.partition_point(|other| other.tick <= stop.tick), stop);
+        }
+    }
+
+    /// What a run of a tick has to repeat. Tick 0 is the start.
+    pub fn stops(&self, tick: Tick) -> Stops {
+        match self.decided >= Some(tick) {
+            true => Stops::Decided(self.stops_of(tick).to_vec()),
+            false => Stops::Undecided,
+        }
+    }
+
+    pub fn all_stops(&self) -> &[Stop] {
+        &self.stops
+    }
+
+    pub(super) fn stops_of(&self, tick: Tick) -> &[Stop] {
+        let from = &self.stops[self.stops.partition_point(|stop| stop.tick < tick)..];
+        &from[..from.partition_point(|stop| stop.tick == tick)]
+    }
+
+    fn forget_stops_after(&mut self, last: Tick) {
+        self.stops.truncate(self.stops.partition_point(|stop| stop.tick <= last));
+        self.decided = self.decided.min(Some(last));
+    }
+
     /// Forgets what came after a tick, but for the edits made while paused on it.
     pub fn cut(&mut self, last: Tick) {
         self.ticks = self.ticks.min(last);
@@ -146,6 +181,7 @@ impl Recording {
         self.saves.retain(|tick, _| *tick <= last);
         self.edits.retain(|tick, _| tick - 1 <= last);
         self.checks.retain(|(tick, _)| *tick <= last);
+        self.forget_stops_after(last);
     }
 
     /// The same play for other files: with no saves, and with players that nothing can hurt.

@@ -3,49 +3,98 @@
 //! A collection changes where a deleted key goes back into a table, and so the order of `pairs`.
 //! It therefore happens only between ticks, whole, and on a rule that no clock or address affects.
 
+use legion::IntoQuery;
 use mlua::Lua;
 
-use super::watchdog;
+use super::Scripts;
+use super::watchdog::{self, Heap};
+use crate::world::ScriptLink;
 
 const MEGABYTE: usize = 1 << 20;
 /// What all scripts may keep, beyond their entities' share.
-pub const KEPT_LIMIT: usize = 256 * MEGABYTE;
-pub const ENTITY_SHARE: usize = 3072;
-/// The most that Lua can take during one tick, and in all.
+const KEPT_LIMIT: usize = 256 * MEGABYTE;
+const ENTITY_SHARE: usize = 3072;
+const MOST_FOR_ENTITIES: usize = 2500 * MEGABYTE;
+/// So much of what stopped scripts have left in other hands does not count against the rest.
+const MOST_LEFT_BEHIND: usize = 512 * MEGABYTE;
+/// The most that scripts can take during one tick, and that Lua can in all.
 const GROWTH_LIMIT: usize = 640 * MEGABYTE;
 const HARD_LIMIT: usize = 4000 * MEGABYTE;
+/// A script is stopped this long before an allocation would fail, since stopping it allocates too.
+const RESERVE: usize = 256 * MEGABYTE;
 pub const REFUSED: &str = "the script asked for more memory than Lua may take (640 MB more in one tick, 4,000 MB in all), and is stopped";
 const LEAST_GARBAGE: usize = 2 * MEGABYTE;
 
 #[derive(Default)]
 pub struct Collector {
+    pub heap: Heap,
     /// The bytes of objects made since the last collection.
     pub new_objects: usize,
     /// The garbage that the inspector's looking has made since, which must not hasten the next.
     pub unseen: usize,
-    /// What the last collection left, rounded up to a power of two to hide the bytes that vary.
-    kept: usize,
+    /// What the last collection left. Every use rounds it up, to hide the bytes that vary.
+    left: usize,
 }
 
 impl Collector {
-    /// Collects if it is time to, and says whether more than `allowed` bytes were left.
-    pub fn run(&mut self, lua: &Lua, allowed: usize) -> mlua::Result<bool> {
-        let kept = self.kept.max(LEAST_GARBAGE);
+    fn is_due(&self, lua: &Lua, allowed: usize) -> bool {
+        let kept = self.left.next_power_of_two().max(LEAST_GARBAGE);
+        let full = self.left.next_multiple_of(32 * MEGABYTE).max(allowed);
         // Tables' slots are not among the objects, so the total is the net under the rule.
-        let net = (kept * 4 + 32 * MEGABYTE).min(kept.max(allowed) + 64 * MEGABYTE);
+        let net = (kept * 4 + 32 * MEGABYTE).min(full + 64 * MEGABYTE);
         let held = watchdog::memory_of(lua, None).saturating_sub(self.unseen);
-        let is_due = self.new_objects > kept / 2 || held > net;
-        let is_over = is_due && self.collect(lua)? > allowed;
-        lua.set_memory_limit((lua.used_memory() + GROWTH_LIMIT).min(HARD_LIMIT))?;
-        Ok(is_over)
+        self.new_objects > kept / 2 || held > net
     }
 
     /// Returns the bytes that are left.
-    pub fn collect(&mut self, lua: &Lua) -> mlua::Result<usize> {
-        lua.gc_collect()?;
+    fn collect(&mut self, lua: &Lua) -> usize {
+        // It fails only if it cannot allocate, and then what is left is too much.
+        let _ = self.heap.follow(|| lua.gc_collect());
         lua.gc_stop();
-        let left = watchdog::memory_of(lua, None);
-        (self.kept, self.new_objects, self.unseen) = (left.next_power_of_two(), 0, 0);
-        Ok(left)
+        (self.left, self.new_objects, self.unseen) = (watchdog::memory_of(lua, None), 0, 0);
+        self.left
+    }
+
+    /// Sets how much Lua may take from here.
+    fn make_room(&mut self, lua: &Lua) {
+        let limit = (lua.used_memory() + GROWTH_LIMIT + RESERVE).min(HARD_LIMIT);
+        let room = limit.saturating_sub(lua.used_memory() + RESERVE);
+        self.heap.set_ceiling(watchdog::memory_of(lua, None) + room);
+        // It fails only for a VM with another's allocator.
+        let _ = lua.set_memory_limit(limit);
+    }
+}
+
+impl Scripts {
+    /// Call between ticks.
+    pub fn collect_garbage(&mut self) {
+        let entities = self.linked_entities();
+        let share = ENTITY_SHARE.min(MOST_FOR_ENTITIES / entities.max(1));
+        let left_behind = self.collector.heap.left_behind().min(MOST_LEFT_BEHIND);
+        let allowed = KEPT_LIMIT + share * entities + left_behind;
+        if self.collector.is_due(&self.lua, allowed) && self.collector.collect(&self.lua) > allowed
+        {
+            self.collector.make_room(&self.lua);
+            let message = format!(
+                "the script keeps too much memory (scripts may keep {} MB), and is stopped",
+                KEPT_LIMIT / MEGABYTE
+            );
+            let arguments = (share, message, self.collector.left - allowed, entities);
+            let stopped: Option<Vec<u32>> = self.call("stop_greediest", arguments);
+            self.collector.collect(&self.lua);
+            self.collector.heap.disown(&stopped.into_iter().flatten().collect());
+        }
+        self.collector.make_room(&self.lua);
+    }
+
+    /// The bytes that Lua holds, garbage included.
+    pub fn memory(&self) -> usize {
+        watchdog::memory_of(&self.lua, None)
+    }
+
+    fn linked_entities(&self) -> usize {
+        let world = &self.host.borrow().world;
+        let mut query = world.kept(<&ScriptLink>::query);
+        query.iter_chunks(&world.ecs).map(|chunk| chunk.archetype().entities().len()).sum()
     }
 }

@@ -5,6 +5,7 @@
 
 mod bindings;
 mod convert;
+pub mod hints;
 mod host;
 mod hot;
 mod inspect;
@@ -16,28 +17,26 @@ mod shared_buffer;
 mod shots;
 mod slips;
 mod sources;
-mod stop_log;
+pub mod syntax;
 mod vm;
 mod watchdog;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use legion::IntoQuery;
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
 #[cfg(feature = "internals")]
 pub use bindings::OPTION_TABLES;
 pub use host::{Host, SharedHost};
 pub use inspect::ScriptView;
-pub use stop_log::StopLog;
 pub use vm::LIBRARY;
-pub use watchdog::Stopwatch;
+pub use watchdog::{Clocks, StopLog, Stopwatch};
 
 use crate::assets::script_path;
 use crate::diagnostics::Fault;
+use crate::input::{Stop, Stops};
 use crate::schema::Value;
-use crate::world::ScriptLink;
 
 /// One scene's Lua VM.
 pub struct Scripts {
@@ -59,6 +58,8 @@ impl Scripts {
     /// Makes a VM and loads the scripts that the host's scene names. None has started yet.
     pub fn new(host: &SharedHost) -> Result<Self, Fault> {
         host.borrow_mut().vm = host::VmState::default();
+        let next_tick = host.borrow().world.clock.birth_tick;
+        host.borrow_mut().stops.begin_scene(next_tick);
         let (lua, main) =
             vm::create(host).map_err(|error| internal_fault(&host.borrow(), &error))?;
         let mut scripts = Self {
@@ -118,29 +119,14 @@ impl Scripts {
         }
     }
 
-    /// Call between ticks.
-    pub fn collect_garbage(&mut self) {
-        let linked = |host: &Host| -> usize {
-            host.world
-                .kept(<&ScriptLink>::query)
-                .iter_chunks(&host.world.ecs)
-                .map(|chunk| chunk.archetype().entities().len())
-                .sum()
-        };
-        let allowed = memory::KEPT_LIMIT + memory::ENTITY_SHARE * linked(&self.host.borrow());
-        if self.collector.run(&self.lua, allowed).unwrap_or(true) {
-            let limit = memory::KEPT_LIMIT >> 20;
-            let message = format!(
-                "the script keeps too much memory (scripts may keep {limit} MB), and is stopped"
-            );
-            self.call::<()>("stop_greediest", (memory::ENTITY_SHARE, message));
-            let _ = self.collector.collect(&self.lua);
-        }
+    /// Says what is decided for whatever runs next: a tick, or edits.
+    pub fn expect_stops(&mut self, stops: Stops) {
+        self.host.borrow_mut().stops.given = stops;
     }
 
-    /// The bytes that Lua holds, garbage included.
-    pub fn memory(&self) -> usize {
-        watchdog::memory_of(&self.lua, None)
+    /// The stops that the backstop has made since the last call, which a recording needs.
+    pub fn take_stops(&mut self) -> Vec<Stop> {
+        std::mem::take(&mut self.host.borrow_mut().stops.made)
     }
 
     /// Each script's time since the last call, by its path.
@@ -158,14 +144,14 @@ impl Scripts {
             host.reset_queue();
             (host.world.clock, host.world.call_sites.enabled)
         };
-        watchdog::begin(self.stopwatch);
-        let result =
-            self.main.call((name, clock.tick, clock.birth_tick, clock.rate, tracing, arguments));
-        self.collector.new_objects += watchdog::end(|script, time| {
+        watchdog::begin(self.stopwatch, clock.tick, &mut self.host.borrow_mut().stops);
+        let arguments = (name, clock.tick, clock.birth_tick, clock.rate, tracing, arguments);
+        let result = self.collector.heap.follow(|| self.main.call(arguments));
+        let host = &mut *self.host.borrow_mut();
+        self.collector.new_objects += watchdog::end(&mut host.stops, |script, time| {
             self.times.resize(self.times.len().max(script + 1), Duration::ZERO);
             self.times[script] += time;
         });
-        let host = &mut *self.host.borrow_mut();
         host.flush_shots();
         host.pull_all_hot();
         result.unwrap_or_else(|error| {

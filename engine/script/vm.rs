@@ -1,6 +1,7 @@
 //! Makes a Luau VM with the runtime in it, and compiles files for it.
 
 mod metered;
+mod next;
 // Windows refuses a second definition of a name that its C library has.
 #[cfg(unix)]
 mod sine;
@@ -21,8 +22,8 @@ pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/librar
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 
 /// Native code for these would take longer to make than it could ever save.
-const COLD_MODULES: [&str; 7] =
-    ["check", "inspect", "modules", "patterns", "reload", "shape", "testing"];
+const COLD_MODULES: [&str; 8] =
+    ["check", "inspect", "memory", "modules", "patterns", "reload", "shape", "testing"];
 
 const MAX_SOURCE_BYTES: usize = 4 << 20;
 /// Making native code takes far longer than compiling, and a file this long is data.
@@ -44,6 +45,7 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     // Luau paces its collector by the clock, which shows in `pairs` order. `memory` collects instead.
     lua.gc_stop();
     metered::install(&lua)?;
+    next::install(&lua)?;
     let bound = bindings::create(&lua, host)?;
     bound.set("watch", watchdog::install(&lua)?)?;
     native::bind(&lua, &bound)?;
@@ -53,7 +55,7 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     let globals = lua.globals();
     globals.set("require", &require)?;
     globals.set_safeenv(true);
-    watchdog::begin(None);
+    watchdog::begin(None, 0, &mut watchdog::StopLog::default());
     let main = require.call("runtime.main")?;
     // Every script shares these, so none may change them.
     globals.for_each(|_: mlua::Value, value: mlua::Value| {

@@ -103,7 +103,7 @@ fn a_damaged_newer_or_foreign_file_gets_a_clear_message() {
     };
     for (file, message) in [
         (with(usize::MAX, 4), "a.rec: the recording is damaged after tick 120"),
-        (with(MAGIC.len(), 2), "format version 3, and this Volley reads up to version 1"),
+        (with(MAGIC.len(), 1), "format version 3, and this Volley reads up to version 2"),
         (sample()[..40].to_vec(), "cut short before the game's files end"),
         (SCENE.into(), "a.rec: this is not a Volley recording"),
         (Vec::new(), "a.rec: this is not a Volley recording"),

@@ -36,6 +36,17 @@ impl Call {
         unsafe { ffi::lua_toboolean(self.0, at) != 0 }
     }
 
+    /// Whether `string.find` tries its pattern in one place only.
+    fn is_anchored(&self, arguments: c_int) -> bool {
+        let is_plain = arguments >= 4 && self.is_true(4);
+        // SAFETY: as above; and a string has a first byte, since it ends with a zero.
+        !is_plain
+            && unsafe {
+                ffi::lua_type(self.0, 2) == ffi::LUA_TSTRING
+                    && *ffi::lua_tostring(self.0, 2).cast::<u8>() == b'^'
+            }
+    }
+
     fn count(&self) -> c_int {
         // SAFETY: the frame is running.
         unsafe { ffi::lua_gettop(self.0) }
@@ -95,9 +106,11 @@ static METERS: &[Meter] = &[
     },
     Meter {
         after: |call, results| {
-            let found = call.number(-results, call.size(1));
-            let has_start = call.count() - results >= 3;
-            (found - if has_start { call.number(3, 1.0).max(0.0) } else { 0.0 }) / 32.0
+            let arguments = call.count() - results;
+            let start = if arguments >= 3 { call.number(3, 1.0) } else { 0.0 };
+            let start = if start < 0.0 { (call.size(1) + start).max(0.0) } else { start };
+            let given_up_at = if call.is_anchored(arguments) { start } else { call.size(1) };
+            (call.number(-results, given_up_at) - start) / 32.0
         },
         ..meter(c"string", c"find", |call| call.search(if call.is_true(4) { 128.0 } else { 4.0 }))
     },
@@ -119,7 +132,7 @@ static METERS: &[Meter] = &[
     meter(c"buffer", c"copy", |call| call.number(5, call.size(3)).min(call.size(3)) / 64.0),
     meter(c"buffer", c"tostring", |call| call.size(1) / 16.0),
     meter(c"buffer", c"readstring", |call| call.number(3, 0.0).min(call.size(1)) / 16.0),
-    meter(c"buffer", c"writestring", |call| call.size(3) / 64.0),
+    meter(c"buffer", c"writestring", |call| call.number(4, call.size(3)).min(call.size(3)) / 64.0),
 ];
 
 /// Call before any chunk is loaded, since a chunk keeps the functions that it finds.

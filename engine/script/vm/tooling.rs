@@ -1,12 +1,12 @@
 //! What the commands ask of a VM, besides playing.
 
 use crate::schema::Value;
-use crate::script::{Scripts, Stopwatch, watchdog};
+use crate::script::{Clocks, Scripts, watchdog};
 
 impl Scripts {
-    /// Gives every VM of this process a clock, for the slow operators that work does not count.
-    pub fn set_backstop(clock: Stopwatch) {
-        watchdog::set_backstop(clock);
+    /// Gives every VM of this process clocks, for the slow operators that work does not count.
+    pub fn set_backstop(clocks: Clocks) {
+        watchdog::set_clocks(clocks);
     }
 
     /// Loads a file as a module, and returns each `test.case` in it. A failure is among the faults.

@@ -1,4 +1,4 @@
-//! Version 1 of the format: the records that the blocks hold, one after another, in postcard.
+//! The format: the records that the blocks hold, one after another, in postcard.
 //!
 //! These types are the format, and must open for ever. None of them is or holds a type of the
 //! engine's, so a change there fails to compile here and cannot alter the bytes. Never reorder or
@@ -38,6 +38,12 @@ pub enum Record {
     /// The hash that the last tick left, or the start.
     Hash([u8; 8]),
     End,
+    /// Since version 2. The backstop stopped a script on the last tick, or does on the next.
+    Stop {
+        tick: u32,
+        script: u32,
+        steps: u64,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
@@ -91,6 +97,11 @@ pub enum Token {
 }
 
 impl Record {
+    /// The first version of the format that has it.
+    pub fn version(&self) -> u16 {
+        if matches!(self, Self::Stop { .. }) { 2 } else { 1 }
+    }
+
     /// How many bytes of a file follow it.
     pub fn attached(&self) -> usize {
         match self {
