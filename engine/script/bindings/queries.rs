@@ -1,13 +1,15 @@
 //! Finding entities.
 
+mod tags;
+
+use std::cell::RefCell;
+
 use legion::{IntoQuery, component};
 use mlua::LuaString;
 
 use super::Binder;
-use crate::components::{EntityId, Identity, PlayerComponent, TagsComponent, TransformComponent};
-use crate::diagnostics::nearest;
+use crate::components::{EntityId, Identity, PlayerComponent, TransformComponent};
 use crate::math::Vec2;
-use crate::schema::{FieldValue, Text};
 use crate::script::watchdog;
 use crate::world::World;
 
@@ -24,37 +26,16 @@ fn players(world: &World) -> Vec<(EntityId, Vec2)> {
     players
 }
 
-/// The message for a tag that nothing has and that looks like a slip for one that a prefab has.
-fn misspelt_tag(world: &World, tag: &str) -> Option<String> {
-    if world.tags.count(tag) > 0 {
-        return None;
-    }
-    watchdog::charge(world.scene.prefabs.len() as i64 * 20);
-    let lists =
-        world.scene.prefabs.values().filter_map(|prefab| prefab.field::<TagsComponent>("value"));
-    let declared: Vec<Text> =
-        lists.flat_map(|tags| <std::sync::Arc<[Text]>>::from_value(tags).to_vec()).collect();
-    if declared.iter().any(|known| **known == *tag) {
-        return None;
-    }
-    match nearest(tag, &declared) {
-        _ if world.scene.prefabs.contains_key(tag) => {
-            Some(format!("`{tag}` is a prefab and not a tag; give it `tags: [\"{tag}\"]`"))
-        }
-        Some((..=2, known)) => {
-            Some(format!("no prefab has the tag `{tag}`; did you mean `{known}`?"))
-        }
-        _ => None,
-    }
-}
-
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.function("find", |host, key: mlua::Value| match &key {
         mlua::Value::String(name) => host.world.names.find(&name.to_string_lossy()).next(),
         _ => key.as_u64().filter(|id| host.world.is_alive(*id)),
     })?;
-    binder.function("check_tag", |host, tag: LuaString| {
-        misspelt_tag(&host.world, &tag.to_string_lossy())
+    let hints = RefCell::new(tags::TagHints::default());
+    binder.function("check_tag", move |host, tag: LuaString| {
+        let (world, tag) = (&host.world, tag.to_string_lossy());
+        let is_unused = world.tags.count(&tag) == 0;
+        is_unused.then(|| hints.borrow_mut().problem_with(&world.scene, &tag)).flatten()
     })?;
     binder
         .function("count", |host, tag: LuaString| host.world.tags.count(&tag.to_string_lossy()))?;

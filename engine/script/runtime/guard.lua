@@ -72,6 +72,24 @@ function guard.failure(result)
   return { message = message, traceback = traceback() }
 end
 
+---The warnings of this tick, so that one in a loop costs little.
+---@type table<string, true>, integer?
+local warned, warned_on = {}, nil
+
+---Warns at the running script's line.
+---@param message string
+function guard.warn(message)
+  if warned_on ~= state.tick then
+    warned, warned_on = {}, state.tick
+  end
+  local stack = traceback()
+  local key = message .. stack
+  if not warned[key] then
+    warned[key] = true
+    host.warn(state.script.path, message, stack)
+  end
+end
+
 ---From here on, work and memory count against this script.
 ---@param script Script
 function guard.enter(script)

@@ -89,6 +89,7 @@ local function welcome(id, acting, params, was_fired)
   for key, value in next, params or NO_OPTIONS do
     record.params[key] = value
   end
+  state.script.adopted = (state.script.adopted or 0) + 1
   host.charge(WORK_REFUND)
   behaviour.assign(record, path)
   return record

@@ -1,0 +1,87 @@
+-- Finding entities.
+
+local behaviour = require("runtime.behaviour")
+local check = require("runtime.check")
+local guard = require("runtime.guard")
+local host = require("host")
+local hot = require("runtime.hot")
+local state = require("runtime.state")
+
+local by_id = state.by_id
+
+local queries = {}
+
+---An entity's table is made only once, which is no fault of the script that first finds it.
+local WORK_REFUND = -150
+
+---@param id integer
+---@return Record
+local function adopt(id)
+  state.script.adopted = (state.script.adopted or 0) + 1
+  host.charge(WORK_REFUND)
+  return behaviour.record_for(id)
+end
+
+---@param id integer?
+---@return Entity?
+local function entity_for(id)
+  return id and (by_id[id] or adopt(id)).entity
+end
+
+---@param ids integer[]
+---@return Entity[]
+local function entities_for(ids)
+  local found = {}
+  for index, id in ipairs(ids) do
+    found[index] = (by_id[id] or adopt(id)).entity
+  end
+  return found
+end
+
+---@param tag any
+---@return string
+local function known_tag(tag)
+  check.type(tag, "string", "a tag")
+  local problem = host.check_tag(tag)
+  if problem then
+    guard.warn(problem)
+  end
+  return tag
+end
+
+---@param name_or_id string|integer
+---@return Entity?
+function queries.find(name_or_id)
+  if type(name_or_id) ~= "number" then
+    check.type(name_or_id, "string", "the argument of `find`, if not an id,")
+  end
+  return entity_for(host.find(name_or_id))
+end
+
+---@param tag string
+---@return Entity[]
+function queries.find_all(tag)
+  return entities_for(host.find_all(known_tag(tag)))
+end
+
+---@param tag string
+---@return integer
+function queries.count(tag)
+  return host.count(known_tag(tag))
+end
+
+---@param to Entity
+---@param tag string
+---@return Entity?
+function queries.nearest(to, tag)
+  local record = check.entity(to, "the first argument of `nearest`")
+  local x, y = hot.locate(to, "nearest")
+  return entity_for(host.nearest(known_tag(tag), record.id, x, y))
+end
+
+---@return Entity[]
+function queries.players()
+  return entities_for(host.players())
+end
+
+return queries
