@@ -38,7 +38,8 @@ pub struct Verifier<'a> {
 impl<'a> Verifier<'a> {
     /// `Err` holds the faults that keep the recorded game from starting.
     pub fn new(recording: &'a Recording) -> Result<Self, Vec<Fault>> {
-        let sim = Sim::start(Arc::new(recording.files.clone()), &recording.start);
+        let files = Arc::new(recording.files.clone());
+        let sim = Sim::start_with(files, &recording.start, recording.stops(0));
         Ok(Self { sim: sim.map_err(|stalled| stalled.faults)?, recording, last_match: None })
     }
 
@@ -51,6 +52,14 @@ impl<'a> Verifier<'a> {
             }
             self.last_match = Some(tick);
         }
-        Ok((tick < self.recording.ticks()).then(|| self.sim.step(&self.recording.input(tick + 1))))
+        Ok((tick < self.recording.ticks()).then(|| self.run(tick + 1)))
+    }
+
+    fn run(&mut self, tick: Tick) -> Vec<Event> {
+        let mut input = self.recording.input(tick);
+        // The edits were made on the tick before, and their stops are among its.
+        self.sim.apply_edits(&std::mem::take(&mut input.edits));
+        self.sim.scripts().expect_stops(self.recording.stops(tick));
+        self.sim.step(&input)
     }
 }
