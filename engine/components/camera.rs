@@ -18,7 +18,8 @@ record! {
         vx: f32 = 0.0 => Kind::REAL,
         /// Units per second at which it scrolls down.
         vy: f32 = 0.0 => Kind::REAL,
-        /// A name or tag to keep in the middle, without showing beyond the world's edges.
+        /// A name or tag to keep in the middle, without showing beyond the world's edges. The camera
+        /// starts on it, whatever `x` and `y` are.
         follow: Option<Text> = None => Kind::Optional(&Kind::Text),
         /// About how many seconds it takes to catch up with what it follows.
         lag: f32 = 0.15 => Kind::NON_NEGATIVE,
@@ -26,6 +27,10 @@ record! {
     state {
         /// Its top left corner before this tick, for drawing between ticks.
         previous: Vec2,
+        /// It has been put on what it follows.
+        is_aimed: bool,
+        /// It has begun to move, and from then on only glides.
+        is_under_way: bool,
     }
 }
 

@@ -2,7 +2,7 @@ use super::Component;
 use crate::schema::{Kind, record};
 
 record! {
-    /// Hurts what its hitbox overlaps, unless that is on its own team.
+    /// Hurts what its hitbox overlaps, or what presses on it, unless that is on its own team.
     pub struct ContactComponent as "contact" {
         /// Health taken.
         damage: i32 = 1 => Kind::COUNT,

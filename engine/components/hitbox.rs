@@ -14,6 +14,7 @@ record! {
         /// A circle's or capsule's radius.
         radius: Option<f32> = None => Kind::Optional(&Kind::POSITIVE),
         /// How far a capsule reaches from the entity, along a missile's direction or else its rotation.
+        /// Its turn is swept, up to a quarter turn in one tick.
         length: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
         /// Moves the shape right of the entity's centre.
         offset_x: f32 = 0.0 => Kind::REAL,
@@ -71,6 +72,10 @@ impl HitboxComponent {
                 (Shape::rectangle(size), offset)
             }
         }
+    }
+
+    pub(crate) fn is_capsule(&self) -> bool {
+        self.radius.is_some() && self.length.is_some()
     }
 
     /// How far it can extend from the entity along either axis, whichever way it faces.

@@ -12,7 +12,7 @@ record! {
         owner: EntityId = 0 => Kind::Entity,
         /// Its team: true hits monsters and false hits players.
         from_player: bool = false => Kind::Flag,
-        /// Health taken by a hit.
+        /// Health taken by a hit, in whole points.
         damage: i32 = 1 => Kind::COUNT,
         /// Units per second.
         speed: f32 = 0.0 => Kind::NON_NEGATIVE,
@@ -24,7 +24,8 @@ record! {
         lifetime: f32 = 2.0 => Kind::NON_NEGATIVE,
         /// Radians per second by which it curves.
         turn_rate: f32 = 0.0 => Kind::REAL,
-        /// Radians per second by which it turns toward `target`.
+        /// Radians per second by which it turns toward `target`. It can orbit a target that is inside its
+        /// turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
         homing: f32 = 0.0 => Kind::NON_NEGATIVE,
         /// What it homes on; the nearest enemy when this is nobody alive.
         target: EntityId = 0 => Kind::Entity,

@@ -15,7 +15,7 @@ record! {
         x: f32 = 0.0 => Kind::REAL,
         /// The offset downward.
         y: f32 = 0.0 => Kind::REAL,
-        /// Whether the offset and the entity turn with the parent's rotation.
+        /// Whether the offset and the entity turn with the parent's rotation. So does a straight laser's beam.
         rotate: bool = false => Kind::Flag,
         /// Seconds by which it trails along the parent's path, as a serpent's segment does.
         lag: f32 = 0.0 => Kind::Real(0.0, 10.0),

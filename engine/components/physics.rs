@@ -1,9 +1,11 @@
 use super::Component;
-use super::EntityId;
+use super::{Crusher, EntityId, Placement, Side};
+use crate::math::Vec2;
 use crate::schema::{Kind, record};
 
 record! {
-    /// Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop.
+    /// Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop. A body that
+    /// is crushed stays where it is, with the flags of both sides true, and `on_crush` tells its script.
     pub struct PhysicsComponent as "physics" {
         /// Whether the scene's gravity and terminal velocity apply.
         responds_to_gravity: bool = true => Kind::Flag,
@@ -27,7 +29,26 @@ record! {
     state {
         /// The solid that carries it, or 0.
         floor: EntityId,
+        /// Where the last tick left it.
+        last: Option<Placement>,
+        /// The solids that are inside it.
+        crushers: Vec<Crusher>,
+        is_crushed: bool,
+        was_crushed: bool,
+        /// The velocity that solids took from it on this tick: the way that it was trying to go.
+        stopped: Vec2,
     }
 }
 
 impl Component for PhysicsComponent {}
+
+impl PhysicsComponent {
+    pub(crate) fn flag(&mut self, side: Side) -> &mut bool {
+        match side {
+            Side::Left => &mut self.on_left_wall,
+            Side::Right => &mut self.on_right_wall,
+            Side::Top => &mut self.on_ceiling,
+            Side::Bottom => &mut self.on_floor,
+        }
+    }
+}

@@ -11,6 +11,7 @@ record! {
         /// Units per second at full input; diagonals are no faster.
         speed: f32 = 200.0 => Kind::NON_NEGATIVE,
         /// The missile prefab that the fire button shoots, along its rotation from 30 units ahead.
+        /// It meets whatever is on the way there.
         weapon: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Missile)),
         /// Seconds between shots while the button is held.
         cooldown: f32 = 0.15 => Kind::NON_NEGATIVE,

@@ -1,4 +1,4 @@
-use super::{Component, Team};
+use super::{Component, Team, Tick};
 use crate::schema::{Color, Kind, Map, Named, Text, Value, choice, record};
 
 choice! {
@@ -45,8 +45,8 @@ record! {
         layer: Option<i32> = None => Kind::Optional(&LAYER),
         /// Adds its light to what is behind it, instead of covering it.
         glow: bool = false => Kind::Flag,
-        /// `Travel` turns it the way it moves, `Sideways` mirrors it when it moves left, and `Fixed`
-        /// never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
+        /// `Travel` turns it the way that it moves or tries to, `Sideways` mirrors it when that is left,
+        /// and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
         facing: Facing = Facing::Auto => Facing::KIND,
         /// Radians per second by which the picture turns.
         spin: f32 = 0.0 => Kind::REAL,
@@ -62,6 +62,23 @@ record! {
         flash: bool = true => Kind::Flag,
         /// Draws nothing.
         hidden: bool = false => Kind::Flag,
+    }
+    state {
+        /// When a missile's animation was last changed. `draw` watches other entities itself.
+        changed_on: Option<Tick>,
+        /// The animation before that tick, and when that had been changed.
+        earlier: (Option<Text>, Option<Tick>),
+    }
+}
+
+impl SpriteComponent {
+    /// Starts the animation over. Changing it and changing it back within one tick is no change.
+    pub(crate) fn note_change_from(&mut self, old: Option<Text>, tick: Tick) {
+        if self.changed_on != Some(tick) {
+            self.earlier = (old, self.changed_on);
+        }
+        self.changed_on =
+            if self.earlier.0 == self.animation { self.earlier.1 } else { Some(tick) };
     }
 }
 

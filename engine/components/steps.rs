@@ -34,7 +34,7 @@ record! {
 record! {
     /// Timed changes to a missile, such as stop, re-aim and split. They run no Lua.
     pub struct StepsComponent as "steps" {
-        /// The steps, in order.
+        /// The steps, in order. When a script sets them, they run from the first, counted from then.
         value: Arc<[Step]> = Arc::default() => Kind::List(&Kind::Record(<Step as crate::schema::Record>::SCHEMA)),
     }
     state {
@@ -48,11 +48,13 @@ record! {
 const MAX_STEPS: usize = 256;
 
 impl Component for StepsComponent {
-    fn settle(&mut self, _changed: &Map, _is_new: bool) -> Result<(), String> {
+    fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {
         if self.value.len() > MAX_STEPS {
             return Err(format!("a missile may have {MAX_STEPS} `steps`"));
         }
-        self.taken = self.taken.min(self.value.len() as u32);
+        if changed.contains_key("value") {
+            (self.taken, self.waited) = (0, 0);
+        }
         Ok(())
     }
 }

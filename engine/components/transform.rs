@@ -5,11 +5,11 @@ use crate::schema::{Kind, Map, record};
 record! {
     /// Where the entity's centre is. Every entity has one.
     pub struct TransformComponent as "transform" {
-        /// Units from the left edge. Setting it is a jump, which sweeps nothing.
+        /// Units from the left edge. Setting it is a jump, which sweeps nothing. A `solid` may also be moved in steps.
         x: f32 = 0.0 => Kind::REAL,
         /// Units from the top edge.
         y: f32 = 0.0 => Kind::REAL,
-        /// Radians; 0 points right and a positive angle turns toward +y.
+        /// Radians; 0 points right and a positive angle turns toward +y. Setting it points a straight laser.
         rotation: f32 = 0.0 => Kind::REAL,
     }
     state {

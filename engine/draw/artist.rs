@@ -65,7 +65,7 @@ impl Artist {
     /// Fills `list`, reusing its memory. `between` runs from 0, where the last tick began, to 1.
     pub fn draw(&mut self, world: &World, between: f32, list: &mut DrawList) {
         let now = Instant { tick: world.clock.tick, between, rate: world.clock.rate as f32 };
-        let (camera, whole) = (world.camera(), world.scene.settings.size);
+        let (camera, whole) = (world.camera(), world.scene.bounds().size());
         // The camera has no previous place until it has had a tick.
         let moved = if now.tick == 0 { 1.0 } else { between };
         list.clear();

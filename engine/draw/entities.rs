@@ -145,7 +145,7 @@ impl Entities {
         let began_on = match known {
             Some(known) if known.animation == sprite.animation => known.began_on,
             Some(_) => now.tick,
-            None => identity.born,
+            None => sprite.changed_on.unwrap_or(0).max(identity.born),
         };
         let mut look = Look::of(&world.scene, subject.sprite, hitbox, role, now.since(began_on))?;
         if let Some(health) = subject.health.filter(|_| sprite.flash) {

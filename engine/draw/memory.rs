@@ -1,5 +1,5 @@
 //! What a picture depends on that the world does not keep: when an entity's animation began, and
-//! which way it last moved.
+//! which way it last moved or tried to.
 
 use std::sync::Arc;
 
@@ -7,7 +7,8 @@ use legion::{IntoQuery, component};
 use rustc_hash::FxHashMap;
 
 use crate::components::{
-    EntityId, Facing, Identity, SpriteComponent, Tick, TransformComponent, VelocityComponent,
+    EntityId, Facing, Identity, PhysicsComponent, SpriteComponent, Tick, TransformComponent,
+    VelocityComponent,
 };
 use crate::math::Vec2;
 use crate::schema::Text;
@@ -26,18 +27,30 @@ pub struct Recollection {
 #[derive(Clone, Default)]
 pub struct Memory(FxHashMap<EntityId, Recollection>);
 
+/// The velocity that solids have stopped. Standing on one is not trying to go through it.
+fn thwarted(physics: &PhysicsComponent, gravity: Vec2) -> Vec2 {
+    let pull = if physics.responds_to_gravity { gravity } else { Vec2::ZERO };
+    Vec2::select(pull.cmpeq(Vec2::ZERO), physics.stopped, Vec2::ZERO)
+}
+
 impl Memory {
     pub fn of(&self, id: EntityId) -> Option<&Recollection> {
         self.0.get(&id)
     }
 
     pub fn observe(&mut self, world: &World) {
-        let tick = world.clock.tick;
+        let (tick, gravity) = (world.clock.tick, world.scene.settings.gravity);
         let mut query = world.kept(|| {
-            <(&Identity, &Arc<SpriteComponent>, &VelocityComponent, &TransformComponent)>::query()
-                .filter(!component::<Flight>())
+            <(
+                &Identity,
+                &Arc<SpriteComponent>,
+                &VelocityComponent,
+                &TransformComponent,
+                Option<&PhysicsComponent>,
+            )>::query()
+            .filter(!component::<Flight>())
         });
-        query.for_each(&world.ecs, |(identity, sprite, velocity, transform)| {
+        query.for_each(&world.ecs, |(identity, sprite, velocity, transform, physics)| {
             let turns = matches!(sprite.facing, Facing::Travel | Facing::Sideways);
             if sprite.animation.is_none() && !turns {
                 return;
@@ -48,9 +61,10 @@ impl Memory {
             }
             // A child is carried along with no velocity of its own.
             let carried = (transform.position() - transform.previous).try_normalize();
-            known.heading = velocity.vector().try_normalize().or(carried).or(known.heading);
-            if velocity.vx != 0.0 {
-                known.faces_left = velocity.vx < 0.0;
+            let intent = velocity.vector() + physics.map_or(Vec2::ZERO, |it| thwarted(it, gravity));
+            known.heading = intent.try_normalize().or(carried).or(known.heading);
+            if intent.x != 0.0 {
+                known.faces_left = intent.x < 0.0;
             }
             known.seen_on = tick;
         });

@@ -223,7 +223,9 @@ fn make_stamp(rows: &Rows, row: usize, world: &World, now: Instant, list: &mut D
     let reach = rows.flights[row].reach;
     let circle = HitboxComponent { radius: Some(reach), ..HitboxComponent::default() };
     let hitbox = hitbox.map(|hitbox| if reach > SMALL_REACH { hitbox } else { &circle });
-    let Some(look) = Look::of(&world.scene, sprite, hitbox, role, now.seconds()) else {
+    // A sprite that was changed is one missile's own, so no other shares this stamp.
+    let seconds = sprite.and_then(|it| it.changed_on).map_or(now.seconds(), |tick| now.since(tick));
+    let Some(look) = Look::of(&world.scene, sprite, hitbox, role, seconds) else {
         return Stamp::default();
     };
     // A looping animation can keep in step with the clock, but any other starts at each birth.

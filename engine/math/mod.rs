@@ -23,6 +23,12 @@ pub fn finite(value: f32) -> f32 {
     value.clamp(f32::MIN, f32::MAX)
 }
 
+/// Whether two unit vectors are more than a quarter turn apart, which is too far to sweep.
+pub fn is_jump_in_angle(from: Vec2, to: Vec2) -> bool {
+    // An exact quarter turn may be rounded either way.
+    from.dot(to) < -1e-4
+}
+
 /// A vector's length and direction, or `None` for the zero vector. Nothing overflows on the way.
 pub fn length_and_direction(vector: Vec2) -> Option<(f32, Vec2)> {
     let wide = vector.as_dvec2();

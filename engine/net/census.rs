@@ -4,8 +4,8 @@ use legion::IntoQuery;
 use legion::world::EntryRef;
 
 use crate::components::{
-    EntityId, HealthComponent, Identity, MissileComponent, PlayerComponent, ReplicateComponent,
-    TransformComponent, VelocityComponent,
+    EntityId, HealthComponent, Identity, MissileComponent, PhysicsComponent, PlayerComponent,
+    ReplicateComponent, SolidComponent, TransformComponent, VelocityComponent,
 };
 use crate::math::Vec2;
 use crate::world::{Flight, ScriptLink, World};
@@ -23,6 +23,8 @@ pub struct Row {
     pub is_lively: bool,
     /// It is a player, or asks for its velocity to be sent.
     pub is_exact: bool,
+    /// It is a solid and no body. A predicted ship falls through one that is a little off.
+    pub is_platform: bool,
 }
 
 /// A missile's.
@@ -58,6 +60,7 @@ impl Row {
             }),
             is_lively: false,
             is_exact: false,
+            is_platform: false,
         }
     }
 
@@ -87,12 +90,15 @@ pub fn take(world: &World, rows: &mut Vec<Row>) {
     for chunk in query.iter_chunks(&world.ecs) {
         let layout = chunk.archetype().layout();
         let is_player = layout.has_component::<PlayerComponent>();
+        let is_platform =
+            layout.has_component::<SolidComponent>() && !layout.has_component::<PhysicsComponent>();
         let is_lively = is_player
             || layout.has_component::<ScriptLink>()
             || layout.has_component::<HealthComponent>();
         rows.extend(chunk.into_iter().map(
             |(identity, transform, velocity, missile, flight, sent)| Row {
                 is_lively,
+                is_platform,
                 is_exact: is_player || sent.is_some_and(|sent| sent.velocity),
                 ..Row::new((identity, transform, velocity, missile, flight))
             },

@@ -2,10 +2,10 @@
 
 use crate::systems::collision::{Collision, ContactKind};
 use crate::systems::missile::Missiles;
-use crate::systems::parent::{self, Parents};
+use crate::systems::parent::Parents;
 use crate::systems::pickup::Pickups;
 use crate::systems::solids::Solids;
-use crate::systems::{camera, destruction, edges, movement, physics};
+use crate::systems::{self, destruction, edges, movement, physics};
 use crate::world::World;
 
 #[derive(Default)]
@@ -38,12 +38,7 @@ impl Natives {
         physics::run(world);
         movement::run(world);
         self.parents.run(world);
-        self.solids.run(world);
-        edges::bounce(world);
-        camera::run(world);
-        edges::confine(world);
-        self.parents.correct(world);
-        parent::lay_trails(world);
+        systems::settle(world, &mut self.solids, &self.parents);
         self.missiles.expiring.iter().for_each(|id| world.despawn(*id));
         edges::cull(world);
         destruction::run(world);

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::inner::Inner;
 use super::packed::Fields;
-use crate::components::Tick;
+use crate::components::{Crusher, Tick};
 use crate::events::Cue;
 use crate::math::Vec2;
 use crate::schema::Text;
@@ -83,4 +83,8 @@ pub enum Fix {
     Inner(Inner),
     /// A curved laser's body.
     Trail(Vec<Vec2>),
+    /// The solids that are inside a body.
+    Crushers(Vec<Crusher>),
+    /// The velocity that solids took from a body on this tick.
+    Stopped(Vec2),
 }

@@ -8,13 +8,15 @@ use super::natives::{self, Natives};
 use super::op::{Fix, Gap, MAX_OP_BYTES, NUDGE_SCALE, Op, Weapon};
 use super::packed::Fields;
 use crate::components::{
-    COMPONENTS, ComponentType, EntityId, LaserComponent, MissileComponent, NO_PREFAB,
-    ParentComponent, STAGE, STAGE_COMPONENTS, Spec, Tick, TransformComponent, VelocityComponent,
+    COMPONENTS, CameraComponent, ComponentType, EntityId, LaserComponent, MissileComponent,
+    NO_PREFAB, ParentComponent, PhysicsComponent, STAGE, STAGE_COMPONENTS, Spec, Tick,
+    TransformComponent, VelocityComponent,
 };
 use crate::events::{Cue, Event};
 use crate::math::{Vec2, trig};
 use crate::scene::Scene;
 use crate::schema::{Record, Text};
+use crate::systems::solids::{self, MAX_CRUSHERS};
 use crate::world::{
     Formation, HudContent, HudItem, HudOptions, MAX_CUES_PER_TICK, MAX_HUD_CHARS, MAX_HUD_ITEMS,
     Origin, Shot, World,
@@ -80,6 +82,11 @@ impl Replica {
     /// Ends a run of `Op`s.
     pub fn settle(&mut self) {
         natives::tidy(&mut self.world);
+        // What the server has mended is no script's jump, and where its camera starts is its affair.
+        solids::remember(&mut self.world);
+        if let Some(camera) = self.world.get_mut::<CameraComponent>(STAGE) {
+            camera.is_under_way = true;
+        }
         (self.cursor, self.has_flown) = (STAGE, true);
     }
 
@@ -223,7 +230,7 @@ impl Replica {
         match fix {
             Fix::Born { prefab, name } => return self.bear(id, *prefab, name.clone()),
             Fix::Set(number, fields) => return self.set(id, *number, fields.as_ref()),
-            Fix::Jump(point) | Fix::Move(point) | Fix::Velocity(point) => {
+            Fix::Jump(point) | Fix::Move(point) | Fix::Velocity(point) | Fix::Stopped(point) => {
                 require_finite(&point.to_array())?;
             }
             Fix::Rotate(rotation) => require_finite(&[*rotation])?,
@@ -231,6 +238,7 @@ impl Replica {
             Fix::Trail(path) => {
                 require_finite(&path.iter().flat_map(Vec2::to_array).collect::<Vec<_>>())?
             }
+            Fix::Crushers(all) => require(all.len() <= MAX_CRUSHERS, "too many crushers")?,
             Fix::Inner(_) => {}
         }
         self.fix_motion(id, fix);
@@ -258,6 +266,10 @@ impl Replica {
             }
             Fix::Inner(inner) => inner.put(world, id),
             Fix::Trail(ref path) => world.get_mut::<LaserComponent>(id)?.path = path.clone().into(),
+            Fix::Crushers(ref all) => {
+                world.get_mut::<PhysicsComponent>(id)?.crushers.clone_from(all)
+            }
+            Fix::Stopped(vector) => world.get_mut::<PhysicsComponent>(id)?.stopped = vector,
             Fix::Born { .. } | Fix::Set(..) => {}
         }
         Some(())

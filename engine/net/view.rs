@@ -14,8 +14,8 @@ use super::playout::{Playout, Still};
 use super::replica::{MAX_SHARED_ENTITIES, Replica};
 use crate::components::{
     COMPONENTS, CameraComponent, EntityId, HealthComponent, Identity, ParentComponent,
-    PhysicsComponent, PlayerComponent, STAGE, STAGE_COMPONENTS, SolidComponent, Team, Tick,
-    TransformComponent, VelocityComponent,
+    PhysicsComponent, PlayerComponent, STAGE, STAGE_COMPONENTS, SolidComponent, SpriteComponent,
+    Team, Tick, TransformComponent, VelocityComponent,
 };
 use crate::events::Event;
 use crate::input::PlayerInput;
@@ -239,6 +239,9 @@ impl View {
                 transform.previous = transform.position();
             }
         });
+        let mut sprites = <&mut Arc<SpriteComponent>>::query().filter(component::<Late>());
+        let changed = sprites.iter_mut(&mut world.ecs).filter(|sprite| sprite.changed_on.is_some());
+        changed.for_each(|sprite| Arc::make_mut(sprite).changed_on.iter_mut().for_each(delay));
         let mut healths = <&mut HealthComponent>::query();
         let hurt = healths.iter_mut(&mut world.ecs).filter(|health| health.hurt_on > 0);
         hurt.for_each(|health| delay(&mut health.hurt_on));

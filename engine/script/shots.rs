@@ -10,7 +10,7 @@ use super::host::Host;
 use crate::components::{EntityId, MissileComponent, TeamComponent, TransformComponent};
 use crate::math::{Vec2, length_and_direction, trig};
 use crate::schema::{Field, Kind, Record, Value, record};
-use crate::world::{Formation, MAX_ENTITIES, Origin, Shot};
+use crate::world::{Formation, MAX_ENTITIES, Origin, Shot, Way};
 
 const HEADER: usize = 3;
 const SHOT_HEADER: usize = 7;
@@ -32,7 +32,8 @@ record! {
         stack: u32 = 1 => Kind::Whole(0.0, 100_000.0),
         /// How much faster each missile of a stack is than the one before.
         speed_step: f32 = 0.0 => Kind::REAL,
-        /// How far out along its direction each missile starts.
+        /// How far out along its direction each missile starts. A solid on the way from the firer stops
+        /// it. With a `parent`, it keeps that place.
         radius: f32 = 0.0 => Kind::REAL,
     }
 }
@@ -114,8 +115,10 @@ impl Host {
             if let Some((_, shot)) = last {
                 let origin = Origin { phase: phase as u32, call_site: call_site as u32 };
                 let shot = Shot { position: Vec2::new(x as f32, y as f32), origin, ..shot };
-                let (shot, formation) = apply(shot, options);
-                self.world.fire(&shot, &formation);
+                let (fired, formation) = apply(shot, options);
+                let way =
+                    if fired.position == shot.position { Way::Radius } else { Way::Elsewhere };
+                self.world.fire_from_muzzle(firer, &fired, &formation, way);
             }
         }
         self.world.commit_shots();

@@ -21,7 +21,7 @@ use crate::diagnostics::FaultLog;
 use crate::events::Event;
 use crate::input::TickInput;
 use crate::script::{Host, Scripts, SharedHost, Stopwatch};
-use crate::systems::{self, camera, destruction, edges, movement, parent, physics, player};
+use crate::systems::{self, destruction, edges, movement, parent, physics, player};
 use crate::world::{Firing, World};
 
 /// The same files, start and inputs give the same world on every tick. Lua ties it to its thread.
@@ -97,16 +97,12 @@ impl Sim {
         natives.parents.run(world);
         self.timer.lap("movement");
 
-        natives.solids.run(world);
-        edges::bounce(world);
-        camera::run(world);
-        edges::confine(world);
-        natives.parents.correct(world);
-        parent::lay_trails(world);
+        systems::settle(world, &mut natives.solids, &natives.parents);
         self.timer.lap("solids and edges");
 
+        systems::turning::run(world);
         damage.collision.run(world, &natives.solids.pressed);
-        damage.begin(world, &natives.missiles.expiring);
+        damage.begin(world, &natives.missiles.expiring, &natives.solids.crushed);
         self.timer.lap("collision");
 
         patterns.release(world, faults);

@@ -5,19 +5,21 @@ use crate::math::{Aabb, Vec2, finite};
 use crate::world::World;
 
 pub fn run(world: &mut World) {
-    let (camera, view, dt) = (world.camera(), world.view(), world.clock.dt());
-    let mut corner = view.min + Vec2::new(camera.vx, camera.vy) * dt;
-    if let Some(word) = &camera.follow {
-        let followed =
-            world.names.find(word).chain(world.tags.find(word)).filter_map(|id| world.position(id));
-        if let Some(group) = followed.map(|at| Aabb::spanning(at, at)).reduce(Aabb::union) {
-            let centred = group.min.midpoint(group.max) - view.size() / 2.0;
-            let wanted = centred.min(world.scene.settings.size - view.size()).max(Vec2::ZERO);
-            corner = corner.lerp(wanted, dt / (camera.lag + dt));
-        }
+    let (camera, followed, dt) = (world.camera(), world.followed(), world.clock.dt());
+    // What it follows may be made, or moved to its checkpoint, only once scripts are running.
+    let is_shown = |point| camera.is_aimed && world.view().meets(&Aabb::spanning(point, point));
+    if !camera.is_under_way && followed.is_some_and(|point| !is_shown(point)) {
+        world.aim_camera();
     }
+    let (start, velocity) = (world.view().min, Vec2::new(camera.vx, camera.vy));
+    let mut corner = start + velocity * dt;
+    if let Some(point) = followed {
+        corner = corner.lerp(world.corner_for(point), dt / (camera.lag + dt));
+    }
+    let waits = camera.follow.is_some() && followed.is_none() && velocity == Vec2::ZERO;
     if let Some(camera) = world.get_mut::<CameraComponent>(STAGE).filter(|_| !corner.is_nan()) {
-        camera.previous = view.min;
+        camera.previous = start;
+        camera.is_under_way |= !waits;
         (camera.x, camera.y) = (finite(corner.x), finite(corner.y));
     }
 }

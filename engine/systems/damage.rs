@@ -31,11 +31,13 @@ pub enum Spent {
 pub enum Notice {
     Hit {
         other: EntityId,
-        damage: i32,
+        damage: f64,
     },
     Touch(EntityId),
     Graze(EntityId),
     Spent(Spent),
+    /// It is caught between this solid and another, or the screen's edge.
+    Crush(EntityId),
     /// Its health ran out before its last phase. It dies unless the script gives it more.
     Emptied,
     Death,
@@ -48,6 +50,7 @@ impl Notice {
             Self::Touch(_) => Listens::TOUCH,
             Self::Graze(_) => Listens::GRAZE,
             Self::Spent(_) => Listens::SPENT,
+            Self::Crush(_) => Listens::CRUSH,
             Self::Emptied => Listens::EMPTIED,
             Self::Death => Listens::DEATH,
         }
@@ -60,16 +63,25 @@ pub struct Damage {
     contacts_done: usize,
     /// Latest id first.
     expiring: Vec<EntityId>,
+    /// Bodies with the solids that have begun to crush them, latest id first.
+    crushed: Vec<(EntityId, EntityId)>,
     notices: VecDeque<(EntityId, Notice)>,
 }
 
 impl Damage {
     /// Starts on the contacts that `collision` holds.
-    pub fn begin(&mut self, world: &mut World, expiring: &[EntityId]) {
+    pub fn begin(
+        &mut self,
+        world: &mut World,
+        expiring: &[EntityId],
+        crushed: &[(EntityId, EntityId)],
+    ) {
         self.contacts_done = 0;
         self.expiring.clear();
         self.expiring.extend(expiring);
         self.expiring.sort_unstable_by(|a, b| b.cmp(a));
+        self.crushed.clear();
+        self.crushed.extend(crushed.iter().rev());
         count_down_invulnerability(world);
     }
 
@@ -82,6 +94,10 @@ impl Damage {
                 }
                 self.contacts_done += 1;
                 self.apply(world, contact);
+            } else if let Some((id, solid)) = self.crushed.pop() {
+                if world.is_alive(id) {
+                    self.tell(world, id, Notice::Crush(solid));
+                }
             } else if let Some(id) = self.expiring.pop() {
                 self.expire(world, id);
             } else if let Some(blow) = world.blows.pop_front() {
@@ -121,7 +137,7 @@ impl Damage {
         match kind {
             ContactKind::Hit => self.hit(world, entity, other, time)?,
             ContactKind::Blocked => {
-                stop_at(world, entity, time);
+                self.stop_at(world, entity, time);
                 self.spend(world, entity, Spent::Solid);
             }
             ContactKind::Graze => {
@@ -135,7 +151,7 @@ impl Damage {
             ContactKind::Touch => drop(self.tell(world, entity, Notice::Touch(other))),
             ContactKind::Harm => {
                 let contact = world.get::<ContactComponent>(entity)?.clone();
-                if self.hurt(world, other, entity, contact.damage) {
+                if self.hurt(world, other, entity, contact.damage.into()) {
                     self.collision
                         .touching
                         .insert((entity, other), world.clock.after(contact.interval));
@@ -158,7 +174,7 @@ impl Damage {
         let again_on = || world.pierced.get(&id)?.get(&target).copied();
         let is_repeat =
             missile.pierce > 0 && again_on().is_some_and(|tick| tick > world.clock.tick);
-        if is_repeat || !self.hurt(world, target, id, missile.damage) {
+        if is_repeat || !self.hurt(world, target, id, missile.damage.into()) {
             return None;
         }
         world.totals.hits += 1;
@@ -172,9 +188,16 @@ impl Damage {
                 return Some(());
             }
         }
-        stop_at(world, id, time);
+        self.stop_at(world, id, time);
         self.spend(world, id, Spent::Hit);
         Some(())
+    }
+
+    /// Leaves a missile where its contact was, for handlers to see.
+    fn stop_at(&self, world: &mut World, id: EntityId, time: f32) {
+        if let Some(transform) = world.get_mut::<TransformComponent>(id) {
+            transform.move_to(self.collision.place_at(id, transform, time));
+        }
     }
 
     fn expire(&mut self, world: &mut World, id: EntityId) -> Option<()> {
@@ -202,7 +225,7 @@ impl Damage {
     }
 
     /// Says whether the blow landed. One that lands on something with no health takes nothing.
-    fn hurt(&mut self, world: &mut World, id: EntityId, other: EntityId, damage: i32) -> bool {
+    fn hurt(&mut self, world: &mut World, id: EntityId, other: EntityId, damage: f64) -> bool {
         let (is_player, tick) = (world.get::<PlayerComponent>(id).is_some(), world.clock.tick);
         if !world.is_alive(id) || is_player && world.players_shielded {
             return false;
@@ -211,7 +234,7 @@ impl Damage {
             if health.invulnerable > 0.0 {
                 return false;
             }
-            health.current -= f64::from(damage);
+            health.current -= damage;
             (health.invulnerable, health.hurt_on) = (health.grace, tick);
             let (is_emptied, has_grace) = (health.current <= 0.0, health.grace > 0.0);
             world.any_invulnerable |= has_grace;
@@ -263,13 +286,6 @@ fn read_ahead(world: &World, contacts: &[Contact]) {
 fn award_score(world: &mut World, id: EntityId) {
     if let Some(score) = world.get::<ScoreComponent>(id) {
         world.add_score(score.value);
-    }
-}
-
-/// Leaves a missile where its contact was, for handlers to see.
-fn stop_at(world: &mut World, id: EntityId, time: f32) {
-    if let Some(transform) = world.get_mut::<TransformComponent>(id) {
-        transform.move_to(transform.previous.lerp(transform.position(), time));
     }
 }
 

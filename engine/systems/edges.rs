@@ -2,6 +2,7 @@
 
 use legion::IntoQuery;
 
+use super::solids::{Solids, is_body};
 use crate::components::{
     ConfineComponent, CullComponent, HitboxComponent, Identity, LaserComponent, MissileComponent,
     PhysicsComponent, TransformComponent, VelocityComponent,
@@ -10,57 +11,81 @@ use crate::math::{Aabb, Vec2};
 use crate::world::World;
 
 /// Reflects only what is heading out, so that a body outside comes in and never jitters.
-pub fn bounce(world: &mut World) {
-    let size = world.scene.settings.size;
+pub fn bounce(world: &mut World, solids: &mut Solids) {
+    let bounds = world.scene.bounds();
     let mut bodies = world.kept(
         <(
-            &PhysicsComponent,
+            &Identity,
+            &mut PhysicsComponent,
             &mut TransformComponent,
             &mut VelocityComponent,
             Option<&HitboxComponent>,
             Option<&mut MissileComponent>,
         )>::query,
     );
-    bodies.for_each_mut(&mut world.ecs, |(physics, transform, velocity, hitbox, missile)| {
-        if !physics.bounce {
-            return;
-        }
-        let (shape, offset) = hitbox.map(|hitbox| hitbox.shape(|| Vec2::ZERO)).unwrap_or_default();
-        let (mut position, mut vector) = (transform.position(), velocity.vector());
-        for axis in 0..2 {
-            let fits = shape.extent()[axis] * 2.0 < size[axis];
-            let (extent, offset) =
-                if fits { (shape.extent()[axis], offset[axis]) } else { (0.0, 0.0) };
-            let (low, high) = (extent - offset, size[axis] - extent - offset);
-            let edge = if vector[axis] < 0.0 { low } else { high };
-            if (position[axis] - edge) * vector[axis].signum() > 0.0 && vector[axis] != 0.0 {
-                let was_inside = (transform.previous[axis] - edge) * vector[axis].signum() <= 0.0;
-                if was_inside {
-                    position[axis] = (2.0 * edge - position[axis]).min(high).max(low);
-                }
-                vector[axis] = -vector[axis];
+    bodies.for_each_mut(
+        &mut world.ecs,
+        |(identity, physics, transform, velocity, hitbox, missile)| {
+            if !physics.bounce {
+                return;
             }
-        }
-        if vector != velocity.vector() {
-            transform.move_to(position);
-            *velocity = VelocityComponent::of(vector);
-            missile.into_iter().for_each(|missile| missile.follow(*velocity));
-        }
-    });
+            let (shape, offset) =
+                hitbox.map(|hitbox| hitbox.shape(|| Vec2::ZERO)).unwrap_or_default();
+            let (mut position, mut vector) = (transform.position(), velocity.vector());
+            for axis in 0..2 {
+                let fits = shape.extent()[axis] * 2.0 < bounds.size()[axis];
+                let (extent, offset) =
+                    if fits { (shape.extent()[axis], offset[axis]) } else { (0.0, 0.0) };
+                let (low, high) =
+                    (bounds.min[axis] + extent - offset, bounds.max[axis] - extent - offset);
+                let edge = if vector[axis] < 0.0 { low } else { high };
+                if (position[axis] - edge) * vector[axis].signum() > 0.0 && vector[axis] != 0.0 {
+                    let was_inside =
+                        (transform.previous[axis] - edge) * vector[axis].signum() <= 0.0;
+                    if was_inside {
+                        position[axis] = (2.0 * edge - position[axis]).min(high).max(low);
+                    }
+                    vector[axis] = -vector[axis];
+                }
+            }
+            if vector != velocity.vector() {
+                if let Some(hitbox) = hitbox.filter(|_| is_body(physics, missile.as_deref())) {
+                    solids.shift(identity.id, (hitbox, physics), transform, position);
+                } else {
+                    transform.move_to(position);
+                }
+                *velocity = VelocityComponent::of(vector);
+                missile.into_iter().for_each(|missile| missile.follow(*velocity));
+            }
+        },
+    );
 }
 
-pub fn confine(world: &mut World) {
+pub fn confine(world: &mut World, solids: &mut Solids) {
     let view = world.view();
-    world
-        .kept(<(&ConfineComponent, &mut TransformComponent)>::query)
-        .for_each_mut(&mut world.ecs, |(confine, transform)| {
-            keep_within(transform, confine, &view)
-        });
-}
-
-pub fn keep_within(transform: &mut TransformComponent, confine: &ConfineComponent, view: &Aabb) {
-    let allowed = view.grown(Vec2::splat(-confine.margin));
-    transform.move_to(transform.position().min(allowed.max).max(allowed.min));
+    let mut confined = world.kept(
+        <(
+            &Identity,
+            &ConfineComponent,
+            &mut TransformComponent,
+            Option<&HitboxComponent>,
+            Option<&mut PhysicsComponent>,
+            Option<&MissileComponent>,
+        )>::query,
+    );
+    confined.for_each_mut(
+        &mut world.ecs,
+        |(identity, confine, transform, hitbox, physics, missile)| {
+            let allowed = view.grown(Vec2::splat(-confine.margin));
+            let place = transform.position().min(allowed.max).max(allowed.min);
+            match hitbox.zip(physics).filter(|(_, physics)| is_body(physics, missile)) {
+                Some(body) if place != transform.position() => {
+                    solids.force(identity.id, body, transform, place)
+                }
+                _ => transform.move_to(place),
+            }
+        },
+    );
 }
 
 pub fn cull(world: &mut World) {

@@ -1,7 +1,7 @@
 //! The native systems, one to a file. `sim` runs them in order.
 
 mod blocks;
-pub mod camera;
+mod camera;
 pub mod collision;
 pub mod damage;
 pub mod destruction;
@@ -15,3 +15,17 @@ pub mod pickup;
 pub mod player;
 pub mod solids;
 mod steps;
+pub mod turning;
+
+use crate::world::World;
+
+/// Corrects this tick's movement for solids and edges, alike on a server and on its guests.
+pub fn settle(world: &mut World, solids: &mut solids::Solids, parents: &parent::Parents) {
+    solids.run(world);
+    edges::bounce(world, solids);
+    camera::run(world);
+    edges::confine(world, solids);
+    parents.correct(world);
+    parent::lay_trails(world);
+    solids.finish(world);
+}

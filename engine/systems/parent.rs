@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::components::{
     EntityId, Identity, LaserComponent, ParentComponent, Tick, TransformComponent,
 };
-use crate::math::Vec2;
+use crate::math::{Vec2, is_jump_in_angle, trig};
 use crate::world::World;
 use crate::world::overload::MAX_PATH_POINTS;
 
@@ -71,8 +71,11 @@ fn follow(world: &mut World, child: EntityId, parent: EntityId, is_new_tick: boo
     let (offset, rotates) = (link.offset(&anchor), link.rotate);
     let followed = *link.path.back()?;
     let transform = world.get_mut::<TransformComponent>(child)?;
+    let flipped = rotates
+        && transform.rotation != anchor.rotation
+        && is_jump_in_angle(trig::direction(transform.rotation), trig::direction(anchor.rotation));
     // Joining a parent, or following its jump, is a jump too.
-    if just_joined || parent_jumped {
+    if just_joined || parent_jumped || flipped {
         transform.jump_to(anchor.previous + offset);
     }
     transform.move_to(followed + offset);

@@ -8,7 +8,7 @@ use crate::components::{
 };
 use crate::input::{Controls, PlayerInput};
 use crate::math::{Vec2, trig};
-use crate::world::{Formation, Origin, World};
+use crate::world::{Formation, Origin, Way, World};
 
 /// How far ahead of a player its shots appear.
 const MUZZLE_DISTANCE: f32 = 30.0;
@@ -64,6 +64,7 @@ pub fn run(world: &mut World, controls: &Controls) {
 fn fire(world: &mut World, id: EntityId, weapon: &str) -> Option<()> {
     let mut shot = world.shot_from(id, world.prefabs.index_of(weapon)?, Origin::default())?;
     shot.point(trig::direction(world.get::<TransformComponent>(id)?.rotation));
-    world.fire(&shot, &Formation { radius: MUZZLE_DISTANCE, ..Formation::SINGLE });
+    let formation = Formation { radius: MUZZLE_DISTANCE, ..Formation::SINGLE };
+    world.fire_from_muzzle(id, &shot, &formation, Way::Weapon);
     Some(())
 }

@@ -63,6 +63,7 @@ impl World {
         if component.is::<SpriteComponent>() {
             self.check_sprite_change(id, fields)?;
         }
+        let animation = self.animation_before(id, component);
         let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
         else {
             return Ok(());
@@ -72,6 +73,10 @@ impl World {
         let behaviour = entry.get_component::<BehaviourComponent>().ok().cloned();
         (component.write)(&mut entry, fields)?;
         self.rederive(id, component, lifetime);
+        self.restart_animation(id, animation);
+        if component.is::<TransformComponent>() && fields.contains_key("rotation") {
+            self.point_laser(id);
+        }
         if component.is::<BehaviourComponent>() {
             self.note_behaviour_change(id, behaviour);
         }

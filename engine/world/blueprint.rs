@@ -4,7 +4,7 @@ use legion::Entity;
 use legion::world::Duplicate;
 use rustc_hash::FxHashMap;
 
-use super::ScriptLink;
+use super::{ScriptLink, Turning};
 use crate::components::{
     BehaviourComponent, COMPONENTS, EffectsComponent, HitboxComponent, MissileComponent, Spec,
     TransformComponent, VelocityComponent,
@@ -66,6 +66,9 @@ impl Blueprint {
         if self.has_behaviour {
             entry.add_component(ScriptLink::default());
         }
+        if entry.get_component().is_ok_and(HitboxComponent::is_capsule) {
+            entry.add_component(Turning::default());
+        }
         self.transform = entry.get_component().cloned().unwrap_or_default();
         self.velocity = entry.get_component().copied().unwrap_or_default();
         self.missile = entry.get_component().ok().copied();
@@ -98,6 +101,7 @@ impl Default for Prefabs {
         let mut cloner = Duplicate::new();
         COMPONENTS.iter().for_each(|component| (component.allow_cloning)(&mut cloner));
         cloner.register_copy::<ScriptLink>();
+        cloner.register_copy::<Turning>();
         let blank = Blueprint::new(Text::default(), &Spec::default());
         Self { list: Vec::new(), current: FxHashMap::default(), blank, cloner }
     }

@@ -2,7 +2,7 @@
 
 use legion::IntoQuery;
 
-use super::{Flight, ScriptChange, World};
+use super::{Flight, ScriptChange, Turning, World};
 use crate::components::{
     BehaviourComponent, ComponentType, EntityId, HealthComponent, HitboxComponent, Identity,
     MAX_SEATS, MissileComponent, ParentComponent, PlayerComponent, Spec, TagsComponent, Team,
@@ -61,6 +61,7 @@ impl World {
             self.follow_missile(id);
             self.derive_flight(id, old_lifetime);
         } else if component.is::<HitboxComponent>() {
+            self.derive_turning(id);
             self.derive_flight(id, old_lifetime);
         } else if component.is::<TagsComponent>() {
             self.index_tags(id);
@@ -158,11 +159,16 @@ impl World {
     /// Starts a new child at its place, so that `init` sees it there.
     pub(super) fn snap_to_parent(&mut self, id: EntityId) {
         let parent_id = self.find_parent(id);
-        if let (Some(parent), Some(anchor)) = (self.get::<ParentComponent>(id), self.get(parent_id))
+        if let Some(parent) = self.get::<ParentComponent>(id)
+            && let Some(anchor) = self.get::<TransformComponent>(parent_id)
         {
-            let place = TransformComponent::position(anchor) + parent.offset(anchor);
+            let place = anchor.position() + parent.offset(anchor);
+            let followed = parent.rotate.then_some(anchor.rotation);
             if let Some(transform) = self.get_mut::<TransformComponent>(id) {
                 transform.jump_to(place);
+            }
+            if let Some(turning) = self.get_mut::<Turning>(id) {
+                turning.followed = followed;
             }
         }
     }

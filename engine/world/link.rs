@@ -15,13 +15,15 @@ impl Listens {
     pub const DEATH: Self = Self(16);
     /// It is in a phase before its last, so running out of health does not kill it.
     pub const EMPTIED: Self = Self(32);
+    pub const CRUSH: Self = Self(64);
 
-    pub const NAMED: [(&str, Self); 6] = [
+    pub const NAMED: [(&str, Self); 7] = [
         ("on_hit", Self::HIT),
         ("on_touch", Self::TOUCH),
         ("on_graze", Self::GRAZE),
         ("on_spent", Self::SPENT),
         ("on_death", Self::DEATH),
+        ("on_crush", Self::CRUSH),
         ("emptied", Self::EMPTIED),
     ];
 

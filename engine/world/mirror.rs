@@ -50,10 +50,12 @@ impl World {
 
     /// Like `write`, for fields that were copied from a component that keeps the rules already.
     pub fn overwrite(&mut self, id: EntityId, component: &ComponentType, fields: &Map) {
+        let animation = self.animation_before(id, component);
         if let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity)) {
             let lifetime = entry.get_component().ok().map(|old: &MissileComponent| old.lifetime);
             (component.overwrite)(&mut entry, fields);
             self.rederive(id, component, lifetime);
+            self.restart_animation(id, animation);
         }
     }
 

@@ -6,6 +6,7 @@ mod access;
 mod batch;
 mod blueprint;
 mod call_sites;
+mod camera;
 mod clear;
 mod clock;
 mod derived;
@@ -16,12 +17,14 @@ mod hud;
 mod index;
 mod link;
 mod mirror;
+mod muzzle;
 pub mod overload;
 mod queries;
 mod report;
 mod rescene;
 mod show;
 mod spawn;
+mod turning;
 mod volley;
 
 use std::collections::VecDeque;
@@ -41,8 +44,10 @@ pub use glide::{Course, Glide};
 pub use hud::{Anchor, Hud, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
 pub use link::{Listens, ScriptChange, ScriptLink};
 pub use mirror::Firing;
+pub use muzzle::{Muzzle, Way};
 pub use show::{MAX_CUES_PER_TICK, Moment, Music, Show, color_of};
 pub use spawn::{MAX_ENTITIES, Origin};
+pub use turning::Turning;
 pub use volley::{Formation, Shot};
 
 use crate::components::{
@@ -64,7 +69,7 @@ pub struct Totals {
 pub struct Blow {
     pub target: EntityId,
     pub source: EntityId,
-    pub damage: i32,
+    pub damage: f64,
 }
 
 pub struct World {
@@ -80,6 +85,8 @@ pub struct World {
     /// What the script host has yet to catch up with.
     pub script_changes: VecDeque<ScriptChange>,
     pub blows: VecDeque<Blow>,
+    /// The missiles that have yet to be swept out from their firers, in id order.
+    pub muzzles: Vec<Muzzle>,
     /// Entities whose health may have run out.
     pub wounded: VecDeque<EntityId>,
     /// Whom each piercing missile or laser has hit, with the tick from which it may again.
@@ -124,6 +131,7 @@ impl World {
             show: Show::default(),
             script_changes: VecDeque::new(),
             blows: VecDeque::new(),
+            muzzles: Vec::new(),
             wounded: VecDeque::new(),
             pierced: FxHashMap::default(),
             players_shielded: false,
@@ -218,7 +226,7 @@ impl World {
 
     /// The part of the world that is on the screen.
     pub fn view(&self) -> Aabb {
-        self.camera().view(self.scene.settings.size)
+        self.camera().view(self.scene.bounds().size())
     }
 
     pub fn add_score(&mut self, points: f64) {

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 use super::{Flight, Origin, Shot, World};
 use crate::components::{
     BehaviourComponent, COMPONENTS, ComponentType, EntityId, Identity, MissileComponent, NO_PREFAB,
-    STAGE, STAGE_COMPONENTS, Spec, TransformComponent,
+    STAGE, STAGE_COMPONENTS, Spec, StepsComponent, TransformComponent,
 };
 use crate::scene::{Placed, Scene};
 use crate::schema::{Map, Record, Text, Value};
@@ -35,6 +35,7 @@ impl World {
         self.placed = scene.entities.iter().map(|placed| self.place(placed)).collect();
         // A child may be listed before its parent.
         self.placed.clone().into_iter().for_each(|id| self.snap_to_parent(id));
+        self.aim_camera();
     }
 
     fn place(&mut self, placed: &Placed) -> EntityId {
@@ -133,6 +134,8 @@ impl World {
     }
 
     fn apply_changes(&mut self, id: EntityId, changes: &Changes) {
+        // Saved steps are the same ones, tuned, so a missile goes on from where it has got to.
+        let progress = self.get(id).map(|steps: &StepsComponent| (steps.taken, steps.waited));
         for (component, change) in changes {
             let Change::Set { changed, all } = change else {
                 self.remove_component(id, component);
@@ -150,6 +153,9 @@ impl World {
             if self.write(id, component, &fields).is_err() {
                 let _ = self.write(id, component, all);
             }
+        }
+        if let Some(((taken, waited), steps)) = progress.zip(self.get_mut::<StepsComponent>(id)) {
+            (steps.taken, steps.waited) = (taken.min(steps.value.len() as u32), waited);
         }
     }
 }
@@ -204,15 +210,15 @@ fn differences(before: &Map, after: &Map, defaults: &Map) -> Map {
     differing.map(|key| (key.clone(), value(key))).collect()
 }
 
-/// For each new entity, which old one it is. Names decide; the unnamed are matched when they are
-/// written alike, and the rest of them in order within their prefab.
+/// For each new entity, which old one it is. Those that are written alike match first, then
+/// those of one name, and the unnamed rest in order within their prefab.
 fn match_entities(old: &[Placed], new: &[Placed]) -> Vec<Option<usize>> {
     let by_name: fn(&Placed) -> Option<String> = |placed| placed.name.as_deref().map(str::to_owned);
-    let by_content = |placed: &Placed| placed.name.is_none().then(|| format!("{placed:?}"));
+    let by_content = |placed: &Placed| Some(format!("{placed:?}"));
     let by_prefab = |placed: &Placed| placed.name.is_none().then(|| format!("{:?}", placed.prefab));
     let mut matches = vec![None; new.len()];
     let mut taken = vec![false; old.len()];
-    for key_of in [by_name, by_content, by_prefab] {
+    for key_of in [by_content, by_name, by_prefab] {
         let mut waiting: FxHashMap<String, VecDeque<usize>> = FxHashMap::default();
         for (index, placed) in old.iter().enumerate().filter(|(index, _)| !taken[*index]) {
             if let Some(key) = key_of(placed) {

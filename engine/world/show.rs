@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Hud, Shot, World};
 use crate::components::{
-    EffectsComponent, EntityId, HitboxComponent, MissileComponent, PickupComponent,
+    ComponentType, EffectsComponent, EntityId, HitboxComponent, MissileComponent, PickupComponent,
     PlayerComponent, Role, SolidComponent, SpriteComponent, TeamComponent, Tick,
     TransformComponent,
 };
@@ -137,6 +137,27 @@ impl World {
             scale: 1.0,
             tint: tint.unwrap_or(Role::Missile(shot.missile.team()).color()),
         });
+    }
+
+    /// The animation of a missile whose sprite is about to be written.
+    pub(super) fn animation_before(
+        &self,
+        id: EntityId,
+        written: &ComponentType,
+    ) -> Option<Option<Text>> {
+        written.is::<SpriteComponent>().then(|| self.get::<MissileComponent>(id))??;
+        Some(self.get::<Arc<SpriteComponent>>(id).and_then(|sprite| sprite.animation.clone()))
+    }
+
+    /// Starts a missile's animation over, unless it is still what `animation_before` gave.
+    pub(super) fn restart_animation(&mut self, id: EntityId, before: Option<Option<Text>>) {
+        let tick = self.clock.tick;
+        if let Some(before) = before
+            && let Some(sprite) = self.get_mut::<Arc<SpriteComponent>>(id)
+            && sprite.animation != before
+        {
+            Arc::make_mut(sprite).note_change_from(before, tick);
+        }
     }
 
     /// Checks the animation or frame that is about to be set on an entity's sprite.

@@ -5,10 +5,10 @@ use legion::EntityStore;
 use super::batch::{Batch, Newborn};
 use super::{Flight, ScriptChange, ScriptLink, World};
 use crate::components::{
-    COMPONENTS, CameraComponent, ComponentType, EntityId, GameComponent, Identity, NO_PREFAB,
-    STAGE, Spec,
+    COMPONENTS, CameraComponent, ComponentType, EntityId, GameComponent, HitboxComponent, Identity,
+    NO_PREFAB, STAGE, Spec,
 };
-use crate::schema::{Text, Value};
+use crate::schema::{Record, Text, Value};
 
 pub const MAX_ENTITIES: usize = 2_000_000;
 /// How many entities of one prefab go into legion with one write.
@@ -141,6 +141,9 @@ impl World {
             }
             (component.insert)(&mut entry, &merged)?;
         }
+        if overrides.mentions(HitboxComponent::SCHEMA.name) {
+            self.derive_turning(id);
+        }
         if !overrides.is_empty() {
             self.overrides.insert(id, Overrides::pack(overrides));
         }
@@ -164,7 +167,10 @@ impl World {
         let count = self.staging.rows.len() as EntityId;
         self.insert_staged();
         if self.prefabs.or_blank(first.prefab).needs_welcome {
-            (first.id..first.id + count).for_each(|id| self.welcome_shot(id));
+            (first.id..first.id + count).for_each(|id| {
+                self.keep_place_in_ring(id);
+                self.welcome_shot(id);
+            });
         }
     }
 

@@ -4,7 +4,9 @@ use std::f64::consts::TAU;
 
 use super::batch::Newborn;
 use super::{Firing, Flight, Origin, World};
-use crate::components::{EntityId, MissileComponent, Spec, TeamComponent, TransformComponent};
+use crate::components::{
+    EntityId, MissileComponent, ParentComponent, Spec, TeamComponent, TransformComponent,
+};
 use crate::math::{Vec2, finite, trig};
 use crate::schema::Record;
 
@@ -139,6 +141,9 @@ impl World {
     /// Lays overrides on a missile that has just been fired and committed.
     pub fn override_shot(&mut self, id: EntityId, overrides: &Spec) -> Result<(), String> {
         let overridden = self.override_newborn(id, overrides);
+        if overrides.has::<ParentComponent>() {
+            self.keep_place_in_ring(id);
+        }
         self.welcome_shot(id);
         overridden.inspect_err(|_| self.despawn(id))
     }

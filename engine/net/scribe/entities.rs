@@ -1,10 +1,14 @@
 //! Finds where a replica's entity is not the real one.
 
+use std::sync::Arc;
+
+use glam::BVec2;
+
 use super::shots::on_course_of;
 use super::{Care, Scribe};
 use crate::components::{
-    BehaviourComponent, ComponentType, EntityId, LaserComponent, MissileComponent, NO_PREFAB,
-    PlayerComponent, ReplicateComponent, STAGE,
+    BehaviourComponent, ComponentType, EntityId, Facing, LaserComponent, MissileComponent,
+    NO_PREFAB, PhysicsComponent, PlayerComponent, ReplicateComponent, STAGE, SpriteComponent,
 };
 use crate::math::{Vec2, trig};
 use crate::net::census::{Course, Row};
@@ -84,6 +88,11 @@ impl Scribe {
 
     fn mend_motion(&mut self, real: &Row, copy: &Row) {
         let (id, is_exact) = (real.id, real.is_exact || self.care == Care::Exact);
+        // A platform that a script moves in steps is given the velocity that they come to.
+        let is_paced = real.is_platform && real.course.is_none() && !is_exact;
+        let pace = (real.position - real.previous) * self.replica.world.clock.rate as f32;
+        let is_stepped = real.velocity.cmpeq(Vec2::ZERO) & BVec2::splat(is_paced);
+        let velocity = Vec2::select(is_stepped, pace, real.velocity);
         let rotation = (real.rotation * ROTATION_SCALE).round() / ROTATION_SCALE;
         let rotation = if is_exact || !rotation.is_finite() { real.rotation } else { rotation };
         if rotation != copy.rotation {
@@ -92,7 +101,7 @@ impl Scribe {
         let error = real.position - copy.position;
         let jumped = real.previous.distance_squared(copy.previous) > JUMP * JUMP;
         let is_far = error.abs().max_element() > LONGEST_NUDGE;
-        let is_placed = error != Vec2::ZERO && (jumped || is_far || is_exact);
+        let is_placed = error != Vec2::ZERO && (jumped || is_far || is_exact || is_paced);
         if is_placed {
             if jumped {
                 self.fix(id, Fix::Jump(real.previous));
@@ -112,8 +121,8 @@ impl Scribe {
         if let Some(course) = real.course.filter(|_| is_off && !is_exact) {
             self.steer(id, course);
         }
-        if is_exact && (is_placed || real.velocity != copy.velocity) {
-            self.fix(id, Fix::Velocity(real.velocity));
+        if (is_exact || is_paced) && (is_placed || velocity != copy.velocity) {
+            self.fix(id, Fix::Velocity(velocity));
         }
     }
 
@@ -132,7 +141,27 @@ impl Scribe {
         {
             self.fix(id, Fix::Inner(real));
         }
+        self.mend_body(world, id);
         self.out.len() > start
+    }
+
+    /// What a replica cannot work out from where a body is and how fast it goes.
+    fn mend_body(&mut self, world: &World, id: EntityId) -> Option<()> {
+        let real = world.get::<PhysicsComponent>(id)?;
+        let copy = self.replica.world.get::<PhysicsComponent>(id)?;
+        let way = |stopped: Vec2| (stopped.cmplt(Vec2::ZERO), stopped.cmpgt(Vec2::ZERO));
+        let turns = |sprite: &Arc<SpriteComponent>| {
+            matches!(sprite.facing, Facing::Travel | Facing::Sideways)
+        };
+        let faces_amiss =
+            way(real.stopped) != way(copy.stopped) && world.get(id).is_some_and(turns);
+        if real.crushers != copy.crushers {
+            self.fix(id, Fix::Crushers(real.crushers.clone()));
+        }
+        if faces_amiss {
+            self.fix(id, Fix::Stopped(real.stopped));
+        }
+        Some(())
     }
 
     /// The first component that differs, from number `from` on, with the fields that do.

@@ -50,8 +50,10 @@ impl Host {
         let (id, notice) = self.damage.next_notice(&mut self.world)?;
         let (name, _) = Listens::NAMED.into_iter().find(|(_, bit)| *bit == notice.handler())?;
         let (other, detail) = match notice {
-            Notice::Hit { other, damage } => (other, Value::Number(damage.into())),
-            Notice::Touch(other) | Notice::Graze(other) => (other, Value::None),
+            Notice::Hit { other, damage } => (other, Value::Number(damage)),
+            Notice::Touch(other) | Notice::Graze(other) | Notice::Crush(other) => {
+                (other, Value::None)
+            }
             Notice::Spent(Spent::Hit) => (0, Value::text("hit")),
             Notice::Spent(Spent::Solid) => (0, Value::text("solid")),
             Notice::Spent(Spent::Lifetime) => (0, Value::text("lifetime")),
@@ -113,11 +115,11 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         "damage",
         |host, (target, amount, source): (EntityId, mlua::Value, EntityId)| {
             let amount =
-                Kind::COUNT.check("damage", host.value_of(&amount)?, &*host.world.scene)?;
+                Kind::NON_NEGATIVE.check("damage", host.value_of(&amount)?, &*host.world.scene)?;
             host.world.blows.push_back(Blow {
                 target,
                 source,
-                damage: amount.as_number().unwrap_or_default() as i32,
+                damage: amount.as_number().unwrap_or_default(),
             });
             Ok(())
         },

@@ -8,7 +8,8 @@ use legion::IntoQuery;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::targets::{Group, Swept, Target, Targets};
+use super::swept::Swept;
+use super::targets::{Group, Target, Targets};
 use super::{Contact, ContactKind};
 use crate::components::{
     EntityId, HitboxComponent, Identity, LaserComponent, MissileComponent, PhysicsComponent, Team,
@@ -17,7 +18,7 @@ use crate::components::{
 use crate::math::{Aabb, Shape, Vec2};
 use crate::systems::blocks::{BLOCK, in_blocks};
 use crate::systems::solids::is_body;
-use crate::world::{Clock, Flight, World};
+use crate::world::{Clock, Flight, Turning, World};
 
 type Pierced = FxHashMap<EntityId, FxHashMap<EntityId, Tick>>;
 
@@ -39,10 +40,11 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
             &HitboxComponent,
             Option<&LaserComponent>,
             Option<&PhysicsComponent>,
+            Option<&Turning>,
         )>::query,
     );
     for chunk in query.iter_chunks(&world.ecs) {
-        let (flights, transforms, identities, missiles, hitboxes, lasers, physics) =
+        let (flights, transforms, identities, missiles, hitboxes, lasers, physics, turnings) =
             chunk.into_components();
         let probe_block = |first: usize, block: &[Flight]| {
             let (mut found, pairs, mut counted) = (Vec::new(), Cell::new(0), 0);
@@ -80,7 +82,8 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
                     identity: &identities[row],
                     missile,
                     flight,
-                    head: Swept::new(transform, hitboxes[row].shape(|| missile.direction())),
+                    head: Swept::new(transform, hitboxes[row].shape(|| missile.direction()))
+                        .turning(turnings.map(|turnings| &turnings[row])),
                     laser: lasers.map(|lasers| &lasers[row]),
                     rebounds: physics.is_some_and(|physics| is_body(&physics[row], Some(missile))),
                 };
@@ -236,8 +239,7 @@ impl Probe<'_> {
             .into_iter()
             .flat_map(|laser| laser.path.iter().zip(laser.path.iter().skip(1)));
         ends.map(move |(from, to)| {
-            let middle = from.midpoint(*to);
-            Swept { shape: Shape::capsule(*to - *from, radius), start: middle, end: middle }
+            Swept::still(Shape::capsule(*to - *from, radius), from.midpoint(*to))
         })
     }
 }

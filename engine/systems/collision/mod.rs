@@ -3,12 +3,15 @@
 
 mod crowd;
 mod missiles;
+mod muzzles;
+mod swept;
 mod targets;
 mod touches;
 
 use rustc_hash::FxHashMap;
 
 use crate::components::{EntityId, Tick};
+use crate::math::Vec2;
 use crate::world::World;
 use crate::world::overload::{MAX_CONTACTS_PER_TICK, MAX_PAIRS_PER_TICK};
 
@@ -31,7 +34,7 @@ pub enum ContactKind {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Contact {
-    /// The share of the tick that passes first.
+    /// The share of the tick that passes first. Below 0, a missile is on the way to its muzzle.
     pub time: f32,
     pub entity: EntityId,
     pub kind: ContactKind,
@@ -45,6 +48,8 @@ pub struct Collision {
     /// The pairs that overlap, each with the tick from which `contact` may hurt again.
     pub(super) touching: FxHashMap<(EntityId, EntityId), Tick>,
     targets: targets::Targets,
+    /// Where the missiles that met something before their muzzles were fired from.
+    firers_at: FxHashMap<EntityId, Vec2>,
     touched_before: FxHashMap<(EntityId, EntityId), Tick>,
 }
 
@@ -55,6 +60,7 @@ impl Collision {
         self.targets.gather(world);
         missiles::find(world, &self.targets, &mut self.contacts);
         missiles::find_rebounds(world, &self.targets, pressed, &mut self.contacts);
+        self.find_on_the_way_to_muzzles(world);
         self.find_touches(world, pressed);
         // Where a search gave up depends on the order of storage, so none of it can be kept.
         if self.targets.is_overloaded(self.contacts.len() + self.touching.len()) {
@@ -67,7 +73,14 @@ impl Collision {
             world.overloads.report(None, message);
         }
         let key = |contact: &Contact| {
-            (contact.time.to_bits(), contact.entity, contact.kind, contact.other)
+            // Bits rise with a float's size, so the negative ones are turned round.
+            let bits = contact.time.to_bits().cast_signed();
+            (
+                if bits < 0 { bits ^ i32::MAX } else { bits },
+                contact.entity,
+                contact.kind,
+                contact.other,
+            )
         };
         self.contacts.sort_unstable_by_key(key);
     }

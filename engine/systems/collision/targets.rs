@@ -6,42 +6,15 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use legion::{IntoQuery, component};
 
 use super::crowd::{Crowd, keep_near};
+use super::swept::Swept;
 use crate::components::{
     ContactComponent, EntityId, GrazeComponent, HealthComponent, HitboxComponent, Identity,
     PhysicsComponent, PickupComponent, PlayerComponent, SolidComponent, Team, TeamComponent,
     TransformComponent,
 };
-use crate::math::{Aabb, Grid, Shape, Sieve, Vec2, first_contact, trig};
+use crate::math::{Aabb, Grid, Shape, Sieve, Vec2, trig};
 use crate::world::overload::{MAX_CONTACTS_PER_TICK, MAX_PAIRS_PER_TICK};
-use crate::world::{Flight, Listens, ScriptLink, World};
-
-/// A shape on its path through one tick.
-#[derive(Clone, Copy)]
-pub struct Swept {
-    pub shape: Shape,
-    pub start: Vec2,
-    pub end: Vec2,
-}
-
-impl Swept {
-    #[inline]
-    pub fn new(transform: &TransformComponent, (shape, offset): (Shape, Vec2)) -> Self {
-        Self { shape, start: transform.previous + offset, end: transform.position() + offset }
-    }
-
-    #[inline]
-    pub fn bounds(&self) -> Aabb {
-        Aabb::spanning(self.start, self.end).grown(self.shape.extent())
-    }
-
-    /// The share of the tick after which the two first overlap.
-    #[inline]
-    pub fn meets(&self, other: &Self) -> Option<f32> {
-        let start = self.start.as_dvec2() - other.start.as_dvec2();
-        let end = self.end.as_dvec2() - other.end.as_dvec2();
-        first_contact(&self.shape, &other.shape, start, end - start).map(|time| time as f32 + 0.0)
-    }
-}
+use crate::world::{Flight, Listens, ScriptLink, Turning, World};
 
 #[derive(Clone, Copy, Default)]
 pub struct Traits {
@@ -171,6 +144,7 @@ impl Targets {
                 harms: layout.has_component::<ContactComponent>(),
                 ..Traits::default()
             };
+            let turns = layout.has_component::<Turning>();
             let shielded = shared.is_player && world.players_shielded;
             let (identities, transforms, hitboxes, teams, healths, solids, links) =
                 chunk.into_components();
@@ -184,7 +158,8 @@ impl Targets {
             for &row in &self.rows {
                 let (side, transform, hitbox) = (side_of(row), &transforms[row], &hitboxes[row]);
                 let swept =
-                    Swept::new(transform, hitbox.shape(|| trig::direction(transform.rotation)));
+                    Swept::new(transform, hitbox.shape(|| trig::direction(transform.rotation)))
+                        .turning(turns.then(|| world.get(identities[row].id)).flatten());
                 let traits = Traits {
                     is_solid: solids.is_some() && !hitbox.is_trigger,
                     feels_touch: links.is_some_and(|links| links[row].listens.to(Listens::TOUCH)),

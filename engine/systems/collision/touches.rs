@@ -1,11 +1,11 @@
 //! Hitboxes that are not missiles, meeting each other.
 //!
 //! Only different sides touch, with the teamless as a side of their own, so a heap of monsters or
-//! of pick-ups costs nothing.
+//! of pick-ups costs nothing. A body also touches any solid that stops it, but a team never hurts itself.
 
 use std::cell::Cell;
 
-use super::targets::Target;
+use super::targets::{TEAMLESS, Target};
 use super::{Collision, Contact, ContactKind};
 use crate::components::EntityId;
 use crate::world::World;
@@ -18,7 +18,7 @@ impl Collision {
             return;
         }
         let (sides, pairs) = (&self.targets.sides, Cell::new(0));
-        let mut note = |toucher: &Target, other: &Target, time: f32| {
+        let mut note = |toucher: &Target, other: &Target, time: f32, are_allies: bool| {
             if self.targets.is_overloaded(self.contacts.len() + self.touching.len()) {
                 return;
             }
@@ -40,7 +40,10 @@ impl Collision {
             if traits.feels_touch && before.is_none() {
                 add(ContactKind::Touch);
             }
-            if traits.harms && !other.traits.invulnerable && before.unwrap_or(0) <= world.clock.tick
+            if traits.harms
+                && !are_allies
+                && !other.traits.invulnerable
+                && before.unwrap_or(0) <= world.clock.tick
             {
                 add(ContactKind::Harm);
             }
@@ -63,18 +66,21 @@ impl Collision {
                             && !stops(other, toucher)
                             && let Some(time) = toucher.swept.meets(&other.swept)
                         {
-                            note(toucher, other, time);
+                            note(toucher, other, time, false);
                         }
                     });
                     self.targets.count_pairs(pairs.take());
                 }
             }
         }
-        let find = |id: EntityId| sides.iter().find_map(|group| group.find(id));
+        let find = |id: EntityId| {
+            sides.iter().enumerate().find_map(|(side, group)| Some((side, group.find(id)?)))
+        };
         for &(body, solid) in pressed {
-            if let (Some(body), Some(solid)) = (find(body), find(solid)) {
-                note(body, solid, 1.0);
-                note(solid, body, 1.0);
+            if let (Some((side, body)), Some((other_side, solid))) = (find(body), find(solid)) {
+                let are_allies = side == other_side && side != TEAMLESS;
+                note(body, solid, 1.0, are_allies);
+                note(solid, body, 1.0, are_allies);
             }
         }
     }

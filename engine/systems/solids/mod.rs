@@ -1,0 +1,266 @@
+//! Solids stop bodies, push them and carry them.
+//!
+//! A body sweeps along its path, stops at the first face that it meets and slides on along it. One
+//! that is caught between two solids stays where it is, and is crushed.
+
+mod burial;
+mod mover;
+mod shift;
+mod slide;
+
+use std::cell::Cell;
+
+use legion::{Entity, IntoQuery, component};
+
+use crate::components::{
+    Crusher, EntityId, HitboxComponent, Identity, MissileComponent, PhysicsComponent, Placement,
+    Side, SolidComponent, TransformComponent, VelocityComponent,
+};
+use crate::math::{DVec2, Grid, Vec2};
+use crate::world::World;
+use crate::world::overload::MAX_PAIRS_PER_TICK;
+use burial::Past;
+use mover::{Mover, is_step, start_of_step};
+pub use slide::MAX_CRUSHERS;
+
+struct Solid {
+    id: EntityId,
+    mover: Mover,
+    one_way: bool,
+    /// It is a body whose turn has not come. It stands still, and gives way to what lifts it.
+    unsettled: bool,
+    /// The part of its travel that a script gave it by writing its position.
+    step: DVec2,
+    /// How far its top has risen since the last tick, other than by travel.
+    risen: f64,
+    /// If it is a body, the solids that are inside it.
+    crushers: Vec<Crusher>,
+}
+
+type Body<'a> = (
+    &'a Identity,
+    &'a HitboxComponent,
+    &'a mut PhysicsComponent,
+    &'a mut TransformComponent,
+    &'a mut VelocityComponent,
+    Option<&'a mut MissileComponent>,
+);
+
+#[derive(Default)]
+pub struct Solids {
+    /// Each body that a solid stopped on this tick, with that solid.
+    pub pressed: Vec<(EntityId, EntityId)>,
+    /// Each body whose crush began on this tick, with the solid, in id order.
+    pub crushed: Vec<(EntityId, EntityId)>,
+    solids: Vec<Solid>,
+    any_risen: bool,
+    grid: Grid,
+    pairs_tested: Cell<usize>,
+}
+
+/// Whether solids stop it. Any other missile is used up by them instead.
+pub fn is_body(physics: &PhysicsComponent, missile: Option<&MissileComponent>) -> bool {
+    missile.is_none_or(|missile| physics.rebound > 0.0 && !missile.through_solids)
+}
+
+/// Notes where bodies and solids are. Whatever differs on the next tick is a script's doing.
+pub fn remember(world: &mut World) {
+    world
+        .kept(<(&mut SolidComponent, &TransformComponent, &HitboxComponent)>::query)
+        .for_each_mut(&mut world.ecs, |(solid, transform, hitbox)| {
+            solid.last = Some(Placement::of(transform, hitbox))
+        });
+    let mut bodies =
+        world.kept(<(&mut PhysicsComponent, &TransformComponent, &HitboxComponent)>::query);
+    bodies.for_each_mut(&mut world.ecs, |(physics, transform, hitbox)| {
+        physics.last = Some(Placement::of(transform, hitbox));
+    });
+}
+
+impl Solids {
+    pub fn run(&mut self, world: &mut World) {
+        self.gather(world);
+        self.stop_short_of_muzzles(world);
+        self.settle_loose(world);
+        let mut bodies = world.kept(|| <Body>::query().filter(!component::<SolidComponent>()));
+        bodies.for_each_mut(&mut world.ecs, |body| self.correct(body));
+        if self.is_overloaded() {
+            let message = format!(
+                "too many bodies are among too many solids, so some pass through meanwhile: a tick \
+                 may test {MAX_PAIRS_PER_TICK} pairs"
+            );
+            world.overloads.report(None, message);
+        }
+    }
+
+    /// Ends the tick, once nothing more will move.
+    pub fn finish(&mut self, world: &mut World) {
+        remember(world);
+        self.crushed.sort_unstable();
+    }
+
+    fn is_overloaded(&self) -> bool {
+        self.pairs_tested.get() > MAX_PAIRS_PER_TICK
+    }
+
+    fn index_of(&self, id: EntityId) -> Option<usize> {
+        self.solids.binary_search_by_key(&id, |solid| solid.id).ok()
+    }
+
+    fn find(&self, id: EntityId) -> Option<&Solid> {
+        self.solids.get(self.index_of(id)?)
+    }
+
+    /// Finds the solids, as they have moved on this tick.
+    fn gather(&mut self, world: &mut World) {
+        self.pairs_tested.set(0);
+        self.pressed.clear();
+        self.crushed.clear();
+        self.solids.clear();
+        let mut query = world.kept(
+            <(
+                &Identity,
+                &SolidComponent,
+                &HitboxComponent,
+                &mut TransformComponent,
+                Option<&PhysicsComponent>,
+            )>::query,
+        );
+        query.for_each_mut(&mut world.ecs, |(identity, solid, hitbox, transform, physics)| {
+            if hitbox.is_trigger {
+                return;
+            }
+            let written = transform.previous;
+            // A body's own step is a jump, as any body's is. It counts once the body has settled.
+            if physics.is_none() {
+                transform.previous = start_of_step(transform, solid.last);
+            }
+            let mover = Mover::new(transform, hitbox);
+            let last = solid.last.filter(|last| solid.one_way && is_step(written - last.position));
+            let top = |mover: Mover| mover.centre.y - mover.half.y;
+            self.solids.push(Solid {
+                id: identity.id,
+                mover,
+                one_way: solid.one_way,
+                unsettled: false,
+                step: written.as_dvec2() - transform.previous.as_dvec2(),
+                risen: last.map_or(0.0, |last| top(Mover::resting(last)) - top(mover)),
+                crushers: physics.map(|physics| physics.crushers.clone()).unwrap_or_default(),
+            });
+        });
+        self.any_risen = self.solids.iter().any(|solid| solid.risen > 0.0);
+        self.solids.sort_by_key(|solid| solid.id);
+        self.grid.rebuild(self.solids.iter().map(|solid| solid.mover.swept()));
+    }
+
+    /// Solids that are also bodies, such as crates, go first and from the bottom up, so that what
+    /// stands on one meets it where it has really gone.
+    fn settle_loose(&mut self, world: &mut World) {
+        let mut loose: Vec<_> = world
+            .kept(|| {
+                <(Entity, &Identity, &TransformComponent)>::query()
+                    .filter(component::<SolidComponent>() & component::<PhysicsComponent>())
+            })
+            .iter(&world.ecs)
+            .map(|(entity, identity, transform)| (transform.previous.y, identity.id, *entity))
+            .collect();
+        if loose.is_empty() {
+            return;
+        }
+        loose.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+        for (_, id, _) in &loose {
+            if let Some(index) = self.index_of(*id) {
+                let solid = &mut self.solids[index];
+                (solid.unsettled, solid.mover.travel) = (true, DVec2::ZERO);
+            }
+        }
+        let mut bodies = <Body>::query();
+        for (_, id, entity) in loose {
+            let Ok((identity, hitbox, physics, transform, velocity, missile)) =
+                bodies.get_mut(&mut world.ecs, entity)
+            else {
+                continue;
+            };
+            self.correct((identity, hitbox, &mut *physics, &mut *transform, velocity, missile));
+            if let Some(index) = self.index_of(id) {
+                let (solid, mut stepped) = (&mut self.solids[index], transform.clone());
+                stepped.previous = start_of_step(transform, physics.last);
+                solid.step = transform.previous.as_dvec2() - stepped.previous.as_dvec2();
+                (solid.unsettled, solid.mover) = (false, Mover::new(&stepped, hitbox));
+                solid.crushers.clone_from(&physics.crushers);
+            }
+        }
+        self.grid.rebuild(self.solids.iter().map(|solid| solid.mover.swept()));
+    }
+
+    fn correct(&mut self, (identity, hitbox, physics, transform, velocity, missile): Body) {
+        if is_body(physics, missile.as_deref()) {
+            let before = *velocity;
+            self.resolve(identity.id, hitbox, physics, transform, velocity);
+            let is_stopped = velocity.vector().cmpeq(Vec2::ZERO);
+            physics.stopped = Vec2::select(is_stopped, before.vector(), Vec2::ZERO);
+            if let Some(missile) = missile.filter(|_| before != *velocity) {
+                missile.follow(*velocity);
+            }
+        }
+    }
+
+    /// Corrects one body's movement on this tick.
+    fn resolve(
+        &mut self,
+        id: EntityId,
+        hitbox: &HitboxComponent,
+        physics: &mut PhysicsComponent,
+        transform: &mut TransformComponent,
+        velocity: &mut VelocityComponent,
+    ) {
+        let floor = std::mem::take(&mut physics.floor);
+        (physics.on_floor, physics.on_ceiling) = (false, false);
+        (physics.on_left_wall, physics.on_right_wall) = (false, false);
+        physics.was_crushed = std::mem::take(&mut physics.is_crushed);
+        if self.solids.is_empty() || self.is_overloaded() {
+            return physics.crushers.clear();
+        }
+        let mut body = Mover::new(transform, hitbox);
+        let free_end = body.centre + body.travel;
+        let floor = self.find(floor);
+        let past = physics.last.map(|last| Past::new(last, transform, hitbox, floor, &mut body));
+        if let Some(past) = &past {
+            self.keep_footing(id, &mut body, past);
+        }
+        body.travel += floor.map_or(DVec2::ZERO, |floor| carry(&floor.mover, &body));
+        self.push_out(id, &mut body, past.as_ref(), &mut physics.crushers);
+        let vector = self.slide(id, &mut body, physics, velocity.vector());
+        transform.move_to((transform.position().as_dvec2() + body.centre - free_end).as_vec2());
+        *velocity = VelocityComponent::of(vector + Vec2::ZERO);
+    }
+
+    /// Notes that a solid has stopped a body.
+    fn press(&mut self, id: EntityId, physics: &mut PhysicsComponent, side: Side, solid: EntityId) {
+        *physics.flag(side) = true;
+        if side == Side::Bottom {
+            physics.floor = solid;
+        }
+        self.pressed.push((id, solid));
+    }
+
+    /// Notes that a body is caught between a solid and whatever is on its other side.
+    fn crush(&mut self, id: EntityId, physics: &mut PhysicsComponent, by: Crusher) {
+        *physics.flag(by.side) = true;
+        *physics.flag(by.side.opposite()) = true;
+        if !std::mem::replace(&mut physics.is_crushed, true) && !physics.was_crushed {
+            self.crushed.push((id, by.solid));
+        }
+    }
+}
+
+/// The movement that a body gets from the solid that it still stands on.
+fn carry(floor: &Mover, body: &Mover) -> DVec2 {
+    let gap = (floor.centre - body.centre).abs() - floor.half - body.half;
+    let stands = gap.y.abs() <= body.skin() && gap.x < 0.0;
+    match (stands, body.travel.y < 0.0) {
+        (false, _) => DVec2::ZERO,
+        (true, true) => floor.travel.with_y(0.0),
+        (true, false) => floor.travel,
+    }
+}
