@@ -90,7 +90,7 @@ impl Host {
 
     /// The slots of those that Lua holds.
     fn slots_of(&self, cleared: &[(EntityId, Vec2)]) -> Vec<u32> {
-        watchdog::charge(self.world.population() as i64 + cleared.len() as i64 * 20);
+        watchdog::charge(self.world.population() as i64 / 8 + cleared.len() as i64 * 20);
         let links = cleared.iter().filter_map(|(id, _)| self.world.get::<ScriptLink>(*id));
         links.map(|link| link.slot).filter(|slot| *slot != 0).collect()
     }
@@ -152,7 +152,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         let frames = (1..32).map_while(|level| lua.inspect_stack(level, place)).flatten();
         let found = frames.into_iter().find(|(file, _)| host.vm.sources.0.contains_key(file));
         // Tracing must not change what a script can do.
-        watchdog::charge(-super::WORK_PER_CALL - 1);
+        watchdog::overlook_call(super::WORK_PER_CALL);
         Ok(found.map_or(0, |(file, line)| host.world.call_sites.number(&file, line as u32)))
     })?;
     binder.function("clear_phases", |host, phases: Vec<u32>| {
