@@ -3,7 +3,6 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::check::tokens::{Language, Token, tokens};
 use super::disk::Folder;
 use super::exit::Failure;
 use super::game::Game;
@@ -74,7 +73,7 @@ pub fn scenes_of(source: &dyn FileSource) -> Vec<String> {
         files.retain(|path| !path.contains('/'));
     }
     let is_other = |text: Arc<str>| {
-        matches!(tokens(&text, Language::Ron).first(), Some(Token::Mark("[" | "{")))
+        ron::Deserializer::from_str(&text).is_ok_and(|it| it.remainder().starts_with(['[', '{']))
     };
     files.retain(|path| {
         path.ends_with(".ron") && !text_of(path, &source.read(path)).is_ok_and(is_other)

@@ -6,4 +6,4 @@ mod suggest;
 
 pub use fault::{Fault, SourceText};
 pub use log::FaultLog;
-pub use suggest::{closest, nearest, unknown};
+pub use suggest::{choices, closest, unknown};

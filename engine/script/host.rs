@@ -6,8 +6,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::hints::{Hints, LastPhase};
 use super::shared_buffer::SharedBuffer;
 use super::sources::Sources;
+use super::syntax::{Syntax, SyntaxCache};
 use crate::assets::Files;
 use crate::diagnostics::FaultLog;
 use crate::input::Controls;
@@ -42,9 +44,14 @@ pub struct Host {
 #[derive(Default)]
 pub(super) struct VmState {
     pub sources: Sources,
-    pub slips: super::slips::Slips,
+    pub parsed: SyntaxCache,
+    pub hints: Hints,
     /// What every file can see.
     pub globals: Option<mlua::Table>,
+    /// Tables whose keys are an entity's methods, fields and components.
+    pub entity_names: Vec<mlua::Table>,
+    /// By the script's path.
+    pub last_phases: std::collections::BTreeMap<String, LastPhase>,
     pub lent: lent::Lent,
     pub hot: SharedBuffer<super::hot::Slot>,
     pub shots: SharedBuffer<f64>,
@@ -54,6 +61,13 @@ pub(super) struct VmState {
     pub script_paths: std::collections::BTreeMap<usize, String>,
     /// Why the file that was last asked for could not be read as text.
     pub unreadable: Option<crate::diagnostics::Fault>,
+}
+
+impl VmState {
+    /// The version of a file that is running.
+    pub fn syntax(&self, path: &str) -> Option<Rc<Syntax>> {
+        Some(self.parsed.get(path, self.sources.0.get(path)?))
+    }
 }
 
 impl Host {

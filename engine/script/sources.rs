@@ -1,10 +1,14 @@
 //! The text that the running scripts were compiled from, and faults placed within it.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::Arc;
 
+use super::syntax::{Syntax, SyntaxCache};
+use crate::assets::script_path;
 use crate::diagnostics::{Fault, SourceText};
 
+pub const LIBRARY_PREFIX: &str = "volley/";
 /// Endless recursion leaves thousands, all alike.
 const MAX_FRAMES: usize = 20;
 
@@ -13,7 +17,7 @@ const MAX_FRAMES: usize = 20;
 pub struct Sources(pub BTreeMap<String, Arc<str>>);
 
 /// Splits `file:line` off the front of a message or a traceback's frame.
-fn split_place(text: &str) -> Option<(&str, u32, &str)> {
+pub fn split_place(text: &str) -> Option<(&str, u32, &str)> {
     let (file, rest) = text.split_once(':')?;
     let digits = rest.find(|letter: char| !letter.is_ascii_digit()).unwrap_or(rest.len());
     Some((file, rest[..digits].parse().ok()?, rest[digits..].trim_start_matches([':', ' '])))
@@ -30,12 +34,21 @@ fn explained(message: &str) -> &str {
     }
 }
 
-pub fn is_letter(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
-}
-
-fn is_word_at(line: &str, at: usize, word: &str) -> bool {
-    !line[..at].ends_with(is_letter) && !line[at + word.len()..].starts_with(is_letter)
+/// `lib.patterns`, `lib/patterns` and `lib/patterns.lua` are all `scripts/lib/patterns.lua`.
+/// The second path is for when that is missing: `scripts/lib/patterns/init.lua`.
+pub fn module_path(name: &str) -> Result<(String, Option<String>), String> {
+    let stem = name.strip_suffix(".lua").unwrap_or(name);
+    let file = if stem.contains(['/', '\\']) {
+        format!("{stem}.lua")
+    } else {
+        format!("{}.lua", stem.replace('.', "/"))
+    };
+    if file.starts_with(LIBRARY_PREFIX) {
+        return Ok((file, None));
+    }
+    let path = script_path(&file)?;
+    let in_folder = path.strip_suffix(".lua").map(|folder| format!("{folder}/init.lua"));
+    Ok((path, in_folder))
 }
 
 impl Sources {
@@ -43,17 +56,17 @@ impl Sources {
         SourceText { file: path, text: self.0.get(path).map_or("", |text| text) }
     }
 
-    /// The lines, from 1, on which a word stands outside a comment, once for each time.
-    pub fn lines_with<'a>(
-        &'a self,
-        path: &'a str,
-        word: &'a str,
-    ) -> impl Iterator<Item = (u32, &'a str)> {
-        (1..).zip(self.text(path).text.lines()).flat_map(move |(number, line)| {
-            let code = line.split("--").next().unwrap_or_default();
-            let found = code.match_indices(word).filter(move |(at, _)| is_word_at(code, *at, word));
-            found.map(move |(at, _)| (number, &code[at..]))
-        })
+    /// The file that `require` gives for a name, if it is here or in the standard library.
+    pub fn module(&self, name: &str, parsed: &SyntaxCache) -> Option<Rc<Syntax>> {
+        let (path, in_folder) = module_path(name).ok()?;
+        if let Some(file) = path.strip_prefix(LIBRARY_PREFIX) {
+            return Some(
+                parsed.get(&path, &super::LIBRARY.get_file(file)?.contents_utf8()?.into()),
+            );
+        }
+        let (path, text) =
+            self.0.get_key_value(&path).or_else(|| self.0.get_key_value(&in_folder?))?;
+        Some(parsed.get(path, text))
     }
 
     /// A fault from what Lua said. It lies where the message says if that is one of the game's
@@ -61,12 +74,13 @@ impl Sources {
     /// noticed later: the fault then moves to where that is next assigned.
     pub fn fault(
         &self,
+        parsed: &SyntaxCache,
         script: &str,
         message: &str,
         traceback: &str,
         assigned: Option<&str>,
     ) -> Fault {
-        let is_ours = |file: &str| file.starts_with("runtime/") || file.starts_with("volley/");
+        let is_ours = |file: &str| file.starts_with("runtime/") || file.starts_with(LIBRARY_PREFIX);
         let is_theirs = |file: &str| self.0.contains_key(file);
         let frames: Vec<_> = traceback
             .lines()
@@ -83,10 +97,8 @@ impl Sources {
         }
         let innermost = frames.first().map(|(file, line, _)| (*file, *line));
         let (file, mut line) = place.or(innermost).unwrap_or((script, 1));
-        if let Some(field) = assigned {
-            let assigns = |(_, rest): &(u32, &str)| rest.contains('=') && !rest.contains("==");
-            let lines: Vec<u32> =
-                self.lines_with(file, field).filter(assigns).map(|(number, _)| number).collect();
+        if let Some((field, text)) = assigned.zip(self.0.get(file)) {
+            let lines = parsed.get(file, text).lines_assigning(field);
             line = lines
                 .iter()
                 .find(|number| **number >= line)

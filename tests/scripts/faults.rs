@@ -21,26 +21,6 @@ fn a_failure_has_its_file_line_excerpt_and_traceback_and_stops_only_its_entity()
     }
 }
 
-#[test]
-fn a_call_of_nothing_names_the_likely_slip() {
-    for (statement, hint) in [
-        ("self.vx = math.abs(math.coss(1))", Some("is `coss` a slip for `cos`?")),
-        ("wiat(1)", Some("is `wiat` a slip for `wait`?")),
-        ("self:fyre('shot')", Some("is `fyre` a slip for `fire`?")),
-        ("require('volley.patterns').spirl(self)", Some("is `spirl` a slip for `spiral`?")),
-        ("retraet(self)", Some("is `retraet` a slip for `retreat`?")),
-        ("local waits = nil; waits(1)", None),
-        ("nothing_like_it(1)", None),
-    ] {
-        let script = format!(
-            "local function retreat() end\nreturn {{ run = function(self)\n{statement}\nend }}"
-        );
-        let message = Game::scripted("", &script).step(1).fault().message;
-        assert_contains(&message, "attempt to call");
-        assert_eq!(message.split_once("; ").map(|(_, found)| found), hint, "{statement}");
-    }
-}
-
 /// Each statement is on line 3 of a script.
 #[test]
 fn a_mistake_in_a_call_has_the_calls_line_and_the_nearest_name() {

@@ -2,7 +2,10 @@
 
 mod basics;
 mod faults;
+mod hints;
 mod library;
+mod methods;
+mod parsing;
 mod phases;
 mod rules;
 mod updates;

@@ -3,6 +3,8 @@
 mod balance;
 mod bundle;
 mod check;
+mod check_bosses;
+mod check_names;
 mod lua_tests;
 mod new;
 

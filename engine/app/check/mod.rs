@@ -1,10 +1,10 @@
 //! `volley check`: every fault that can be found without a person playing.
 
-mod lints;
+mod bosses;
+mod prefabs;
 mod runs;
-pub(super) mod tokens;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -15,8 +15,10 @@ use super::exit::{Failure, Outcome};
 use super::project::{Project, counted, on_all_cores, scenes_of};
 use super::terminal::{print, print_text};
 use crate::assets::Files;
-use crate::diagnostics::{Fault, SourceText};
+use crate::diagnostics::Fault;
 use crate::scene::Scene;
+use crate::script::hints::{self, Sources};
+use crate::script::syntax::SyntaxCache;
 use crate::sim::faults_json;
 use runs::Run;
 
@@ -82,8 +84,11 @@ impl Report {
         let paths = only.clone().map_or_else(|| scenes_of(&*project.source), |scene| vec![scene]);
         let loaded: Vec<Loaded> = paths.iter().map(|path| load(project, path)).collect();
         let play = |it: &Loaded| runs::of_scene(&project.source, &it.path, seconds);
-        let runs: Vec<Run> = playable(&loaded).into_par_iter().flat_map(play).collect();
-        let faults = runs.iter().flat_map(|run| run.faults.clone()).collect();
+        let by_scene: Vec<Vec<Run>> = playable(&loaded).into_par_iter().map(play).collect();
+        let outliving = |runs: &Vec<Run>| bosses::outliving(project, runs, seconds);
+        let mut faults: Vec<Fault> = by_scene.par_iter().flat_map(outliving).collect();
+        let runs: Vec<Run> = by_scene.into_iter().flatten().collect();
+        faults.extend(runs.iter().flat_map(|run| run.faults.clone()));
         let mut report = Self { faults, runs, scripts: 0 };
 
         let mut scripts = project.files("scripts", ".lua");
@@ -122,31 +127,37 @@ impl Report {
     }
 
     fn lint(&mut self, project: &Project, scripts: &[String], scenes: &[&Loaded]) {
-        let Ok(globals) = project.blank_game(None).map(|mut sim| sim.scripts().global_names())
-        else {
+        let Ok(builtins) = project.blank_game(None).map(|mut sim| sim.scripts().builtins()) else {
             return;
         };
-        for path in scripts {
-            let Ok(text) = project.text(path) else { continue };
-            let source = SourceText { file: path, text: &text };
-            self.faults.extend(lints::unknown_globals(source, &globals));
+        let with_text = |path: String| project.text(&path).ok().map(|text| (path, text));
+        let game =
+            Sources(project.files("scripts", ".lua").into_iter().filter_map(with_text).collect());
+        let parsed = SyntaxCache::default();
+        let sound: Vec<&Scene> = scenes.iter().filter_map(|it| it.scene.as_ref().ok()).collect();
+        let is_script = |path: &str| sound.iter().any(|scene| scene.scripts.contains(path));
+        let files: Vec<_> = scripts.iter().map(|path| (path.as_str(), is_script(path))).collect();
+        self.faults.extend(hints::unknown_names(&game, &parsed, &builtins, &files));
+        let lua: Vec<_> =
+            game.0.iter().map(|(path, text)| (path, parsed.get(path, text))).collect();
+        let fire_is_shared = lua.iter().any(|(_, syntax)| prefabs::defines_fire(syntax));
+        for (path, syntax) in lua.iter().filter(|(path, _)| scripts.contains(path)) {
             let loads_it = |scene: &&&Loaded| {
                 self.runs
                     .iter()
-                    .any(|run| run.start.scene == scene.path && run.files.contains(path))
+                    .any(|run| run.start.scene == scene.path && run.files.contains(*path))
             };
             let users: Option<Vec<&Scene>> =
                 scenes.iter().filter(loads_it).map(|it| it.scene.as_ref().ok()).collect();
             if let Some(users) = users.filter(|users| !users.is_empty()) {
-                self.faults.extend(lints::unknown_prefabs(source, &users));
+                self.faults.extend(prefabs::unknown(path, syntax, &users, fire_is_shared));
             }
         }
-        let files = project.files("scripts", ".lua").into_iter().chain(scenes_of(&*project.source));
-        let texts: BTreeMap<_, _> =
-            files.filter_map(|path| project.text(&path).ok().map(|text| (path, text))).collect();
-        let sound: Vec<&Scene> = scenes.iter().filter_map(|it| it.scene.as_ref().ok()).collect();
+        let ron =
+            scenes_of(&*project.source).into_iter().filter_map(|path| project.text(&path).ok());
+        let lua = lua.iter().map(|(_, syntax)| &**syntax);
         let made = self.runs.iter().flat_map(|run| run.made.iter().cloned()).collect();
-        self.faults.extend(lints::unused_prefabs(&texts, &sound, &made));
+        self.faults.extend(prefabs::unused(lua, ron, &sound, &made));
     }
 
     /// Into file order, and each once. A script's line has one fault, though each run may word it

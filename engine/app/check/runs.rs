@@ -1,16 +1,17 @@
 //! Playing a scene from its start and from each of its phases.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use legion::IntoQuery;
 use rayon::prelude::*;
 
-use crate::assets::FileSource;
-use crate::components::{EntityId, Identity, Outcome, STAGE, Tick};
+use crate::assets::{FileSource, script_path};
+use crate::components::{BehaviourComponent, EntityId, Identity, Outcome, STAGE, Tick};
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::{Edit, TickInput};
+use crate::script::hints::LastPhase;
 use crate::sim::{Autopilot, Sim, Stalled, Start};
 
 /// Unless `--seconds` is given: game time, and entities times ticks, at the most.
@@ -20,8 +21,8 @@ const ENTITY_TICKS: usize = 2_000_000;
 const OPENING_SECONDS: u32 = 15;
 /// So that what follows a victory, a defeat or a boss's phase runs too.
 const SECONDS_AFTER_THE_END: u32 = 3;
-const MAX_TICKS: Tick = 30_000;
-const MAX_PHASES: usize = 200;
+pub const MAX_TICKS: Tick = 30_000;
+pub const MAX_PHASES: usize = 200;
 
 #[derive(Default)]
 pub struct Run {
@@ -34,15 +35,18 @@ pub struct Run {
     pub made: BTreeSet<String>,
     /// The stage's phases, and the other scripts'.
     declared: (Vec<String>, Vec<String>),
-    begun: Vec<Begun>,
+    pub begun: Vec<Begun>,
+    /// By the script's path, for all but the stage's.
+    pub last_phases: BTreeMap<String, LastPhase>,
 }
 
 /// A phase of a script other than the stage's.
-struct Begun {
-    name: String,
+pub struct Begun {
+    pub name: String,
+    pub script: Option<String>,
     entity: EntityId,
     /// The stage's phase at that time.
-    during: Option<String>,
+    pub during: Option<String>,
     has_ended: bool,
 }
 
@@ -84,6 +88,10 @@ fn bosses_phases(runs: &[Run]) -> Vec<String> {
     starts
 }
 
+pub fn script_of(sim: &Sim, entity: EntityId) -> Option<String> {
+    script_path(&sim.world().get::<BehaviourComponent>(entity)?.script).ok()
+}
+
 fn play(started: Result<Sim, Box<Stalled>>, start: Start, seconds: Option<u32>) -> Run {
     let mut sim = match started {
         Ok(sim) => sim,
@@ -113,7 +121,13 @@ fn play(started: Result<Sim, Box<Stalled>>, start: Start, seconds: Option<u32>) 
                 }
                 Event::PhaseStarted { entity, name } if run.begun.len() < 10 * MAX_PHASES => {
                     let (name, during) = (name.to_string(), stage_phase.clone());
-                    run.begun.push(Begun { name, entity, during, has_ended: false });
+                    run.begun.push(Begun {
+                        name,
+                        script: script_of(&sim, entity),
+                        entity,
+                        during,
+                        has_ended: false,
+                    });
                 }
                 Event::PhaseEnded { entity, .. } => {
                     if let Some(phase) = run.begun.iter_mut().rfind(|it| it.entity == entity) {
@@ -144,6 +158,7 @@ fn play(started: Result<Sim, Box<Stalled>>, start: Start, seconds: Option<u32>) 
         events = sim.step(&TickInput { edits: std::mem::take(&mut edits), ..input });
     }
     run.ticks = sim.tick();
+    run.last_phases = sim.scripts().last_phases();
     run.faults = sim.faults().iter().cloned().collect();
     run.files = sim.files().known().keys().cloned().collect();
     run

@@ -1,33 +1,19 @@
 //! Compiling files, and reporting their faults.
 
+use std::collections::BTreeSet;
+
 use mlua::{Function, Lua, LuaString, Table};
 
 use super::{Binder, reply};
-use crate::assets::{ReadError, script_path, text_of};
+use crate::assets::{ReadError, text_of};
 use crate::diagnostics::{Fault, closest, unknown};
+use crate::script::hints::{LastPhase, habits};
 use crate::script::host::Host;
+use crate::script::sources::{LIBRARY_PREFIX, module_path, split_place};
 use crate::script::{vm, watchdog};
 
-const LIBRARY_PREFIX: &str = "volley/";
 /// Suggesting another lists the game's folder.
 const WORK_PER_MISSING_FILE: i64 = 250_000;
-
-/// `lib.patterns`, `lib/patterns` and `lib/patterns.lua` are all `scripts/lib/patterns.lua`.
-/// The second path is for when that is missing: `scripts/lib/patterns/init.lua`.
-fn module_path(name: &str) -> Result<(String, Option<String>), String> {
-    let stem = name.strip_suffix(".lua").unwrap_or(name);
-    let file = if stem.contains(['/', '\\']) {
-        format!("{stem}.lua")
-    } else {
-        format!("{}.lua", stem.replace('.', "/"))
-    };
-    if file.starts_with(LIBRARY_PREFIX) {
-        return Ok((file, None));
-    }
-    let path = script_path(&file)?;
-    let in_folder = path.strip_suffix(".lua").map(|folder| format!("{folder}/init.lua"));
-    Ok((path, in_folder))
-}
 
 impl Host {
     /// A file that cannot be read is still there, so that compiling it says what is wrong.
@@ -59,8 +45,14 @@ impl Host {
                 })?,
             None => self.source(path)?,
         };
+        self.vm.hints = Default::default();
         vm::compile(lua, path, &text, environment).map_err(|error| match error {
-            mlua::Error::SyntaxError { message, .. } => message,
+            mlua::Error::SyntaxError { message, .. } => {
+                let habit = split_place(&message).and_then(|(_, line, cause)| {
+                    habits::for_syntax(&self.vm.parsed.get(path, &text), line, cause)
+                });
+                habit.map_or(message.clone(), |habit| format!("{message}: {habit}"))
+            }
             other => other.to_string(),
         })
     }
@@ -70,8 +62,10 @@ impl Host {
         if let Some(text) = self.vm.sources.0.get(path) {
             return Ok(text.clone());
         }
-        let bytes = self.files.read_named("module", path).inspect_err(|_| {
+        let bytes = self.files.read_named("module", path).map_err(|problem| {
             watchdog::charge(WORK_PER_MISSING_FILE);
+            habits::for_module(path)
+                .map_or(problem, |habit| format!("unknown module `{path}`: {habit}"))
         })?;
         let text = text_of(path, &Ok(bytes))
             .map_err(|fault| self.vm.unreadable.insert(fault).message.clone())?;
@@ -89,8 +83,9 @@ impl Host {
         match self.vm.unreadable.take() {
             Some(fault) if fault.message == message => fault,
             _ => {
-                let mut fault = self.vm.sources.fault(script, message, traceback, field);
-                self.vm.slips.explain(&self.vm.sources, &mut fault);
+                let mut fault =
+                    self.vm.sources.fault(&self.vm.parsed, script, message, traceback, field);
+                self.vm.add_hint(script, &mut fault);
                 fault
             }
         }
@@ -100,8 +95,8 @@ impl Host {
     fn warn_if_misspelt(&mut self, path: &str, names: Vec<String>, missing: &[String]) {
         for name in names {
             let Some(meant) = closest(&name, missing) else { continue };
-            let lines: Vec<u32> =
-                self.vm.sources.lines_with(path, &name).map(|(line, _)| line).collect();
+            let Some(syntax) = self.vm.syntax(path) else { return };
+            let lines: Vec<u32> = syntax.lines_with(&name).take(2).collect();
             if let [line] = lines[..] {
                 let message = format!("the engine never uses `{name}`; did you mean `{meant}`?");
                 self.faults.report(
@@ -131,14 +126,25 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         host.vm.script_paths.extend((!path.is_empty()).then_some((index, path)));
     })?;
     binder.function("line_of", |host, (path, word): (String, LuaString)| {
-        let (sources, word) = (&host.vm.sources, word.to_string_lossy());
-        let last = sources.text(&path).text.trim_end().lines().count() as u32;
-        sources
-            .lines_with(&path, &word)
-            .next()
-            .filter(|_| !word.is_empty())
-            .map_or(last, |(line, _)| line)
+        let (syntax, word) = (host.vm.syntax(&path), word.to_string_lossy());
+        let first = syntax.filter(|_| !word.is_empty()).and_then(|it| it.lines_with(&word).next());
+        first.unwrap_or_else(|| host.vm.sources.text(&path).text.trim_end().lines().count() as u32)
     })?;
+    binder.function("methods_in", |host, path: String| {
+        let Some(syntax) = host.vm.syntax(&path) else { return Default::default() };
+        watchdog::charge(syntax.text.len() as i64);
+        let called: BTreeSet<&str> = syntax.methods_called().collect();
+        let (defined, lines): (Vec<String>, Vec<u32>) =
+            syntax.methods_defined().map(|(name, line)| (name.to_owned(), line)).unzip();
+        (Vec::from_iter(called.into_iter().map(str::to_owned)), defined, lines)
+    })?;
+    binder.function(
+        "note_last_phase",
+        |host, (path, phase, any_has_health): (String, Table, bool)| {
+            let last = LastPhase::read(&phase, any_has_health);
+            host.vm.last_phases.extend(last.ok().map(|last| (path, last)));
+        },
+    )?;
     // It is called while a shot is half written, so it must not flush the queue.
     binder.with_lua(
         "unknown",
@@ -175,7 +181,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         );
         host.faults.report(&script, Fault { count, ..fault });
     })?;
-    binder.function("know_functions", |host, names: Vec<String>| host.vm.slips.built_in = names)?;
+    binder
+        .function("know_entity_names", |host, tables: Vec<Table>| host.vm.entity_names = tables)?;
     binder.function("know_globals", |host, globals: Table| host.vm.globals = Some(globals))?;
     binder.function("ran_away", |_, (script, message): (usize, LuaString)| {
         let message = message.as_bytes();

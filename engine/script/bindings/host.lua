@@ -35,7 +35,9 @@ function debug.info(subject, what) end
 ---@field find fun(name_or_id: string|number): integer?
 ---@field find_all fun(tag: string): integer[]
 ---@field player_positions fun(): number[]
----@field module_path fun(name: string): string
+---@field module_path fun(name: string): string, string?
+---@field has_file fun(path: string): boolean
+---@field methods_in fun(path: string): string[], string[], integer[]
 ---@field compile fun(path: string, environment: table): function
 ---@field report fun(script: string, message: string, traceback: string, count: integer, field: string?)
 ---@field warn fun(script: string, message: string, traceback: string)

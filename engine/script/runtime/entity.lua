@@ -41,6 +41,13 @@ function metatable.__index(self, key)
     end
     return record[key]
   end
+  local record = record_of[self]
+  local script = record.script or record.last_script
+  local callbacks = script and script.callbacks
+  if callbacks and callbacks.methods[key] then
+    method = callbacks.returned[key]
+    return type(method) == "function" and method or nil
+  end
 end
 
 ---@param self table
@@ -67,6 +74,7 @@ end
 -- Scripts keep the dead for as long as they like, and the runtime must not.
 setmetatable(record_of, { __mode = "k" })
 host.recognise_entities(record_of)
+host.know_entity_names({ methods, OFFSETS, INFO, { id = true, age = true, params = true } })
 
 ---Makes the table for an entity that is in the world. Also returns the path of its script.
 ---@param id integer
@@ -106,6 +114,7 @@ function entity.abandon(record, remains)
   local x, y = record.entity.x, record.entity.y
   rawset(record.entity, "params", record.params)
   local tombstone = { id = record.id, phase = 0, dead = true, remains = remains, last = { x, y } }
+  tombstone.last_script = record.script
   record_of[record.entity], record.last = tombstone, tombstone.last
   state.record_at[record.slot], state.by_id[record.id] = false, nil
   hot.release(record.slot)

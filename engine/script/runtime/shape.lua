@@ -2,6 +2,7 @@
 
 local check = require("runtime.check")
 local host = require("host")
+local methods = require("runtime.methods")
 
 local shape = {}
 
@@ -29,6 +30,8 @@ local PHASE_FIELDS = {
   on_end = "function",
 }
 
+local KINDS = { "function", "number", "string", "table" }
+
 ---No line of the script is running, so the fault goes where the word is written.
 ---@param path string
 ---@param word string
@@ -43,36 +46,51 @@ end
 ---@param fields table<string, string>
 ---@return table
 local function take(path, given, fields)
-  local taken, missing = {}, {}
+  local taken = {}
   for name, kind in next, fields do
     local value = given[name]
-    if value == nil then
-      missing[#missing + 1] = name
-    elseif type(value) ~= kind then
+    if value ~= nil and type(value) ~= kind then
       refuse(path, name, "`%s` must be a %s, not %s", name, kind, check.show(value))
     end
     taken[name] = value
   end
-  local others = {}
-  for name in next, given do
-    if type(name) == "string" and not fields[name] then
-      others[#others + 1] = name
+  return taken
+end
+
+---Warns of a name that is nearly a missing field of the same type.
+---@param path string
+---@param given table
+---@param fields table<string, string>
+---@param taken table
+---@param is_used table<string, true>
+local function warn_if_misspelt(path, given, fields, taken, is_used)
+  for _, kind in ipairs(KINDS) do
+    local others, missing = {}, {}
+    for name, value in next, given do
+      if type(name) == "string" and type(value) == kind and not (fields[name] or is_used[name]) then
+        others[#others + 1] = name
+      end
+    end
+    for name, its_kind in next, fields do
+      missing[#missing + 1] = its_kind == kind and taken[name] == nil and name or nil
+    end
+    if #others > 0 then
+      host.warn_if_misspelt(path, others, missing)
     end
   end
-  host.warn_if_misspelt(path, others, missing)
-  return taken
 end
 
 ---@param path string
 ---@param given table
 ---@return Phase[]
 local function take_phases(path, given)
-  local list, names = {}, {}
+  local list, names, any_has_health = {}, {}, false
   for index, each in ipairs(given) do
     if type(each) ~= "table" then
       refuse(path, "phases", "phase %d must be a table, not %s", index, check.show(each))
     end
     local phase = take(path, each, PHASE_FIELDS)
+    warn_if_misspelt(path, each, PHASE_FIELDS, phase, {})
     if not phase.name then
       refuse(path, "phases", "phase %d needs a `name`", index)
     elseif names[phase.name] then
@@ -83,10 +101,12 @@ local function take_phases(path, given)
       refuse(path, phase.name, "`health` of phase `%s` must be a finite number above 0", phase.name)
     end
     list[index], names[phase.name] = phase, true
+    any_has_health = any_has_health or phase.health ~= nil
   end
   if #list == 0 then
     refuse(path, "phases", '`phases` must be a list such as `{ { name = "opening", run = fn } }`')
   end
+  host.note_last_phase(path, list[#list], any_has_health)
   return list
 end
 
@@ -104,10 +124,13 @@ function shape.of(path, returned)
     )
   end
   local callbacks = take(path, returned, SCRIPT_FIELDS)
+  local names, called = methods.names(path, returned, callbacks)
+  warn_if_misspelt(path, returned, SCRIPT_FIELDS, callbacks, called)
   if callbacks.phases and callbacks.run then
     refuse(path, "phases", "a script has either `run` or `phases`, not both")
   end
   callbacks.phases = callbacks.phases and take_phases(path, callbacks.phases)
+  callbacks.methods, callbacks.returned = names, returned
   return callbacks
 end
 
