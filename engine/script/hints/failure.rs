@@ -17,7 +17,10 @@ const MAX_SUSPECTS: usize = 50;
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Misuse {
     Call,
-    Method { name: String, of_string: bool },
+    Method {
+        name: String,
+        of_string: bool,
+    },
     /// With the key, if that is a string.
     Index(Option<String>),
     Operand,
@@ -76,7 +79,8 @@ impl VmState {
     fn remembered_hint(&mut self, script: &str, fault: &Fault) -> Option<String> {
         let (misuse, syntax) = (Misuse::in_message(&fault.message)?, self.syntax(&fault.file)?);
         let key = ((script.to_owned(), fault.file.clone(), fault.line), misuse);
-        if let Some((_, hint)) = self.hints.0.get(&key).filter(|(its, _)| Rc::ptr_eq(its, &syntax)) {
+        if let Some((_, hint)) = self.hints.0.get(&key).filter(|(its, _)| Rc::ptr_eq(its, &syntax))
+        {
             return hint.clone();
         }
         let hint = self.hint(&syntax, &key.0, &key.1);
@@ -94,7 +98,9 @@ impl VmState {
         if let Misuse::Method { of_string: true, name } = misuse {
             let habit = habits::for_name("string", Some(name));
             let valid = builtins.libraries.get("string")?;
-            return habit.or_else(|| Some(among(near.iter().find(|it| misuse.fits(it))?, valid, true)?.message));
+            return habit.or_else(|| {
+                Some(among(near.iter().find(|it| misuse.fits(it))?, valid, true)?.message)
+            });
         }
         let context = Context {
             outline,

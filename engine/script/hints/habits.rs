@@ -87,7 +87,9 @@ pub fn for_module(path: &str) -> Option<String> {
         "bit32" | "buffer" | "coroutine" | "math" | "string" | "table" | "utf8" => {
             Some(format!("`{name}` is a global, and needs no `require`"))
         }
-        "bit" | "debug" | "ffi" | "io" | "jit" | "lfs" | "os" | "table.new" => for_name(&name, None),
+        "bit" | "debug" | "ffi" | "io" | "jit" | "lfs" | "os" | "table.new" => {
+            for_name(&name, None)
+        }
         _ => None,
     }
 }

@@ -20,7 +20,8 @@ fn fields_set(game: &Sources, parsed: &SyntaxCache) -> BTreeSet<String> {
         let fields = outline.into_iter().flat_map(|outline| outline.fields.values());
         names.extend(fields.flat_map(|fields| fields.keys().cloned()));
         for [token] in syntax.windows() {
-            let may_be_set = token.kind == Kind::Text || token.kind == Kind::Name && outline.is_none();
+            let may_be_set =
+                token.kind == Kind::Text || token.kind == Kind::Name && outline.is_none();
             if may_be_set && !names.contains(token.text) {
                 names.insert(token.text.to_owned());
             }
@@ -64,7 +65,8 @@ fn suspects<'a>(
 ) -> impl Iterator<Item = &'a Access> {
     let accesses = &context.outline.accesses;
     let key = |access: &'a Access| (&access.holder, &access.name);
-    let tested: BTreeSet<_> = accesses.iter().filter(|it| it.usage == Usage::Tested).map(key).collect();
+    let tested: BTreeSet<_> =
+        accesses.iter().filter(|it| it.usage == Usage::Tested).map(key).collect();
     let uses_g = accesses.iter().any(|it| it.holder == Value::Globals && it.name == "_G");
     let may_be_set = move |access: &Access| match access.holder {
         Value::Globals => uses_g && fields_set.contains(&access.name),

@@ -101,7 +101,9 @@ impl Context<'_> {
                 let module = module.outline()?;
                 (with_own(names_in(module, &module.returned)), module.is_closed(&module.returned))
             }
-            Value::Params if !self.live.params.is_empty() => (with_own(self.live.params.clone()), true),
+            Value::Params if !self.live.params.is_empty() => {
+                (with_own(self.live.params.clone()), true)
+            }
             _ if self.is_entity(holder) => {
                 (self.entity_names(access), access.is_method && *holder != Value::Entity)
             }

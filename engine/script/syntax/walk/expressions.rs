@@ -2,7 +2,8 @@
 
 use full_moon::ast::punctuated::Punctuated;
 use full_moon::ast::{
-    BinOp, Call, Expression, Field, FunctionArgs, Index, Prefix, Suffix, TableConstructor, UnOp, Var,
+    BinOp, Call, Expression, Field, FunctionArgs, Index, Prefix, Suffix, TableConstructor, UnOp,
+    Var,
 };
 use full_moon::tokenizer::{TokenReference, TokenType};
 
@@ -78,7 +79,9 @@ impl Walk {
                 let others = others.map(|it| (it.binding(), it.condition(), it.expression()));
                 let first = (it.binding(), it.condition(), it.if_expression());
                 for (binding, condition, result) in std::iter::once(first).chain(others) {
-                    self.branch(binding, condition, |walk| drop(walk.expression(result, usage.clone())));
+                    self.branch(binding, condition, |walk| {
+                        drop(walk.expression(result, usage.clone()))
+                    });
                 }
                 self.expression(it.else_expression(), usage);
                 Value::Unknown
@@ -87,7 +90,9 @@ impl Walk {
                 it.expressions().for_each(|part| drop(self.expression(part, Usage::Read)));
                 Value::Plain
             }
-            Expression::Symbol(token) if matches!(&*name_of(token), "nil" | "...") => Value::Unknown,
+            Expression::Symbol(token) if matches!(&*name_of(token), "nil" | "...") => {
+                Value::Unknown
+            }
             _ => Value::Plain,
         }
     }
@@ -157,7 +162,8 @@ impl Walk {
             let usage = usage_before(suffixes.peek());
             let is_target = usage == Usage::Written;
             let before = path.take().filter(|path| path.len() <= MAX_PREFIX_BYTES);
-            let prefix = |mark| before.as_ref().map_or(String::new(), |path| format!("{path}{mark}"));
+            let prefix =
+                |mark| before.as_ref().map_or(String::new(), |path| format!("{path}{mark}"));
             let next = match suffix {
                 Suffix::Index(Index::Dot { name, .. }) => {
                     path = before.as_ref().map(|path| format!("{path}.{}", name_of(name)));
@@ -195,7 +201,9 @@ impl Walk {
         match (callee, &values[..]) {
             ("require", _) => first_string(arguments).map_or(Value::Unknown, Value::Module),
             ("find" | "spawn" | "nearest", _) => Value::Entity,
-            ("find_all" | "players", _) | ("pairs" | "ipairs", [Value::Entities]) => Value::Entities,
+            ("find_all" | "players", _) | ("pairs" | "ipairs", [Value::Entities]) => {
+                Value::Entities
+            }
             ("setmetatable", [table, metatable]) => self.instance(table, metatable),
             _ => {
                 // The function may add to a table that it is given.

@@ -68,9 +68,11 @@ impl Walk {
     fn as_statement<T>(&mut self, body: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::take(&mut self.in_statement);
         let result = body(self);
-        let (own, all) = (std::mem::replace(&mut self.in_statement, outer), &mut self.outline.accesses);
+        let (own, all) =
+            (std::mem::replace(&mut self.in_statement, outer), &mut self.outline.accesses);
         if let Some((first, last)) = own.first().zip(own.last()) {
-            let lines = (all[*first].line.min(all[*last].line), all[*first].line.max(all[*last].line));
+            let lines =
+                (all[*first].line.min(all[*last].line), all[*first].line.max(all[*last].line));
             own.iter().for_each(|index| all[*index].statement = lines);
         }
         result
@@ -98,7 +100,13 @@ impl Walk {
     }
 
     /// Notes the use of a field, and returns its value.
-    fn access(&mut self, holder: &Value, prefix: &str, name: &TokenReference, usage: Usage) -> Value {
+    fn access(
+        &mut self,
+        holder: &Value,
+        prefix: &str,
+        name: &TokenReference,
+        usage: Usage,
+    ) -> Value {
         self.meet(name);
         let (start, end) = (name.token().start_position(), name.token().end_position());
         let (name, line) = (name_of(name), start.line() as u32);

@@ -65,7 +65,10 @@ impl Walk {
                     it.expressions().iter().map(|it| walk.expression(it, Usage::Operand)).collect();
                 for (index, name) in it.names().iter().enumerate() {
                     let is_entity = index == 1 && over.contains(&Value::Entities);
-                    walk.declare_token(name, if is_entity { Value::Entity } else { Value::Unknown });
+                    walk.declare_token(
+                        name,
+                        if is_entity { Value::Entity } else { Value::Unknown },
+                    );
                 }
                 walk.statements(it.block());
             }),
@@ -159,7 +162,13 @@ impl Walk {
     }
 
     /// A function that is the field `name` of `holder`.
-    pub(super) fn function(&mut self, holder: &Value, name: &str, is_method: bool, body: &FunctionBody) {
+    pub(super) fn function(
+        &mut self,
+        holder: &Value,
+        name: &str,
+        is_method: bool,
+        body: &FunctionBody,
+    ) {
         let own_self = match holder {
             Value::Table(table) => Value::SelfOf(Some(*table)),
             Value::Unknown | Value::Entity => Value::SelfOf(None),
