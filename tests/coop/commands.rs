@@ -13,8 +13,7 @@ use volley::internals::net::Server;
 use volley::internals::sim::Sim;
 
 use super::{FIGHT, FIGHT_SCRIPTS, place_of};
-use crate::looks::window::Desktop;
-use crate::support::{Folder, Game, Live, assert_contains, assert_near};
+use crate::support::{Folder, Game, Live, Window, assert_contains, assert_near};
 
 fn fight_on_disk() -> Folder {
     let folder = Folder::with(&[("scenes/main.ron", FIGHT)]);
@@ -232,17 +231,16 @@ fn watched_ship() -> Folder {
 fn a_guest_plays_in_a_window() {
     let folder = watched_ship();
     let (server, join) = serve(&folder, "");
-    let Some(desktop) = Desktop::open(Folder::with(&[]), &join) else { return };
+    let Some(window) = Window::open(Folder::with(&[]), &join) else { return };
     let has_moved = || server.stderr().contains("it has moved");
-    desktop
-        .until("the key moves the ship", |it| it.xdotool("key --delay 100 Right") && has_moved());
+    window.until("the key moves the ship", |it| it.xdotool("key --delay 100 Right") && has_moved());
 }
 
 #[test]
 fn the_host_plays_too() {
     let command = "serve scenes/main.ron --bind 127.0.0.1:0 --play";
-    let Some(desktop) = Desktop::open(watched_ship(), command) else { return };
-    desktop.until("the key moves the ship", |it| {
+    let Some(window) = Window::open(watched_ship(), command) else { return };
+    window.until("the key moves the ship", |it| {
         it.xdotool("key --delay 100 Right") && it.stderr().contains("it has moved")
     });
 }

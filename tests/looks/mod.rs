@@ -7,8 +7,10 @@ mod hud;
 mod list;
 mod render;
 mod scenery;
+mod sound_files;
+mod speakers;
 mod sprites;
-pub mod window;
+mod window;
 
 use std::io::Cursor;
 
@@ -17,9 +19,7 @@ use volley::Fault;
 use volley::internals::draw::{Artist, DrawList, rasterize};
 use volley::internals::sim::Start;
 
-use crate::support::Game;
-
-type Rgb = [u8; 3];
+use crate::support::{Game, Picture, Rgb};
 
 const BLACK: Rgb = [0, 0, 0];
 const RED: Rgb = [255, 0, 0];
@@ -41,12 +41,17 @@ fn png(colors: &[Rgb], columns: u32, side: u32) -> Vec<u8> {
 }
 
 /// One level, held for so many samples at 8 kHz.
-fn wav(level: f32, samples: u32) -> Vec<u8> {
+fn wav(level: f32, samples: usize) -> Vec<u8> {
+    wav_of(&vec![(level * 32767.0) as i16; samples])
+}
+
+/// One channel at 8 kHz.
+fn wav_of(samples: &[i16]) -> Vec<u8> {
     let words =
         |words: &[u32]| words.iter().flat_map(|word| word.to_le_bytes()).collect::<Vec<_>>();
     let format = words(&[16, 1 | 1 << 16, 8000, 16000, 2 | 16 << 16]);
-    let data = ((level * 32767.0) as i16).to_le_bytes().repeat(samples as usize);
-    let (whole, part) = (words(&[36 + 2 * samples]), words(&[2 * samples]));
+    let data: Vec<u8> = samples.iter().flat_map(|sample| sample.to_le_bytes()).collect();
+    let (whole, part) = (words(&[36 + data.len() as u32]), words(&[data.len() as u32]));
     [b"RIFF", &whole[..], b"WAVEfmt ", &format, b"data", &part, &data].concat()
 }
 
@@ -117,43 +122,5 @@ impl Watched {
 
     fn at(&mut self, x: u32, y: u32) -> Rgb {
         self.picture().at(x, y)
-    }
-}
-
-#[derive(PartialEq)]
-struct Picture(RgbaImage);
-
-impl Picture {
-    fn of(list: &DrawList) -> Self {
-        let (width, height) = (list.size.x as u32, list.size.y as u32);
-        let pixels = rasterize(list, width, height).unwrap().take();
-        Self(RgbaImage::from_raw(width, height, pixels).unwrap())
-    }
-
-    fn open(path: impl AsRef<std::path::Path>) -> Self {
-        Self(image::open(path).unwrap().into_rgba8())
-    }
-
-    fn at(&self, x: u32, y: u32) -> Rgb {
-        let [red, green, blue, _] = self.0.get_pixel(x, y).0;
-        [red, green, blue]
-    }
-
-    /// The left, top, right and bottom of the pixels that pass a test.
-    fn bounds_of(&self, test: impl Fn(Rgb) -> bool) -> Option<[u32; 4]> {
-        let found = self.0.enumerate_pixels().filter(|(x, y, _)| test(self.at(*x, *y)));
-        found
-            .map(|(x, y, _)| [x, y, x + 1, y + 1])
-            .reduce(|a, b| [a[0].min(b[0]), a[1].min(b[1]), a[2].max(b[2]), a[3].max(b[3])])
-    }
-
-    /// The bounds of all that is clearly not black.
-    fn bounds(&self) -> Option<[u32; 4]> {
-        self.bounds_of(|color| color.iter().any(|part| *part > 70))
-    }
-
-    /// Each colour, summed over the picture.
-    fn light(&self) -> [u32; 3] {
-        [0, 1, 2].map(|part| self.0.pixels().map(|pixel| u32::from(pixel[part])).sum())
     }
 }

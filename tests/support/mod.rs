@@ -1,13 +1,19 @@
-//! What the tests share: a game in memory, a game on disk, and the real binary.
+//! What the tests share: a game in memory, a game on disk, the real binary and a desktop.
 
 mod binary;
+mod desktop;
 mod game;
+mod picture;
+mod window;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use binary::{Folder, Live, Ran, volley};
+pub use desktop::Desktop;
 pub use game::Game;
+pub use picture::{Picture, Rgb};
+pub use window::Window;
 
 pub fn repository() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -18,6 +24,15 @@ pub fn skip(why: &str) {
     let thread = std::thread::current();
     let line = format!("SKIPPED {}: {why}\n", thread.name().unwrap_or("a test"));
     std::io::stderr().write_all(line.as_bytes()).unwrap();
+}
+
+/// Whether all these programs are installed. If not, the running test is reported as skipped.
+pub fn has_tools(tools: &[&str]) -> bool {
+    let folders = std::env::var_os("PATH").unwrap_or_default();
+    let is_found =
+        |tool: &str| std::env::split_paths(&folders).any(|folder| folder.join(tool).is_file());
+    let missing = tools.iter().find(|tool| !is_found(tool));
+    missing.inspect(|tool| skip(&format!("{tool} is not installed"))).is_none()
 }
 
 /// A path in the outside test files beside the repository, or `None` after a `skip`.

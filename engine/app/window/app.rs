@@ -58,10 +58,16 @@ impl<'a> App<'a> {
             gamepads: Gamepads::open(),
             keys,
             canvas,
-            audio: Audio::open(),
+            audio: Audio::default(),
             toast: Toast::default(),
             last_frame: Instant::now(),
         }
+    }
+
+    /// It is silent until it is given this.
+    #[must_use]
+    pub fn with_audio(self, audio: Audio) -> Self {
+        Self { audio, ..self }
     }
 
     /// One frame.

@@ -21,6 +21,7 @@ pub use gamepad::Gamepads;
 pub use player_keys::PlayerKeys;
 pub use tick_timer::TickTimer;
 
+use super::audio::Audio;
 use super::cli::{Play, Watching};
 use super::exit::{Failure, Outcome};
 use super::game::Game;
@@ -93,7 +94,9 @@ fn show(
     let title = format!("{} - Volley", timeline.game().start.scene);
     let whole = timeline.scene().settings.size;
     let size = timeline.sim().map_or(whole, |sim| sim.world().view().size());
-    open(&title, size, |canvas| App::new(timeline, studio, pilot, PlayerKeys::new(keys), canvas))
+    open(&title, size, |canvas| {
+        App::new(timeline, studio, pilot, PlayerKeys::new(keys), canvas).with_audio(Audio::open())
+    })
 }
 
 /// Opens a window that suits a screen of `size` units, and returns when it is closed.

@@ -1,0 +1,145 @@
+//! Adds up the music and the sound effects. It knows no device and no clock.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, Weak};
+
+use super::lock;
+use super::stream::Stream;
+use super::voice::Voice;
+use crate::assets::Bytes;
+use crate::assets::sound::Stereo;
+use crate::schema::Text;
+
+/// Sound effects at once. One more cuts off the oldest.
+pub const MAX_VOICES: usize = 32;
+const MUSIC_FADE_SECONDS: f32 = 0.4;
+/// Just long enough that a sound which is cut off does not click.
+const CUT_SECONDS: f32 = 0.004;
+/// Leaves room for many voices to add up.
+const MASTER_VOLUME: f32 = 0.7;
+
+pub(super) struct Effect {
+    pub name: Text,
+    pub file: Bytes,
+    /// How many of this name can sound at once.
+    pub voices: usize,
+    pub volume: f32,
+    pub pitch: f32,
+    /// From -1, the left, to 1.
+    pub pan: f32,
+}
+
+#[derive(Clone)]
+pub(super) struct Music {
+    /// The music starts over when this is at another address.
+    pub file: Bytes,
+    pub volume: f32,
+}
+
+/// What the game wants heard. It stays small however long no mixer looks at it.
+#[derive(Default)]
+pub(super) struct Requests {
+    pub music: Option<Music>,
+    pub is_paused: bool,
+    effects: VecDeque<Effect>,
+    stops_all: bool,
+}
+
+impl Requests {
+    pub fn play(&mut self, effect: Effect) {
+        if self.effects.len() == MAX_VOICES {
+            self.effects.pop_front();
+        }
+        self.effects.push_back(effect);
+    }
+
+    pub fn stop(&mut self) {
+        *self = Self { stops_all: true, is_paused: self.is_paused, ..Self::default() };
+    }
+
+    /// Takes what happens once, and leaves what lasts.
+    fn take(&mut self) -> Self {
+        let lasting =
+            Self { music: self.music.clone(), is_paused: self.is_paused, ..Self::default() };
+        std::mem::replace(self, lasting)
+    }
+}
+
+pub struct Mixer {
+    requests: Weak<Mutex<Requests>>,
+    /// With their names, oldest first.
+    effects: VecDeque<(Text, Voice)>,
+    music_file: Option<Bytes>,
+    music: Option<Voice>,
+    fading: Vec<Voice>,
+}
+
+impl Mixer {
+    pub(super) fn new(requests: Weak<Mutex<Requests>>) -> Self {
+        let (effects, fading) = Default::default();
+        Self { requests, effects, music_file: None, music: None, fading }
+    }
+
+    /// Whether its `Audio` has been dropped.
+    pub fn is_closed(&self) -> bool {
+        self.requests.strong_count() == 0
+    }
+
+    /// Forgets the effects that were asked for while no device played, which would all come at once.
+    pub(super) fn drop_effects(&mut self) {
+        self.effects.clear();
+        if let Some(requests) = self.requests.upgrade() {
+            lock(&requests).effects.clear();
+        }
+    }
+
+    /// Writes the next frames, for a device that plays `rate` of them a second.
+    pub fn fill(&mut self, frames: &mut [Stereo], rate: u32) {
+        frames.fill([0.0; 2]);
+        let Some(requests) = self.requests.upgrade().map(|shared| lock(&shared).take()) else {
+            return;
+        };
+        if requests.stops_all {
+            *self = Self::new(self.requests.clone());
+        }
+        requests.effects.into_iter().for_each(|effect| self.start(effect));
+        self.follow(requests.music, requests.is_paused);
+        if !requests.is_paused {
+            self.music.take_if(|voice| !voice.add_to(frames, rate));
+        }
+        self.effects.retain_mut(|(_, voice)| voice.add_to(frames, rate));
+        self.fading.retain_mut(|voice| voice.add_to(frames, rate));
+        for sample in frames.as_flattened_mut() {
+            *sample = (*sample * MASTER_VOLUME).clamp(-1.0, 1.0);
+        }
+    }
+
+    fn start(&mut self, effect: Effect) {
+        let Some(stream) = Stream::once(&effect.file) else { return };
+        let is_copy = |(name, _): &(Text, Voice)| *name == effect.name;
+        let oldest = match self.effects.iter().filter(|it| is_copy(it)).count() >= effect.voices {
+            true => self.effects.iter().position(is_copy),
+            false => (self.effects.len() >= MAX_VOICES).then_some(0),
+        };
+        let cut_off = oldest.and_then(|index| self.effects.remove(index));
+        self.fading.extend(cut_off.map(|(_, voice)| voice.fading_out(CUT_SECONDS)));
+        let voice = Voice::new(stream, effect.volume, effect.pitch, effect.pan);
+        self.effects.push_back((effect.name, voice));
+    }
+
+    fn follow(&mut self, wanted: Option<Music>, is_paused: bool) {
+        let file = wanted.as_ref().map(|music| &music.file);
+        if file.map(Arc::as_ptr) != self.music_file.as_ref().map(Arc::as_ptr) {
+            self.music_file = file.cloned();
+            let next = file.and_then(Stream::looping).map(|it| Voice::new(it, 1.0, 1.0, 0.0));
+            if let Some(old) = std::mem::replace(&mut self.music, next).filter(|_| !is_paused) {
+                // Music that is changed on every tick must not pile up.
+                self.fading.retain(|voice| !voice.loops());
+                self.fading.push(old.fading_out(MUSIC_FADE_SECONDS));
+            }
+        }
+        if let (Some(voice), Some(music)) = (&mut self.music, wanted) {
+            voice.volume = music.volume;
+        }
+    }
+}
