@@ -115,3 +115,13 @@ fn ticks_keep_to_real_time_at_any_frame_rate_and_a_stall_is_not_raced_through() 
         [60, 60, 60, 7]
     );
 }
+
+#[test]
+fn a_hidden_window_keeps_real_time_on_four_turns_a_second() {
+    let mut timer = TickTimer::default();
+    let turn = |_| {
+        timer.advance_hidden(0.251, 60);
+        std::iter::from_fn(|| timer.take_tick().then_some(())).count()
+    };
+    assert_eq!((0..4).map(turn).sum::<usize>(), 60);
+}

@@ -7,6 +7,7 @@ mod hud;
 mod list;
 mod render;
 mod scenery;
+pub mod shortcuts;
 mod sound_files;
 mod speakers;
 mod sprites;

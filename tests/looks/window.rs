@@ -1,7 +1,11 @@
 //! The real window, on a desktop of the test's own.
 
+use volley::internals::app::window::upload::levels_to_upload;
+use volley::internals::assets::Image;
+use volley::internals::draw::Texture;
+
 use super::*;
-use crate::support::{Folder, Window, assert_contains, skip};
+use crate::support::{Desktop, Folder, Window, assert_contains, skip};
 
 const STAGE: &str = r##"Scene(size: (100, 100), background: "#000080", entities: [
     (transform: (x: 20, y: 10), player: (speed: 60), confine: (margin: 10), sprite: (shape: Square, size: 10, tint: "#0f0")),
@@ -84,4 +88,127 @@ fn with_no_display_run_says_what_needs_none() {
     let ran = Folder::with(&[("a.ron", "Scene()")]).run("run a.ron");
     assert_eq!(ran.status, 1);
     assert_contains(&ran.stderr, "`volley sim` and `volley render` need none");
+}
+
+/// A script that says a word twice a second.
+fn talker(word: &str) -> String {
+    format!("return {{ update = function() if scene.tick % 30 == 0 then print('{word}') end end }}")
+}
+
+fn talking() -> Folder {
+    let scene = r##"Scene(size: (100, 100), background: "#000080", script: "a.lua")"##;
+    Folder::with(&[("scenes/main.ron", scene), ("scripts/a.lua", &talker("first"))])
+}
+
+#[track_caller]
+fn expect_play_and_reload(window: &Window, word: &str) {
+    let said = window.stderr().lines().count();
+    window.until("it plays on", |it| it.stderr().lines().count() > said + 1);
+    window.folder.write("scripts/a.lua", talker(word));
+    window.until_said(word);
+}
+
+#[test]
+fn a_minimised_or_covered_window_plays_on_and_reloads() {
+    let Some(window) = Window::open(talking(), "run scenes/main.ron") else { return };
+    window.minimise();
+    expect_play_and_reload(&window, "minimised");
+    window.raise();
+    let cover = window.desktop.open(Folder::with(&[("a.ron", "Scene()")]), "run a.ron", &[]);
+    window.until("it is covered", |it| it.find([0, 0, 128]).is_none());
+    expect_play_and_reload(&window, "covered");
+    cover.close();
+    window.until("it is drawn again", |it| it.find([0, 0, 128]).is_some());
+    window.minimise();
+    window.close();
+}
+
+#[test]
+fn a_minimised_window_takes_saves_while_it_waits_and_in_the_studio() {
+    let folder = talking();
+    folder.write("scripts/a.lua", "return {");
+    let Some(window) = Window::open(folder, "run scenes/main.ron") else { return };
+    window.minimise();
+    window.folder.write("scripts/a.lua", talker("mended"));
+    window.until_said("mended");
+
+    window.raise();
+    let whole = Some([100, 0, 300, 200]);
+    window.until("the game is shown", |it| it.find([0, 0, 128]) == whole);
+    window.xdotool("key F1");
+    window.until("the studio is open", |it| it.find([0, 0, 128]) != whole);
+    window.minimise();
+    window.folder.write("scripts/a.lua", talker("retuned"));
+    window.until_said("reloaded scripts/a.lua");
+
+    window.raise();
+    window.xdotool("key Return");
+    window.until_said("retuned");
+    window.minimise();
+    expect_play_and_reload(&window, "in the studio");
+}
+
+#[test]
+fn a_key_that_is_held_as_the_window_is_minimised_is_let_go() {
+    let folder = talking();
+    let script = "return { update = function()
+        if input.pressed('bomb') then print('down') end
+        if input.released('bomb') then print('up') end end }";
+    folder.write("scripts/a.lua", script);
+    let Some(window) = Window::open(folder, "run scenes/main.ron") else { return };
+    window.xdotool("keydown c");
+    window.until_said("down");
+    window.minimise();
+    window.until_said("up");
+    window.xdotool("keyup c");
+    window.raise();
+    window.xdotool("key c");
+    window.until("the next tap is seen", |it| it.stderr() == "down\nup\ndown\nup\n");
+}
+
+#[test]
+fn in_live_play_every_key_is_the_games_with_or_without_the_studio() {
+    let Some(desktop) = Desktop::start([960, 420]) else { return };
+    let window = desktop.open(shortcuts::game(), "run scenes/main.ron", &[]);
+    shortcuts::press_all(&window, || window.stderr());
+    window.until("it is not zoomed", |it| it.find([0, 0, 128]) == Some([270, 0, 690, 420]));
+
+    window.xdotool("key F1");
+    window.until("the studio is open", |it| it.find([0, 0, 128]).is_some_and(|sky| sky[2] < 690));
+    let sky = window.find([0, 0, 128]);
+    window.xdotool("key Return");
+    window.until("it plays on", |it| it.xdotool("key z") && it.stderr().contains("[Z]"));
+    shortcuts::press_all(&window, || window.stderr());
+    assert_eq!(window.find([0, 0, 128]), sky);
+    window.close();
+}
+
+#[test]
+fn the_studios_text_fields_cut_and_paste() {
+    let Some(desktop) = Desktop::start([960, 420]) else { return };
+    let window = desktop.open(talking(), "run scenes/main.ron", &[]);
+    window.xdotool("key F1");
+    window.until("the studio is open", |it| it.find([0, 0, 128]).is_some_and(|sky| sky[2] < 690));
+    window.until("the console runs what was pasted", |it| {
+        // The console's field is at the foot of the side panel.
+        it.xdotool("mousemove 800 305 sleep 0.2 click 1 sleep 0.2 key ctrl+a type print(6*7)");
+        for keys in ["ctrl+a", "ctrl+x", "ctrl+v", "ctrl+v", "Return"] {
+            it.xdotool(&format!("key {keys} sleep 0.3"));
+        }
+        it.stderr().contains("42\n42\n")
+    });
+}
+
+#[test]
+fn an_image_over_the_gpus_limit_is_shrunk_to_fit_along_that_side() {
+    let image = Image::decode(&png(&[RED, GREEN, BLUE, WHITE, RED], 5, 40)).unwrap();
+    let texture = Texture::art(&image, false);
+    for (limit, size) in [(200, (200, 40)), (199, (100, 40)), (32, (25, 20))] {
+        let levels: Vec<_> = levels_to_upload(&texture, limit).map(Picture).collect();
+        assert_eq!((levels.len(), levels[0].0.dimensions()), (1, size));
+        assert_eq!(
+            levels[0].bounds_of(|it| it == BLUE),
+            Some([size.0 * 2 / 5, 0, size.0 * 3 / 5, size.1])
+        );
+    }
 }

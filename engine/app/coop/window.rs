@@ -4,12 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Context, Ui, ViewportCommand, Visuals};
+use eframe::egui::{Context, RawInput, Ui, ViewportCommand, Visuals};
 
 use super::join::Visit;
 use super::serve::Desk;
 use crate::app::audio::Audio;
 use crate::app::exit::{Failure, Outcome};
+use crate::app::window::keyboard::{self, KeyFeed};
 use crate::app::window::overlays::{self, Toast};
 use crate::app::window::{self, Canvas, Controller, Gamepads, NoWindow, PlayerKeys};
 use crate::draw::{Artist, DrawList};
@@ -38,7 +39,7 @@ pub fn play(visit: &mut Visit, keys: Option<PathBuf>, desk: Option<&Desk>) -> Ou
         desk,
         last_frame: Instant::now(),
         last_tick: Instant::now(),
-        fed_on: None,
+        key_feed: KeyFeed::default(),
         controller: Controller::default(),
         gamepads: Gamepads::open(),
         keys: PlayerKeys::new(keys),
@@ -60,8 +61,7 @@ struct App<'a, 'b> {
     desk: Option<&'a Desk>,
     last_frame: Instant,
     last_tick: Instant,
-    /// The last frame whose events the controller has had.
-    fed_on: Option<u64>,
+    key_feed: KeyFeed,
     controller: Controller,
     gamepads: Gamepads,
     keys: PlayerKeys,
@@ -74,10 +74,6 @@ struct App<'a, 'b> {
 
 impl App<'_, '_> {
     fn read_input(&mut self, ctx: &Context) {
-        // A hidden window is shown the last frame's events again and again.
-        if self.fed_on.replace(ctx.cumulative_frame_nr()) != Some(ctx.cumulative_frame_nr()) {
-            ctx.input(|input| self.controller.feed(&input.events));
-        }
         self.gamepads.poll(&mut self.controller);
         if ["P", "Escape", "PadSelect"].into_iter().any(|key| self.controller.take_press(key)) {
             self.toast.say("a shared game cannot be paused".into());
@@ -90,6 +86,10 @@ impl App<'_, '_> {
 }
 
 impl eframe::App for App<'_, '_> {
+    fn raw_input_hook(&mut self, _ctx: &Context, input: &mut RawInput) {
+        self.key_feed.feed_waiting(input, &mut self.controller);
+    }
+
     /// It runs while the window is hidden too, which keeps the seat.
     fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
@@ -112,6 +112,8 @@ impl eframe::App for App<'_, '_> {
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let (ctx, area, client) = (ui.ctx().clone(), ui.max_rect(), &self.visit.dial.client);
+        self.controller.feed(&self.key_feed.take_rest(&ctx));
+        keyboard::keep_from_egui(&ctx);
         if let Some(world) = client.view() {
             self.artist.draw(world, client.between(), Arc::make_mut(&mut self.list));
             self.canvas.show(ui.painter(), area, &self.list);

@@ -2,8 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Align2, Color32, Context, FontId, Rect, Ui, ViewportCommand, Visuals, vec2};
+use eframe::egui::{
+    Align2, Color32, Context, FontId, RawInput, Rect, Ui, ViewportCommand, Visuals, vec2,
+};
 
+use super::keyboard::{self, KeyFeed};
 use super::overlays::{self, PauseChoice, Toast};
 use super::{Canvas, Controller, Gamepads, PlayerKeys, TickTimer};
 use crate::app::audio::Audio;
@@ -16,6 +19,8 @@ use crate::input::Controls;
 
 /// The longest that ticks may hold up a frame, so that a heavy game still answers its keys.
 const TICKS_TAKE_AT_MOST: Duration = Duration::from_millis(50);
+/// The same for a hidden window, whose turns are few and long.
+const HIDDEN_TICKS_TAKE_AT_MOST: Duration = Duration::from_millis(400);
 /// Catching up gets most of a frame's time, within these bounds, so slow drawing does not starve it.
 const CATCHING_UP_TAKES: (Duration, Duration) =
     (Duration::from_millis(28), Duration::from_millis(120));
@@ -32,6 +37,9 @@ pub struct App<'a> {
     pilot: Pilot,
     timer: TickTimer,
     last_frame: Instant,
+    /// Whether eframe's last turn showed no frame, as while the window is covered or minimised.
+    is_hidden: bool,
+    key_feed: KeyFeed,
     controller: Controller,
     gamepads: Gamepads,
     keys: PlayerKeys,
@@ -54,6 +62,8 @@ impl<'a> App<'a> {
             pilot: if studio.has_autopilot { Pilot::Nobody } else { pilot },
             studio,
             timer: TickTimer::default(),
+            is_hidden: false,
+            key_feed: KeyFeed::default(),
             controller: Controller::default(),
             gamepads: Gamepads::open(),
             keys,
@@ -73,8 +83,16 @@ impl<'a> App<'a> {
     /// One frame.
     pub fn show(&mut self, ui: &mut Ui) {
         let ctx = ui.ctx().clone();
+        let (was_playing, events) = (self.is_playing(), self.key_feed.take_rest(&ctx));
+        self.is_hidden = false;
+        self.controller.feed(&events);
         self.read_input(&ctx);
         self.studio.prepare(&ctx, self.timeline);
+        if was_playing || self.is_playing() {
+            keyboard::keep_from_egui(&ctx);
+        } else {
+            keyboard::work_clipboard(&ctx);
+        }
         self.run_due_ticks();
         if self.timeline.is_waiting() {
             overlays::show_waiting(ui, self.timeline.refusal());
@@ -111,11 +129,16 @@ impl<'a> App<'a> {
         ui.painter().text(at, Align2::CENTER_BOTTOM, hint, font, Color32::LIGHT_GRAY);
     }
 
+    /// While it is, every key is the game's.
+    fn is_playing(&self) -> bool {
+        let timeline = &self.timeline;
+        timeline.motion() == Motion::Live && !timeline.is_waiting() && !self.studio.is_typing()
+    }
+
     fn read_input(&mut self, ctx: &Context) {
         if self.studio.is_typing() {
             self.controller.release_keyboard();
-        } else {
-            ctx.input(|input| self.controller.feed(&input.events));
+            self.controller.forget_keyboard_taps();
         }
         self.gamepads.poll(&mut self.controller);
         if ["P", "Escape", "PadSelect"].into_iter().any(|key| self.controller.take_press(key)) {
@@ -153,9 +176,17 @@ impl<'a> App<'a> {
         if motion == Motion::Paused {
             return;
         }
-        self.timer.advance(passed.as_secs_f64() * self.studio.speed(), self.timeline.tick_rate());
+        let (seconds, rate) =
+            (passed.as_secs_f64() * self.studio.speed(), self.timeline.tick_rate());
+        let longest = if self.is_hidden {
+            self.timer.advance_hidden(seconds, rate);
+            HIDDEN_TICKS_TAKE_AT_MOST
+        } else {
+            self.timer.advance(seconds, rate);
+            TICKS_TAKE_AT_MOST
+        };
         let began = Instant::now();
-        while began.elapsed() < TICKS_TAKE_AT_MOST && self.timer.take_tick() {
+        while began.elapsed() < longest && self.timer.take_tick() {
             self.tick();
         }
     }
@@ -181,6 +212,23 @@ impl<'a> App<'a> {
 }
 
 impl eframe::App for App<'_> {
+    fn raw_input_hook(&mut self, _ctx: &Context, input: &mut RawInput) {
+        if self.is_hidden {
+            self.key_feed.feed_waiting(input, &mut self.controller);
+        }
+    }
+
+    /// It runs on every turn, and `ui` follows unless the window is hidden.
+    fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
+        if self.is_hidden {
+            self.read_input(ctx);
+            self.run_due_ticks();
+        }
+        self.is_hidden = true;
+        let is_idle = self.timeline.motion() == Motion::Paused || self.timeline.is_waiting();
+        ctx.request_repaint_after(if is_idle { IDLE_FRAME } else { Duration::ZERO });
+    }
+
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         self.show(ui);
     }

@@ -115,6 +115,11 @@ impl Controller {
         self.struck.clear();
     }
 
+    /// The same for the keyboard alone, as when its keys went to a text field.
+    pub fn forget_keyboard_taps(&mut self) {
+        self.struck.retain(|key| is_on_pad(key));
+    }
+
     /// The input for one tick.
     pub fn take_input(&mut self, bindings: &Bindings) -> PlayerInput {
         let is_down = |key: &Text| self.held.contains(&**key) || self.struck.contains(&**key);

@@ -7,6 +7,9 @@ use std::mem::offset_of;
 use eframe::egui_glow::ShaderVersion;
 use eframe::glow::{self, Context, HasContext, PixelUnpackData};
 
+use super::upload::{halvings, levels_to_upload};
+use crate::app::terminal::say;
+use crate::assets::Image;
 use crate::draw::{DrawList, Instance, Style, Texture};
 
 /// Styles in one row of their table.
@@ -29,6 +32,8 @@ pub struct GlPainter {
     style_table: Vec<[f32; 12]>,
     uploaded: Vec<Uploaded>,
     paintings: u64,
+    /// The most pixels that this GPU takes along a side of a texture.
+    max_side: u32,
 }
 
 impl GlPainter {
@@ -54,7 +59,17 @@ impl GlPainter {
             gl.bind_vertex_array(None);
             let styles = new_texture(gl, glow::NEAREST, glow::NEAREST, 0)?;
             let (style_table, uploaded) = Default::default();
-            Ok(Self { program, layout, instances, styles, style_table, uploaded, paintings: 0 })
+            let max_side = gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE).max(1) as u32;
+            Ok(Self {
+                program,
+                layout,
+                instances,
+                styles,
+                style_table,
+                uploaded,
+                paintings: 0,
+                max_side,
+            })
         }
     }
 
@@ -70,6 +85,7 @@ impl GlPainter {
         unsafe {
             let uniform = |name| gl.get_uniform_location(self.program, name);
             let (last_level, is_smooth) = (uniform("last_level"), uniform("is_smooth"));
+            let (image_size, coarseness) = (uniform("image_size"), uniform("coarseness"));
             gl.use_program(Some(self.program));
             let size = list.size;
             gl.uniform_3_f32(uniform("screen").as_ref(), size.x, size.y, width / size.x);
@@ -97,6 +113,10 @@ impl GlPainter {
                 gl.bind_texture(glow::TEXTURE_2D, self.name_of(gl, &batch.texture));
                 gl.uniform_1_f32(last_level.as_ref(), batch.texture.levels().count() as f32 - 1.0);
                 gl.uniform_1_i32(is_smooth.as_ref(), batch.texture.smooth.into());
+                let Image { width, height, .. } = batch.texture.image;
+                gl.uniform_2_f32(image_size.as_ref(), width as f32, height as f32);
+                let [x, y] = halvings(&batch.texture, self.max_side).map(|it| (1 << it) as f32);
+                gl.uniform_2_f32(coarseness.as_ref(), x, y);
                 let bytes = bytemuck::cast_slice(&batch.instances);
                 gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
                 gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, batch.instances.len() as i32);
@@ -114,7 +134,14 @@ impl GlPainter {
             known.used_on = self.paintings;
             return Some(known.name);
         }
-        let name = upload(gl, texture).ok()?;
+        let (Image { width, height, .. }, limit) = (&texture.image, self.max_side);
+        if *width.max(height) > limit && !texture.is_ink() {
+            say(format!(
+                "warning: an image of {width} × {height} pixels is drawn with less detail, since \
+                 this graphics card takes {limit} a side; split it to keep it sharp"
+            ));
+        }
+        let name = upload(gl, texture, limit).ok()?;
         self.uploaded.push(Uploaded { texture: texture.clone(), name, used_on: self.paintings });
         Some(name)
     }
@@ -182,18 +209,12 @@ fn new_texture(
     }
 }
 
-fn upload(gl: &Context, texture: &Texture) -> Result<glow::Texture, String> {
+fn upload(gl: &Context, texture: &Texture, max_side: u32) -> Result<glow::Texture, String> {
     let last_level = texture.levels().count() as u32 - 1;
     let name = new_texture(gl, glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR, last_level)?;
-    for (level, image) in (0..).zip(texture.levels()) {
-        let mut pixels = image.rgba.to_vec();
-        if !texture.is_ink() {
-            for [color @ .., alpha] in pixels.as_chunks_mut::<4>().0 {
-                *color = color.map(|part| (u16::from(part) * u16::from(*alpha) / 255) as u8);
-            }
-        }
-        pixels.resize(4 * image.width as usize * image.height as usize, 0);
-        let (width, height, format) = (image.width as i32, image.height as i32, glow::RGBA8 as i32);
+    for (level, pixels) in (0..).zip(levels_to_upload(texture, max_side)) {
+        let (width, height, format) =
+            (pixels.width() as i32, pixels.height() as i32, glow::RGBA8 as i32);
         let (data, bytes) = (PixelUnpackData::Slice(Some(&pixels)), glow::UNSIGNED_BYTE);
         // SAFETY: the context is current, and `pixels` has four bytes for each pixel.
         unsafe {

@@ -1,5 +1,7 @@
 // The same colours as `draw::raster` gives on the CPU.
 uniform sampler2D image;
+// In the pixels of its file, which the texture may have fewer of.
+uniform vec2 image_size;
 uniform float last_level;
 uniform bool is_smooth;
 
@@ -18,7 +20,7 @@ void main() {
         at = edge + clamp((at - edge + 0.001) * manner.w, -0.5, 0.5);
     }
     at = clamp(at, bounds.xy, bounds.zw);
-    vec4 found = textureLod(image, at / vec2(textureSize(image, 0)), manner.z);
+    vec4 found = textureLod(image, at / image_size, manner.z);
     bool is_ink = last_level > 0.0;
     vec3 light = is_ink ? tint.rgb * found.r + found.g : tint.rgb * found.rgb;
     light += max(found.a - light, 0.0) * manner.x;

@@ -7,6 +7,8 @@ uniform sampler2D styles;
 // The screen's size in units, and pixels to a unit.
 uniform vec3 screen;
 uniform float last_level;
+// The pixels of the image in one of the texture, which is more than 1 if it was shrunk to fit.
+uniform vec2 coarseness;
 
 out vec2 texel;
 flat out vec4 bounds;
@@ -32,7 +34,7 @@ void main() {
     float zoom = 1.0 / max(shrinks.x, shrinks.y);
     float level = clamp(-log2(zoom) - 0.4, 0.0, last_level);
     // Sampling stays this far inside, so that no neighbouring picture bleeds in.
-    vec2 inset = min(vec2(0.5 * exp2(ceil(level))), source.zw / 2.0);
+    vec2 inset = min(0.5 * exp2(ceil(level)) * coarseness, source.zw / 2.0);
     bool is_whole = zoom > 0.99 && abs(zoom - round(zoom)) < 0.01;
     texel = source.xy + corner * source.zw;
     bounds = vec4(source.xy + inset, source.xy + source.zw - inset);

@@ -5,9 +5,11 @@ mod canvas;
 mod controller;
 mod gamepad;
 mod gl;
+pub mod keyboard;
 pub mod overlays;
 mod player_keys;
 mod tick_timer;
+pub mod upload;
 
 use std::path::PathBuf;
 
@@ -110,7 +112,12 @@ pub fn open<A: eframe::App>(
     let size = (size * if fit >= 2.0 { fit.floor() } else { fit }).max(Vec2::splat(200.0));
     let viewport = ViewportBuilder::default().with_inner_size(vec2(size.x, size.y));
     let viewport = viewport.with_title(title).with_app_id("volley");
-    let options = eframe::NativeOptions { viewport, dithering: false, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        dithering: false,
+        clipboard_shortcuts: false,
+        ..Default::default()
+    };
     let start = |context: &eframe::CreationContext| {
         context.egui_ctx.set_theme(Theme::Dark);
         let canvas = Canvas::new(context.gl.as_ref().ok_or("there is no OpenGL")?)?;
