@@ -7,12 +7,13 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde_json::Value as Json;
 use volley::PlayerInput;
-use volley::internals::app::coop::{Code, Dial, Listener, Parting};
+use volley::internals::app::coop::{Code, Dial, Listener, Parting, reachable, resolve};
 use volley::internals::input::TickInput;
 use volley::internals::net::Server;
 use volley::internals::sim::Sim;
 
 use super::{FIGHT, FIGHT_SCRIPTS, place_of};
+use crate::looks::shortcuts;
 use crate::support::{Folder, Game, Live, Window, assert_contains, assert_near};
 
 fn fight_on_disk() -> Folder {
@@ -219,6 +220,62 @@ fn junk_and_repeats_on_the_wire_disturb_nobody_and_nothing_on_it_can_be_read() {
     assert!(wire.contains("NETCODE") && !wire.contains(&guest.client.version));
 }
 
+#[test]
+fn a_guest_whose_window_is_slow_to_open_keeps_its_seat() {
+    let mut served = Served::new();
+    let mut guest = dial(served.listener.address, "right");
+    play(&mut guest, 30, || served.tick()).unwrap();
+    guest.keep_alive();
+    // Ten seconds pass on the server, which is twice its timeout.
+    for _ in 0..600 {
+        std::thread::sleep(TICK / 2);
+        served.tick();
+    }
+    let before = place_of(&served.sim.world(), "ship").x;
+    play(&mut guest, 240, || served.tick()).unwrap();
+    assert_eq!(served.server.news, ["player 1 joined"]);
+    assert!(place_of(&served.sim.world(), "ship").x > before + 100.0);
+}
+
+#[test]
+fn an_address_is_understood_with_or_without_its_port_and_brackets() {
+    for (typed, meant) in [
+        ("127.0.1.1", "127.0.1.1:7531"),
+        (" 127.0.0.1:9 ", "127.0.0.1:9"),
+        ("::1", "[::1]:7531"),
+        ("[::1]", "[::1]:7531"),
+        ("[::1]:9", "[::1]:9"),
+        ("[::ffff:127.0.0.1]", "127.0.0.1:7531"),
+        ("0.0.0.0:9", "127.0.0.1:9"),
+        ("[::]", "[::1]:7531"),
+    ] {
+        assert_eq!(resolve(typed).map(reachable).unwrap().to_string(), meant);
+    }
+    assert!(resolve("[::1]:port").is_err() && resolve("127.0.0.1:").is_err());
+}
+
+/// A server on `0.0.0.0` does this. The relay lets the test listen on loopback alone.
+#[test]
+fn a_server_may_answer_from_another_of_its_addresses() {
+    let Ok(called) = UdpSocket::bind("127.0.1.1:0") else {
+        return crate::support::skip("loopback has only one address here");
+    };
+    let (mut served, answering) = (Served::new(), UdpSocket::bind("127.0.0.1:0").unwrap());
+    called.set_nonblocking(true).unwrap();
+    let mut guest = dial(called.local_addr().unwrap(), "right");
+    let (server, local, mut buffer) = (served.listener.address, guest.local, [0; 2000]);
+    let between = || {
+        while let Ok((length, from)) = called.recv_from(&mut buffer) {
+            let (socket, to) = if from == server { (&answering, local) } else { (&called, server) };
+            socket.send_to(&buffer[..length], to).unwrap();
+        }
+        served.tick();
+    };
+    play(&mut guest, 400, between).unwrap();
+    assert_eq!(served.server.news, ["player 1 joined"]);
+    assert!(place_of(&served.sim.world(), "ship").x > 100.0);
+}
+
 /// A ship that says when it has gone right, in a game that the window's own keys must move.
 fn watched_ship() -> Folder {
     let script = "return { run = function(self)
@@ -243,4 +300,35 @@ fn the_host_plays_too() {
     window.until("the key moves the ship", |it| {
         it.xdotool("key --delay 100 Right") && it.stderr().contains("it has moved")
     });
+}
+
+#[test]
+fn every_key_of_a_guests_is_the_games() {
+    let folder = shortcuts::game();
+    let (server, join) = serve(&folder, "");
+    let Some(window) = Window::open(Folder::with(&[]), &join) else { return };
+    window.until("it plays", |it| it.xdotool("key z") && server.stderr().contains("[Z]"));
+    shortcuts::press_all(&window, || server.stderr());
+    window.close();
+}
+
+#[test]
+fn a_minimised_guest_lets_go_of_its_keys_and_keeps_its_seat() {
+    let script = "return { run = function()
+        wait_until(function() return input.held('bomb') end) print('down')
+        wait_until(function() return not input.held('bomb') end) print('up')
+        wait(6) print('past the timeout')
+        wait_until(function() return input.held('jump') end) print('back') end }";
+    let scene = r#"Scene(script: "a.lua", entities: [(player: ())])"#;
+    let folder = Folder::with(&[("scenes/main.ron", scene), ("scripts/a.lua", script)]);
+    let (server, join) = serve(&folder, "");
+    let Some(window) = Window::open(Folder::with(&[]), &join) else { return };
+    window.xdotool("keydown c");
+    wait_for(&server, "down");
+    window.minimise();
+    wait_for(&server, "past the timeout");
+    window.xdotool("keyup c");
+    window.raise();
+    window.until("it plays", |it| it.xdotool("key x") && server.stderr().contains("back"));
+    assert_eq!(server.stderr().matches("player 1").count(), 1, "{}", server.stderr());
 }

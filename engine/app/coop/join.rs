@@ -129,7 +129,7 @@ impl<'a> Visit<'a> {
 }
 
 pub fn run(options: &Options) -> Outcome {
-    let address = super::resolve(&options.address)?;
+    let address = super::reachable(super::resolve(&options.address)?);
     let mut files = [&options.input, &options.keys].into_iter().flatten();
     if let Some(path) = files.find(|path| !path.exists()) {
         return Err(Failure::Message(format!("{}: the file does not exist", path.display())));

@@ -1,6 +1,6 @@
 //! `volley serve`: the one real game, in real time, reloading what is saved.
 
-use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::net::SocketAddr;
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -82,7 +82,7 @@ pub fn run(options: &Options) -> Outcome {
     if !options.play {
         return host(game, listener, options, None);
     }
-    let (desk, address) = (Desk::default(), seen_from_here(listener.address));
+    let (desk, address) = (Desk::default(), super::reachable(listener.address));
     let keys = game.folder.as_ref().map(|folder| folder.join("keys.ron"));
     let (started, has_started) = std::sync::mpsc::channel();
     // The window must have the main thread, and Lua stays on the thread that made it.
@@ -96,17 +96,6 @@ pub fn run(options: &Options) -> Outcome {
         desk.is_closed.store(true, Ordering::Relaxed);
         hosting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(played)
     })
-}
-
-fn seen_from_here(mut address: SocketAddr) -> SocketAddr {
-    if address.ip().is_unspecified() {
-        address.set_ip(if address.is_ipv4() {
-            Ipv4Addr::LOCALHOST.into()
-        } else {
-            Ipv6Addr::LOCALHOST.into()
-        });
-    }
-    address
 }
 
 fn announce(address: SocketAddr, code: &Code, was_given: bool) {

@@ -5,19 +5,18 @@
 
 use std::cell::Cell;
 use std::fmt;
-use std::io::ErrorKind;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::panic::{self, AssertUnwindSafe};
-use std::sync::Once;
+use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
 use std::time::Duration;
 
 use renet_netcode::{
-    ClientAuthentication, ConnectToken, NetcodeClientTransport, NetcodeDisconnectReason,
-    NetcodeServerTransport, NetcodeTransportError, ServerAuthentication, ServerConfig,
-    generate_random_bytes,
+    ClientAuthentication, ConnectToken, NetcodeDisconnectReason, NetcodeServerTransport,
+    NetcodeTransportError, ServerAuthentication, ServerConfig, generate_random_bytes,
 };
 
 use super::Code;
+use super::guest_socket::GuestSocket;
 use crate::app::exit::Failure;
 use crate::components::{MAX_SEATS, Tick};
 use crate::input::PlayerInput;
@@ -43,7 +42,7 @@ thread_local! {
 /// Reads a socket dry. netcode panics on a header with an impossible length, before it has checked
 /// who sent it or changed anything, and renet on some slices. Such a packet is dropped in silence.
 /// `read` gives `None` to be called again.
-fn read_all<T>(mut read: impl FnMut() -> Option<T>) -> Option<T> {
+pub(super) fn read_all<T>(mut read: impl FnMut() -> Option<T>) -> Option<T> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let usual = panic::take_hook();
@@ -127,7 +126,11 @@ pub struct Dial {
     #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "only tests read it"))]
     pub local: SocketAddr,
     server: SocketAddr,
-    transport: NetcodeClientTransport,
+    socket: Arc<Mutex<GuestSocket>>,
+}
+
+fn lock(socket: &Mutex<GuestSocket>) -> MutexGuard<'_, GuestSocket> {
+    socket.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Dial {
@@ -155,10 +158,15 @@ impl Dial {
             let socket = UdpSocket::bind((own, 0))?;
             let (local, token) =
                 (socket.local_addr()?, ClientAuthentication::Secure { connect_token });
-            let transport = NetcodeClientTransport::new(now, token, socket)?;
-            Ok(Self { client: Client::default(), local, server, transport })
+            let socket = Arc::new(Mutex::new(GuestSocket::new(socket, token)?));
+            Ok(Self { client: Client::default(), local, server, socket })
         };
         open().map_err(|why| Failure::Message(format!("cannot call {server}: {why}")))
+    }
+
+    /// From now on the seat is kept though `update` is not called for a while.
+    pub fn keep_alive(&self) {
+        GuestSocket::keep_alive(&self.socket);
     }
 
     /// One turn of `Client::update`, with the packets before and after it.
@@ -169,11 +177,10 @@ impl Dial {
     ) -> Result<Turn, Parting> {
         // Its time passes only after the socket is dry, so each try is given all of it.
         let step = elapsed.min(LONGEST_STEP);
-        let read = read_all(|| match self.transport.update(step, &mut self.client.link) {
-            // Windows says so when nothing listens there, which may be a server still starting.
-            Err(NetcodeTransportError::IO(why)) if why.kind() == ErrorKind::ConnectionReset => None,
-            read => Some(read),
-        });
+        let read = {
+            let mut socket = lock(&self.socket);
+            read_all(|| Some(socket.update(step, &mut self.client.link)))
+        };
         let turn = self.client.update(elapsed, pilot).map_err(|ending| match ending {
             Ending::Over => Parting::Over,
             Ending::SentAway(why) => Parting::Failed(format!("{} says: {why}", self.server)),
@@ -182,7 +189,7 @@ impl Dial {
         read.transpose().map_err(|why| Parting::Failed(self.explain(&why)))?;
         if turn.sends {
             // Sending fails until the link is up, and a link that is down shows in the next turn.
-            let _ = self.transport.send_packets(&mut self.client.link);
+            let _ = lock(&self.socket).send(&mut self.client.link);
         }
         Ok(turn)
     }
@@ -190,7 +197,7 @@ impl Dial {
     fn explain(&self, error: &NetcodeTransportError) -> String {
         use NetcodeDisconnectReason as Reason;
         let server = self.server;
-        match self.transport.disconnect_reason() {
+        match lock(&self.socket).disconnect_reason() {
             Some(Reason::ConnectionRequestTimedOut) => format!(
                 "no answer from {server} in {TIMEOUT_SECONDS} seconds. A server does not answer a \
                  wrong code, so either the code is wrong, or no game is served there, or something \
@@ -207,11 +214,5 @@ impl Dial {
             Some(Reason::DisconnectedByServer) => format!("{server} closed the connection"),
             _ => format!("the connection to {server} failed: {error}"),
         }
-    }
-}
-
-impl Drop for Dial {
-    fn drop(&mut self) {
-        self.transport.disconnect();
     }
 }

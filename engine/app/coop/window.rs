@@ -33,6 +33,7 @@ pub fn play(visit: &mut Visit, keys: Option<PathBuf>, desk: Option<&Desk>) -> Ou
             None => std::thread::sleep(SHORTEST_FRAME),
         }
     };
+    visit.dial.keep_alive();
     let title = format!("Player {} - Volley", visit.dial.client.reader.seat);
     let app = |canvas| App {
         visit,
