@@ -1,7 +1,7 @@
 //! A recording's bytes, which may be anything, read back.
 
 use super::blocks::{Block, Chain};
-use super::records::{MAX_RECORD_BYTES, Record};
+use super::records::{self, MAX_RECORD_BYTES, Record};
 use super::{Check, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Maker, Recording};
 use crate::assets::{MAX_FILE_BYTES, Save};
 use crate::components::Tick;
@@ -133,6 +133,8 @@ impl Decoder {
             }
             Record::Hash(hash) => self.check(Check::Hash(u64::from_le_bytes(hash))),
             Record::End => recording.is_finished = true,
+            Record::Params(_) if recording.ticks() > 0 => return None,
+            Record::Params(tokens) => recording.start.params = records::whole(tokens)?,
             Record::Stop { tick, script, steps } => {
                 let earlier = recording.all_stops().last().map_or(0, |stop| stop.tick);
                 let is_in_order = tick >= earlier && tick.checked_sub(recording.ticks())? <= 1;

@@ -5,12 +5,13 @@ use super::records::{self, MAX_RECORD_BYTES, Record};
 use super::{Check, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Recording};
 use crate::assets::{Content, Save};
 use crate::input::{Controls, Stop, TickInput};
+use crate::schema::Value;
 
 #[derive(Debug, thiserror::Error)]
 pub enum TooLong {
     #[error("a recording holds at most {} MB", MAX_WEIGHT >> 20)]
     Recording,
-    #[error("an edit in a recording takes at most {} KB", MAX_RECORD_BYTES >> 10)]
+    #[error("an edit in a recording takes at most {} KB, and so do its first scene's params", MAX_RECORD_BYTES >> 10)]
     Record,
 }
 
@@ -41,6 +42,9 @@ impl Encoder {
             seed: so_far.start.seed,
             phase: so_far.start.phase.clone(),
         })?;
+        if so_far.start.params != Value::None {
+            encoder.put(&Record::Params(records::flat(&so_far.start.params)))?;
+        }
         for (path, content) in &so_far.files.0 {
             encoder.put_file(Record::Read, path, content)?;
         }

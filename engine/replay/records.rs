@@ -44,6 +44,8 @@ pub enum Record {
         script: u32,
         steps: u64,
     },
+    /// Since version 2. The stage's params, if it starts with any, before the first tick.
+    Params(Vec<Token>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,7 +101,7 @@ pub enum Token {
 impl Record {
     /// The first version of the format that has it.
     pub fn version(&self) -> u16 {
-        if matches!(self, Self::Stop { .. }) { 2 } else { 1 }
+        if matches!(self, Self::Stop { .. } | Self::Params(_)) { 2 } else { 1 }
     }
 
     /// How many bytes of a file follow it.
@@ -183,11 +185,6 @@ impl Player {
 
 impl Edit {
     pub fn of(edit: &input::Edit) -> Self {
-        let flat = |value| {
-            let mut tokens = Vec::new();
-            flatten(value, &mut tokens);
-            tokens
-        };
         match edit {
             input::Edit::Field { entity, component, field, value } => Self::Field {
                 entity: *entity,
@@ -204,7 +201,6 @@ impl Edit {
     }
 
     pub fn open(self) -> Option<input::Edit> {
-        let whole = |tokens: Vec<Token>| gather(&mut tokens.into_iter(), 0);
         Some(match self {
             Self::Field { entity, component, field, value } => {
                 input::Edit::Field { entity, component, field, value: whole(value)? }
@@ -216,6 +212,16 @@ impl Edit {
             Self::Lua { entity, code } => input::Edit::Lua { entity, code },
         })
     }
+}
+
+pub fn flat(value: &schema::Value) -> Vec<Token> {
+    let mut tokens = Vec::new();
+    flatten(value, &mut tokens);
+    tokens
+}
+
+pub fn whole(tokens: Vec<Token>) -> Option<schema::Value> {
+    gather(&mut tokens.into_iter(), 0)
 }
 
 fn flatten(value: &schema::Value, tokens: &mut Vec<Token>) {

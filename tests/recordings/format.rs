@@ -1,5 +1,6 @@
 //! The bytes.
 
+use volley::internals::input::{Stop, Stops};
 use volley::internals::replay::{Difference, MAGIC, Unreadable, Verifier, decode};
 
 use super::*;
@@ -15,7 +16,6 @@ fn difference(recording: &Recording) -> Option<Difference> {
     }
 }
 
-/// Its hashes are not compared: they may change with the engine, and the file must open all the same.
 #[test]
 fn the_first_version_always_opens_and_plays() {
     let recording =
@@ -36,6 +36,30 @@ fn the_first_version_always_opens_and_plays() {
     assert_near(number("/entities/1/transform/x"), 740.0, 0.05);
     assert_near(number("/entities/1/transform/y"), 160.0, 0.05);
     assert_eq!((number("/entities/1/health/current"), number("/score")), (7.0, 2.0));
+}
+
+#[test]
+fn the_first_version_verifies() {
+    let file = std::fs::read(repository().join("tests/recordings/version-1.rec")).unwrap();
+    assert_eq!(file[MAGIC.len()..][..2], [1, 0]);
+    let recording = decode(&file).unwrap();
+    assert_eq!((difference(&recording), recording.last_checked()), (None, Some(TICKS)));
+}
+
+#[test]
+fn records_of_the_second_version_come_back_and_are_damage_in_the_first() {
+    let stop = Stop { tick: 1, script: 300, steps: 1 << 40 };
+    let params = Value::Map(Map::from([("level".into(), Value::Number(2.0))]));
+    for (stops, params) in [(vec![stop], Value::None), (Vec::new(), params)] {
+        let mut recording = Recording::new(Start { params, ..start() });
+        recording.push(TickInput::default());
+        recording.add_stops(1, stops.clone());
+        let mut file = Encoder::new(&recording).unwrap().finish().unwrap();
+        let read = decode(&file).unwrap();
+        assert_eq!((read.stops(1), &read.start), (Stops::Decided(stops), &recording.start));
+        assert_eq!(std::mem::replace(&mut file[MAGIC.len()], 1), 2);
+        assert_eq!(decode(&file).unwrap_err(), Unreadable::Damaged(0));
+    }
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Finding entities.
 
+mod nearest;
 mod tags;
 
 use std::cell::RefCell;
@@ -43,12 +44,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         host.world.tags.find(&tag.to_string_lossy()).collect::<Vec<_>>()
     })?;
     binder.function("nearest", |host, (tag, except, x, y): (LuaString, EntityId, f32, f32)| {
-        let (world, tag) = (&host.world, tag.to_string_lossy());
-        watchdog::charge(world.tags.count(&tag) as i64 * 5);
-        let others = world.tags.find(&tag).filter(|id| *id != except);
-        let distances = others
-            .filter_map(|id| Some((world.position(id)?.distance_squared(Vec2::new(x, y)), id)));
-        distances.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, id)| id)
+        nearest::nearest(&host.world, &tag.to_string_lossy(), except, Vec2::new(x, y))
     })?;
     binder.function("players", |host, ()| {
         players(&host.world).into_iter().map(|(id, _)| id).collect::<Vec<_>>()

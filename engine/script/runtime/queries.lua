@@ -31,7 +31,7 @@ end
 ---@param ids integer[]
 ---@return Entity[]
 local function entities_for(ids)
-  local found = {}
+  local found = table.create(#ids)
   for index, id in ipairs(ids) do
     found[index] = (by_id[id] or adopt(id)).entity
   end

@@ -92,10 +92,10 @@ const fn meter(library: &'static CStr, name: &'static CStr, before: fn(&Call) ->
 static METERS: &[Meter] = &[
     meter(c"table", c"move", |call| call.number(3, 0.0) - call.number(2, 0.0)),
     meter(c"table", c"insert", |call| match call.count() {
-        3 => (call.size(1) - call.number(2, 0.0).max(0.0)) / 8.0,
+        3 => (call.size(1) - call.number(2, 0.0).max(0.0)) / 32.0,
         _ => 0.0,
     }),
-    meter(c"table", c"remove", |call| (call.size(1) - call.number(2, f64::MAX).max(0.0)) / 8.0),
+    meter(c"table", c"remove", |call| (call.size(1) - call.number(2, f64::MAX).max(0.0)) / 32.0),
     meter(c"table", c"sort", |call| call.size(1) * libm::log2(call.size(1) + 1.0).floor()),
     meter(c"table", c"concat", |call| 2.0 * call.span(3, 4, -1.0)),
     meter(c"table", c"clear", |call| call.size(1) / 8.0),
