@@ -15,7 +15,6 @@ mod patterns;
 mod reload;
 mod shared_buffer;
 mod shots;
-mod slips;
 mod sources;
 pub mod syntax;
 mod vm;

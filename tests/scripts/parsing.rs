@@ -82,3 +82,11 @@ fn any_text_has_tokens() {
     });
     result.unwrap();
 }
+
+/// Luau counts each bracket's chain of operators by itself, so this reaches its compiler.
+#[test]
+fn long_chains_within_brackets_overflow_no_stack() {
+    let chain = (0..100).fold("a".to_owned(), |inner, _| format!("({inner}{})", "+a".repeat(850)));
+    let mut game = Game::scripted("", &script_with(&format!("return {chain}")));
+    assert_contains(&game.step(2).fault().message, "Out of registers");
+}

@@ -27,9 +27,4 @@ impl Scripts {
         let held: Option<mlua::Value> = self.call("resume_test", next_scene);
         Some(self.host.borrow().view_of(&held?))
     }
-
-    /// The names that every file can use without declaring them.
-    pub fn global_names(&mut self) -> Vec<String> {
-        self.call("global_names", ())
-    }
 }
