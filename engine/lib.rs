@@ -13,6 +13,7 @@ mod events;
 mod input;
 mod math;
 mod net;
+mod panics;
 mod replay;
 mod scene;
 mod schema;

@@ -1,21 +1,23 @@
 //! Sound files as stereo frames, decoded a packet at a time. No device is opened.
 
 mod downmix;
+mod ogg;
 mod unplayed;
 mod wav;
 
 use std::io::Cursor;
 use std::ops::RangeInclusive;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
-use symphonia::core::io::{MediaSourceStream, ReadOnlySource};
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 use symphonia::core::packet::Packet;
 use symphonia::default::{get_codecs, get_probe};
 
 use super::Bytes;
+use crate::panics::catch_quietly;
+use ogg::MendedOgg;
 use wav::Wav;
 
 /// A sample for the left ear and one for the right, from -1 to 1.
@@ -51,9 +53,9 @@ pub struct Decoder {
 impl Decoder {
     /// `Err` is a message to follow the file's name.
     pub fn open(bytes: &Bytes) -> Result<Self, String> {
-        // A decoder's bug on a damaged file must cost only that sound.
-        let opened = catch_unwind(|| Self::find_sound(bytes));
-        let (packets, codec) = opened.unwrap_or_else(|_| Err(damaged("it cannot be decoded")))?;
+        // symphonia panics on some damaged Vorbis headers.
+        let opened = catch_quietly(|| Self::find_sound(bytes));
+        let (packets, codec) = opened.unwrap_or_else(|| Err(damaged("it cannot be decoded")))?;
         let rate = codec.codec_params().sample_rate.unwrap_or(0);
         if !RATES.contains(&rate) {
             let (least, most) = RATES.into_inner();
@@ -68,8 +70,11 @@ impl Decoder {
         }
         // Asked first, since the probe would find the start of an MP3 in almost any bytes.
         unplayed::refuse(bytes)?;
-        // Where it can seek, the Ogg reader reads the file's end first, and refuses a ragged one.
-        let source = Box::new(ReadOnlySource::new(Cursor::new(bytes.clone())));
+        let source: Box<dyn MediaSource> = if bytes.starts_with(b"OggS") {
+            Box::new(ReadOnlySource::new(MendedOgg::new(bytes.clone())))
+        } else {
+            Box::new(Cursor::new(bytes.clone()))
+        };
         let stream = MediaSourceStream::new(source, Default::default());
         let (hint, format, metadata) = Default::default();
         let is_known =
@@ -93,10 +98,10 @@ impl Decoder {
     pub fn read(&mut self, frames: &mut Vec<Stereo>) -> bool {
         let before = frames.len();
         for _ in 0..MAX_EMPTY_PACKETS {
-            match catch_unwind(AssertUnwindSafe(|| self.read_packet(frames))) {
-                Ok(Some(())) if frames.len() > before => return true,
-                Ok(Some(())) => {}
-                Ok(None) | Err(_) => break,
+            match catch_quietly(|| self.read_packet(frames)).flatten() {
+                Some(()) if frames.len() > before => return true,
+                Some(()) => {}
+                None => break,
             }
         }
         false

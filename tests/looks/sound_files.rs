@@ -76,6 +76,10 @@ fn every_format_that_is_played_keeps_its_samples_and_its_length() {
     for how in codecs.chain(others.map(String::from)) {
         expect_sine(&ffmpeg(&folder, &format!("-i in.wav {how}")), &how);
     }
+    for how in ["-c:a libmp3lame a.wav", "-ar 32000 -b:a 64k a.mp2"] {
+        let frames = decode(&ffmpeg(&folder, &format!("-i in.wav {how}")));
+        assert!(frames.len() >= LENGTH && frames.iter().any(|frame| frame[0] > 0.4), "{how}");
+    }
     for codec in ["adpcm_ms", "adpcm_ima_wav"] {
         let mut file = ffmpeg(&folder, &format!("-i in.wav -c:a {codec} a.wav"));
         // ffmpeg counts the last block's padding as samples, where other encoders do not.
@@ -133,6 +137,10 @@ fn an_ogg_that_is_cut_short_tagged_or_joined_to_another_plays() {
     let ogg = ffmpeg(&folder, "-i in.wav -page_duration 200000 a.ogg");
     expect_sine(&[&ogg[..], b"TAG", &[b' '; 125]].concat(), "a tag at the end");
     assert!((LENGTH / 2..LENGTH).contains(&decode(&ogg[..ogg.len() - 20]).len()));
+    let mut retagged = ogg.clone();
+    retagged[ogg.windows(7).position(|word| word == b"encoder").unwrap()] = b'E';
+    expect_sine(&retagged, "a tag that was changed without its checksum");
+    assert!(!decode(&TONE[..TONE.len() - 20]).is_empty());
     assert_eq!(decode(&[&ogg[..], TONE].concat()).len(), LENGTH + decode(TONE).len());
 }
 
@@ -147,7 +155,7 @@ fn a_format_that_is_not_played_is_named_with_what_to_do() {
         ("-write_id3v2 1 a.aac", "AAC"),
         ("a.webm", "WebM or Matroska"),
         ("a.wma", "WMA"),
-        ("-c:a libmp3lame a.wav", "MPEG audio in a WAV"),
+        ("-c:a libgsm_ms a.wav", "GSM in a WAV"),
     ];
     let made = made.map(|(how, name)| (ffmpeg(&folder, &format!("-i in.wav {how}")), name));
     for (file, name) in made.into_iter().chain([(b"MThd\0\0\0\x06".to_vec(), "MIDI")]) {
@@ -163,8 +171,8 @@ fn a_damaged_file_is_refused_or_gives_finite_samples() {
     let mut random = Pcg32::seed_from_u64(12);
     let (mut played, mut refused) = (0, 0);
     for round in 0..2000 {
-        let mut file = if round % 10 == 0 { TONE.to_vec() } else { wav_of(&sine()[..300]) };
-        if round % 10 != 0 {
+        let mut file = if round % 3 == 0 { TONE.to_vec() } else { wav_of(&sine()[..300]) };
+        if round % 3 != 0 {
             (file[20], file[34]) = [(1, 16), (2, 4), (3, 32), (0x11, 4)][random.random_range(0..4)];
         }
         for _ in 0..2 {
@@ -178,7 +186,7 @@ fn a_damaged_file_is_refused_or_gives_finite_samples() {
                 played += 1;
             }
             Err(message) => {
-                assert!(message.starts_with("the ") && !message.contains("cannot be decoded"));
+                assert!(message.starts_with("the "), "{message}");
                 refused += 1;
             }
         }

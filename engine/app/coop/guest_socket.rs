@@ -12,7 +12,7 @@ use renet::RenetClient;
 use renet_netcode::{ClientAuthentication, NetcodeError, NetcodeTransportError};
 use renetcode::{DisconnectReason, NetcodeClient};
 
-use super::transport::read_all;
+use super::reading::read_all;
 
 /// Room for any UDP packet, since Windows fails to read one that does not fit.
 const BUFFER_BYTES: usize = 1 << 16;

@@ -4,6 +4,7 @@ mod address;
 mod code;
 mod guest_socket;
 pub mod join;
+mod reading;
 pub mod serve;
 mod transport;
 mod window;

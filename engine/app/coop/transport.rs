@@ -3,11 +3,9 @@
 //! netcode expects a web service to hand out tokens. Here a guest makes their own, with the key
 //! that the code gives. Both clocks start at zero, so the machines need not agree on the time.
 
-use std::cell::Cell;
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::panic::{self, AssertUnwindSafe};
-use std::sync::{Arc, Mutex, MutexGuard, Once, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use renet_netcode::{
@@ -17,6 +15,7 @@ use renet_netcode::{
 
 use super::Code;
 use super::guest_socket::GuestSocket;
+use super::reading::read_all;
 use crate::app::exit::Failure;
 use crate::components::{MAX_SEATS, Tick};
 use crate::input::PlayerInput;
@@ -32,32 +31,6 @@ const TOKEN_SECONDS: u64 = u32::MAX as u64;
 const TIMEOUT_SECONDS: i32 = 5;
 /// After a freeze of our own, what is waiting in the socket is read before any silence is judged.
 const LONGEST_STEP: Duration = Duration::from_secs(1);
-/// How many packets that the libraries choke on are skipped in one turn.
-const MAX_SKIPS: usize = 256;
-
-thread_local! {
-    static IS_READING: Cell<bool> = const { Cell::new(false) };
-}
-
-/// Reads a socket dry. netcode panics on a header with an impossible length, before it has checked
-/// who sent it or changed anything, and renet on some slices. Such a packet is dropped in silence.
-/// `read` gives `None` to be called again.
-pub(super) fn read_all<T>(mut read: impl FnMut() -> Option<T>) -> Option<T> {
-    static HOOK: Once = Once::new();
-    HOOK.call_once(|| {
-        let usual = panic::take_hook();
-        panic::set_hook(Box::new(move |panic| {
-            if !IS_READING.get() {
-                usual(panic);
-            }
-        }));
-    });
-    IS_READING.set(true);
-    let done =
-        (0..MAX_SKIPS).find_map(|_| panic::catch_unwind(AssertUnwindSafe(&mut read)).ok()?);
-    IS_READING.set(false);
-    done
-}
 
 /// The server's socket.
 pub struct Listener {

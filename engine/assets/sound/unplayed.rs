@@ -56,7 +56,7 @@ fn after_tag(bytes: &[u8]) -> &[u8] {
 fn ogg_format(mut rest: &[u8]) -> Option<&'static str> {
     const BEGINS_A_TRACK: u8 = 2;
     let mut first_packets = Vec::new();
-    while let Some((header, after)) = rest.split_first_chunk::<27>()
+    while let Some((header, after)) = rest.split_first_chunk::<{ super::ogg::HEADER_BYTES }>()
         && header[5] & BEGINS_A_TRACK != 0
     {
         let (lengths, after) = after.split_at_checked(header[26].into())?;

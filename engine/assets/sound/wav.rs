@@ -22,6 +22,7 @@ const FLOAT: usize = 3;
 const A_LAW: usize = 6;
 const MU_LAW: usize = 7;
 const IMA_ADPCM: usize = 0x11;
+const MPEG: [usize; 2] = [0x50, 0x55];
 const EXTENSIBLE: usize = 0xfffe;
 
 /// How a kind of WAV file lays out its chunks.
@@ -131,7 +132,6 @@ impl Format {
         match self.tag {
             PCM | FLOAT | A_LAW | MU_LAW => format!("a WAV of {}-bit samples", self.bits),
             0x31 => "GSM in a WAV".into(),
-            0x50 | 0x55 => "MPEG audio in a WAV".into(),
             tag => format!("a WAV of compression type {tag:#06x}"),
         }
     }
@@ -147,7 +147,7 @@ pub struct Wav {
 }
 
 impl Wav {
-    /// `None` if it is another kind of file.
+    /// `None` if it is another kind of file, or an MP3 with a WAV's header before it.
     pub fn open(bytes: &Bytes) -> Result<Option<(Self, AudioCodecParameters)>, String> {
         let (is_big_endian, is_wave64) = match (bytes.get(..4), bytes.get(8..12)) {
             (Some(b"RIFF" | b"RF64" | b"BW64"), Some(b"WAVE")) => (false, false),
@@ -159,6 +159,9 @@ impl Wav {
         let chunk = |name| layout.find(bytes, name).map(|range| &bytes[range]);
         let format = chunk(b"fmt ").and_then(|chunk| Format::read(layout, chunk));
         let format = format.ok_or_else(|| damaged("it does not say how its samples are stored"))?;
+        if MPEG.contains(&format.tag) {
+            return Ok(None);
+        }
         let codec = layout.codec(format.tag, format.sample_size());
         let codec = codec.ok_or_else(|| unplayed::message(&format.name()))?;
         let mut unread = layout.find(bytes, b"data").unwrap_or_default();
