@@ -125,6 +125,24 @@ fn each_habit_of_another_lua_says_what_to_use() {
 }
 
 #[test]
+fn what_only_the_scripts_table_has_is_explained() {
+    for (statement, advice) in [
+        ("self.vx = self.pace * 2", "put it in `defaults`"),
+        ("self.dotted(self)", "as in `self:dotted()`"),
+        ("self:graze()", "hides the script's function"),
+    ] {
+        let script = format!(
+            "local A = {{ pace = 1 }}
+            function A.dotted() end
+            function A:graze() end
+            function A:run() {statement} end
+            return A"
+        );
+        assert_contains(&Game::scripted("", &script).step(1).fault().message, advice);
+    }
+}
+
+#[test]
 fn a_hint_follows_the_saved_text() {
     let script =
         |name| format!("return {{ update = function(self) self.vx = math.{name}(1) end }}");

@@ -3,7 +3,7 @@
 use crate::support::{Folder, assert_contains};
 
 fn faults_of(script: &str, module: &str) -> Vec<String> {
-    let scene = r#"Scene(prefabs: {"shot": (missile: ())}, entities: [(prefab: "shot"), (behaviour: (script: "a.lua"))])"#;
+    let scene = r#"Scene(prefabs: {"shot": (missile: ())}, entities: [(prefab: "shot"), (behaviour: (script: "a.lua", params: {"ax": 1}))])"#;
     let files =
         [("scenes/main.ron", scene), ("scripts/a.lua", script), ("scripts/kit/init.lua", module)];
     let report = Folder::with(&files).run("check --seconds 1").stdout;
@@ -25,6 +25,8 @@ fn lua_as_people_write_it_gets_no_warning() {
           spawn("anything")
           for index, each in { print } do each(`{index} {self.turns}`) end
           repeat local done = later() until done.yes
+          for name, value in pairs(self.params) do self[name] = value end
+          self.vx += self.ax
           self.turns += self.turn + self.vz_max
           print(if mood then mood:upper() else [[wiat(1)]]) --[[ wiat(2) ]]
         end

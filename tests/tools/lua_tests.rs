@@ -50,6 +50,7 @@ fn each_way_of_failing_has_its_line_and_fails_only_its_own_test() {
         ("'s.ron'", "while true do end", "ran too long"),
         ("'s.ron'", "test.step(); emit('leave'); test.step(2)", "cannot follow"),
         ("{ scene = 's.ron', phase = 'broken' }", "test.step(100)", "in the game"),
+        ("'s.ron'", "test.stpe(1)", "did you mean `test.step`"),
         ("'z.ron'", "", "did you mean `scenes/s.ron`"),
     ];
     let tests =
@@ -58,7 +59,7 @@ fn each_way_of_failing_has_its_line_and_fails_only_its_own_test() {
     let ran = folder.run("test --json");
     assert_eq!(
         (ran.status, &ran.json()["passed"], &ran.json()["failed"]),
-        (1, &1.into(), &8.into())
+        (1, &1.into(), &cases.len().into())
     );
     for (index, (.., message)) in cases.iter().enumerate() {
         let error = &ran.json()["tests"][index]["errors"][0];

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 
-use super::runs::{MAX_PHASES, MAX_TICKS, Run, script_of};
+use super::runs::{MAX_PHASES, MAX_TICKS, Run, SECONDS, script_of};
 use crate::app::project::Project;
 use crate::components::{EntityId, HealthComponent, Outcome, STAGE, Team, TeamComponent, Tick};
 use crate::diagnostics::{Fault, SourceText};
@@ -98,9 +98,11 @@ fn outlives(mut sim: Sim, script: &str, phase: &str, seconds: Option<u32>) -> Op
         entity_ticks += world.population();
         let is_spent =
             world.clock.tick >= last_tick || seconds.is_none() && entity_ticks > ENTITY_TICKS;
+        let is_absent =
+            boss.is_none() && world.clock.tick >= seconds.unwrap_or(SECONDS).saturating_mul(rate);
         match ended_on {
             Some(tick) if world.clock.tick >= tick + SECONDS_TO_LEAVE * rate => return Some(true),
-            None if is_spent || is_over => return None,
+            None if is_spent || is_over || is_absent => return None,
             _ => {}
         }
         let input =

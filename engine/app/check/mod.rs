@@ -15,8 +15,10 @@ use super::exit::{Failure, Outcome};
 use super::project::{Project, counted, on_all_cores, scenes_of};
 use super::terminal::{print, print_text};
 use crate::assets::Files;
+use crate::components::BehaviourComponent;
 use crate::diagnostics::Fault;
 use crate::scene::Scene;
+use crate::schema::Value;
 use crate::script::hints::{self, Sources};
 use crate::script::syntax::SyntaxCache;
 use crate::sim::faults_json;
@@ -78,6 +80,20 @@ fn playable(loaded: &[Loaded]) -> Vec<&Loaded> {
     loaded.iter().filter(is_scene).collect()
 }
 
+/// The name of every param that the scenes give to a script.
+fn params_in(scenes: &[&Scene]) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for scene in scenes {
+        let placed = scene.entities.iter().map(|placed| scene.spec_of(placed));
+        for spec in scene.prefabs.values().cloned().chain(placed) {
+            if let Some(Value::Map(params)) = spec.field::<BehaviourComponent>("params") {
+                names.extend(params.keys().map(|name| name.to_string()));
+            }
+        }
+    }
+    names
+}
+
 impl Report {
     fn of(project: &Project, seconds: Option<u32>) -> Self {
         let only = project.file.clone().filter(|path| path.ends_with(".ron"));
@@ -137,7 +153,13 @@ impl Report {
         let sound: Vec<&Scene> = scenes.iter().filter_map(|it| it.scene.as_ref().ok()).collect();
         let is_script = |path: &str| sound.iter().any(|scene| scene.scripts.contains(path));
         let files: Vec<_> = scripts.iter().map(|path| (path.as_str(), is_script(path))).collect();
-        self.faults.extend(hints::unknown_names(&game, &parsed, &builtins, &files));
+        self.faults.extend(hints::unknown_names(
+            &game,
+            &parsed,
+            &builtins,
+            &files,
+            params_in(&sound),
+        ));
         let lua: Vec<_> =
             game.0.iter().map(|(path, text)| (path, parsed.get(path, text))).collect();
         let fire_is_shared = lua.iter().any(|(_, syntax)| prefabs::defines_fire(syntax));

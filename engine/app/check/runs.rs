@@ -15,7 +15,7 @@ use crate::script::hints::LastPhase;
 use crate::sim::{Autopilot, Sim, Stalled, Start};
 
 /// Unless `--seconds` is given: game time, and entities times ticks, at the most.
-const SECONDS: u32 = 60;
+pub const SECONDS: u32 = 60;
 const ENTITY_TICKS: usize = 2_000_000;
 /// From the start of a stage whose phases each get a run of their own.
 const OPENING_SECONDS: u32 = 15;

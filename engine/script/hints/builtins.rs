@@ -30,6 +30,8 @@ pub(super) struct Live {
     pub params: Names,
     /// The functions of the script's table, inherited ones too.
     pub methods: Names,
+    /// Those of them that `self` finds.
+    pub found: Names,
 }
 
 /// These reads are raw, and run none of a script's code. One that fails only costs a hint.
@@ -79,10 +81,13 @@ impl Live {
             Ok(())
         };
         let _ = vm.records.as_ref().map(|records| records.for_each(&mut add));
-        let table = script.and_then(|script| inner(&inner(&script, "callbacks")?, "returned"));
+        let Some(callbacks) = script.and_then(|it| inner(&it, "callbacks")) else { return live };
+        inner(&callbacks, "methods").iter().for_each(|names| add_names(&mut live.found, names));
+        let table = inner(&callbacks, "returned");
         let chain = std::iter::successors(table, |table| inner(&table.metatable()?, "__index"));
         chain.take(MAX_INHERITANCE).for_each(|table| add_names(&mut live.methods, &table));
         live.methods.retain(|_, is_function| *is_function);
+        live.found.retain(|name, _| live.methods.contains_key(name));
         live
     }
 }

@@ -70,8 +70,8 @@ pub struct Hints(BTreeMap<(Place, Misuse), (Rc<Syntax>, Option<String>)>);
 impl VmState {
     /// Adds a hint, if there is one, to a fault that `script` has met.
     pub(in crate::script) fn add_hint(&mut self, script: &str, fault: &mut Fault) {
-        let habit = habits::for_message(&fault.message).map(str::to_owned);
-        if let Some(hint) = habit.or_else(|| self.remembered_hint(script, fault)) {
+        let habit = || habits::for_message(&fault.message).map(str::to_owned);
+        if let Some(hint) = self.remembered_hint(script, fault).or_else(habit) {
             fault.message = format!("{}: {hint}", fault.message);
         }
     }
@@ -109,6 +109,10 @@ impl VmState {
             live: &Live::of(self, script),
             module: &|name| self.sources.module(name, &self.parsed),
         };
+        let mut fitting = near.iter().filter(|access| misuse.fits(access));
+        if let Some(hint) = fitting.find_map(|access| context.only_in_script_table(access)) {
+            return Some(hint);
+        }
         near.retain(|access| !context.is_plainly_known(access));
         let best = |misuse: &Misuse| {
             let suspects = near.iter().filter(|access| misuse.fits(access)).take(MAX_SUSPECTS);

@@ -13,11 +13,11 @@ const NAMES: &[(&str, &str)] = &[
         "scripts have no clock. For time, use `self.age` or `scene.tick`. `math.random` is seeded already, by the scene's `seed` or by `--seed`",
     ),
     (
-        "os.clock os.date os.difftime socket.gettime love.timer tick",
+        "os.clock os.date os.difftime socket.gettime love.timer",
         "scripts have no clock. Use `self.age` for seconds, `scene.tick` for ticks, or the `dt` that `update` is given",
     ),
     ("os.exit love.event", "to end the game, set `game.outcome` or call `load_scene`"),
-    ("os.getenv arg", "pass values in through `params`"),
+    ("os.getenv", "pass values in through `params`"),
     (
         "io love.filesystem lfs",
         "scripts reach no files. Keep data in a Lua module and `require` it, and write with `print`",
@@ -50,7 +50,10 @@ const NAMES: &[(&str, &str)] = &[
     ("string.gfind", "use `string.gmatch`"),
     ("table.setn", "`#list` follows what the list holds, so leave the call out"),
     ("table.new", "use `table.create`"),
-    ("task", "use `self:task(fn)` to start a task, and `wait(seconds)` within one"),
+    (
+        "task.spawn task.delay task.wait",
+        "use `self:task(fn)` to start a task, and `wait(seconds)` within one",
+    ),
     (
         "love",
         "this is not LÖVE. A script returns a table, with callbacks such as `init(self)` and `update(self, dt)`",
@@ -96,7 +99,7 @@ pub fn for_module(path: &str) -> Option<String> {
 
 /// For an error of Luau's library where another Lua's would have gone on.
 pub fn for_message(message: &str) -> Option<&'static str> {
-    if message.contains("to 'format' (string expected, got") {
+    if message.contains("to 'format' (string expected, got") && !message.contains("#1 ") {
         Some("`%s` takes only a string or a number here; pass `tostring(value)`, or use `%*`")
     } else if message.starts_with("attempt to modify a readonly table") {
         Some(

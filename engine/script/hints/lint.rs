@@ -31,13 +31,16 @@ fn fields_set(game: &Sources, parsed: &SyntaxCache) -> BTreeSet<String> {
 }
 
 /// Warnings for some of a game's files, each of which comes with whether entities run it.
+/// `params` are the names that scenes give to scripts, which those may copy to any table.
 pub fn unknown_names(
     game: &Sources,
     parsed: &SyntaxCache,
     builtins: &Builtins,
     files: &[(&str, bool)],
+    params: BTreeSet<String>,
 ) -> Vec<Fault> {
-    let fields_set = fields_set(game, parsed);
+    let mut fields_set = fields_set(game, parsed);
+    fields_set.extend(params);
     let mut faults = Vec::new();
     for &(path, is_script) in files {
         let Some(syntax) = game.0.get(path).map(|text| parsed.get(path, text)) else { continue };

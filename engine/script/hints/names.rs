@@ -64,9 +64,8 @@ impl Context<'_> {
             if self.is_script && access.is_method {
                 names.extend(names_in(outline, &outline.returned));
             }
-            if access.is_method {
-                names.extend(self.live.methods.clone());
-            }
+            let live = if access.is_method { &self.live.methods } else { &self.live.found };
+            names.extend(live.keys().map(|name| (name.clone(), true)));
             names.extend(self.live.fields.clone());
         }
         names.extend(self.builtins.entity.clone());
@@ -128,6 +127,29 @@ impl Context<'_> {
                 Value::SelfOf(_) | Value::Entity => has(&self.builtins.entity),
                 _ => false,
             }
+    }
+
+    /// For a name that the script's table has, and that is looked for on `self` in vain.
+    pub fn only_in_script_table(&self, access: &Access) -> Option<String> {
+        let Access { name, holder, .. } = access;
+        let value = self.outline.field(&self.outline.returned, name)?;
+        let is_ours =
+            self.is_script && matches!(holder, Value::SelfOf(_)) && self.is_entity(holder);
+        if !is_ours || self.live.fields.contains_key(name) {
+            return None;
+        }
+        match (self.builtins.entity.get(name), value) {
+            (Some(false), Value::Function) if access.is_method => Some(format!(
+                "`{name}` is the engine's name on every entity, and hides the script's function; give that another name"
+            )),
+            (None, Value::Function) if !self.live.found.contains_key(name) => Some(format!(
+                "`{name}` is the script's function; call it with a colon, as in `self:{name}()`"
+            )),
+            (Some(_), _) | (_, Value::Function) => None,
+            _ => Some(format!(
+                "`{name}` is in the script's table and not on the entity; put it in `defaults`"
+            )),
+        }
     }
 
     pub fn unknown(&self, access: &Access) -> Option<Unknown> {
