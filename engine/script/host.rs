@@ -37,6 +37,7 @@ pub struct Host {
     /// The same, for a scene that did not load and is waited for.
     pub broken_next_scene: Option<(String, Value)>,
     pub stops: super::StopLog,
+    pub(super) saves: super::reload::Saves,
     pub(super) vm: VmState,
 }
 
@@ -84,6 +85,7 @@ impl Host {
             next_scene: None,
             broken_next_scene: None,
             stops: super::StopLog::default(),
+            saves: Default::default(),
             vm: VmState::default(),
         }
     }

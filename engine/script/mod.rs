@@ -20,7 +20,7 @@ pub mod syntax;
 mod vm;
 mod watchdog;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
@@ -45,8 +45,6 @@ pub struct Scripts {
     records: Option<mlua::Table>,
     host: SharedHost,
     collector: memory::Collector,
-    /// Saved files that could not be loaded yet.
-    waiting: BTreeSet<String>,
     /// While set, each script's time is added up.
     pub stopwatch: Option<Stopwatch>,
     /// By the script's number; 0 is the runtime.
@@ -59,6 +57,7 @@ impl Scripts {
         host.borrow_mut().vm = host::VmState::default();
         let next_tick = host.borrow().world.clock.birth_tick;
         host.borrow_mut().stops.begin_scene(next_tick);
+        host.borrow_mut().keep_last_good_versions();
         let (lua, main) =
             vm::create(host).map_err(|error| internal_fault(&host.borrow(), &error))?;
         let mut scripts = Self {
@@ -67,7 +66,6 @@ impl Scripts {
             records: None,
             host: host.clone(),
             collector: memory::Collector::default(),
-            waiting: BTreeSet::new(),
             stopwatch: None,
             times: Vec::new(),
         };

@@ -1,10 +1,24 @@
 //! Saved scripts and modules. One that is broken waits, while its last good version runs.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use super::Scripts;
+use mlua::{LuaString, Table};
+
+use super::{Host, Scripts};
 use crate::diagnostics::Fault;
 use crate::events::Event;
+
+/// Which text of each file is to run. It lasts from scene to scene.
+#[derive(Default)]
+pub struct Saves {
+    /// Saved files that could not be loaded yet.
+    waiting: BTreeSet<String>,
+    last_good: BTreeMap<String, Arc<str>>,
+}
+
+/// A file, and its saved text.
+type Save = (String, Arc<str>);
 
 /// The key under which a save that could not be taken is filed, apart from the running version's faults.
 fn refused(path: &str) -> String {
@@ -14,69 +28,114 @@ fn refused(path: &str) -> String {
 impl Scripts {
     /// Takes in newly saved files, and tries again those that are waiting for one.
     pub fn reload(&mut self, saved: impl IntoIterator<Item = String>) {
-        self.waiting.extend(saved);
-        let waiting = std::mem::take(&mut self.waiting);
-        let changed: Vec<String> =
-            waiting.into_iter().filter(|path| self.needs_loading(path)).collect();
-        // Files saved together may work only together; else one broken file must not hold up the rest.
-        if changed.len() > 1 && self.attempt(&changed).is_ok() {
+        let (waiting, named): (Vec<String>, Vec<String>) = {
+            let host = &mut *self.host.borrow_mut();
+            host.saves.waiting.extend(saved);
+            let waiting = std::mem::take(&mut host.saves.waiting);
+            (waiting.into_iter().collect(), host.world.scene.scripts.iter().cloned().collect())
+        };
+        if waiting.is_empty() {
             return;
         }
-        for path in changed {
-            if let Err(fault) = self.attempt(std::slice::from_ref(&path)) {
-                self.host.borrow_mut().faults.replace(&refused(&path), vec![fault]);
-                self.waiting.insert(path);
+        let unused: Vec<String> = self.call("forget_unused", (waiting.clone(), named));
+        let changed = self.host.borrow_mut().changed_among(waiting, unused.into_iter().collect());
+        // Files saved together may work only together, and a broken one must not hold up the rest.
+        let (mut together, mut doubtful) = (changed, Vec::new());
+        while together.len() > 1 {
+            let blamed = self.attempt(&together);
+            together.retain(|(path, _)| !blamed.is_empty() && !blamed.contains_key(path));
+            doubtful.extend(blamed);
+        }
+        // Each that loads may be what another was waiting for.
+        doubtful.splice(..0, together);
+        loop {
+            let count = doubtful.len();
+            doubtful.retain(|save| !self.attempt(std::slice::from_ref(save)).is_empty());
+            if doubtful.len() == count {
+                break;
             }
         }
     }
 
-    fn needs_loading(&mut self, path: &str) -> bool {
-        let named: BTreeMap<String, bool> = self
-            .host
-            .borrow()
-            .world
-            .scene
-            .scripts
-            .iter()
-            .map(|script| (script.clone(), true))
-            .collect();
-        let forgotten: Vec<String> = self.call("forget_if_unused", (path, named));
-        let host = &mut *self.host.borrow_mut();
-        for unused in &forgotten {
-            host.vm.sources.0.remove(unused);
-            host.faults.clear(unused);
+    /// Loads the saved texts, or else changes nothing and returns those that are to blame.
+    fn attempt(&mut self, saves: &[Save]) -> BTreeMap<String, Arc<str>> {
+        let swap_in = |(path, text): &Save| {
+            self.host.borrow_mut().vm.sources.0.insert(path.clone(), text.clone())
+        };
+        let running: Vec<_> = saves.iter().map(swap_in).collect();
+        let paths: Vec<&str> = saves.iter().map(|(path, _)| &**path).collect();
+        let (blamed, failure): (Option<BTreeSet<String>>, Option<Table>) =
+            self.call("reload", paths);
+        let (host, blamed) = (&mut *self.host.borrow_mut(), blamed.unwrap_or_default());
+        if let ([(path, _)], Some(failure)) = (saves, &failure) {
+            let text = |name| failure.get(name).map(|it: LuaString| it.to_string_lossy());
+            let [message, traceback] =
+                ["message", "traceback"].map(|it| text(it).unwrap_or_default());
+            let fault = host.script_fault(path, &message, &traceback, None);
+            host.refuse_save(path, fault);
         }
-        let is_running =
-            host.files.read_text(path).is_ok_and(|text| host.vm.sources.0.get(path) == Some(&text));
-        let needed = forgotten.is_empty() && !is_running;
-        if !needed {
-            host.faults.clear(&refused(path));
+        for ((path, _), running) in saves.iter().zip(running) {
+            match running {
+                _ if blamed.is_empty() => host.accept_save(path),
+                Some(text) => _ = host.vm.sources.0.insert(path.clone(), text),
+                None => _ = host.vm.sources.0.remove(path),
+            }
         }
-        needed
+        saves.iter().filter(|(path, _)| blamed.contains(path)).cloned().collect()
+    }
+}
+
+impl Host {
+    /// The saved files that are in use, can be read, and are not what is running.
+    fn changed_among(&mut self, saved: Vec<String>, unused: BTreeSet<String>) -> Vec<Save> {
+        for path in &unused {
+            self.vm.sources.0.remove(path);
+            self.faults.clear(path);
+            self.faults.clear(&refused(path));
+        }
+        let mut changed = Vec::new();
+        for path in saved.into_iter().filter(|path| !unused.contains(path)) {
+            match self.files.read_text(&path) {
+                Ok(text) if self.vm.sources.0.get(&path) == Some(&text) => {
+                    self.faults.clear(&refused(&path))
+                }
+                Ok(text) => changed.push((path, text)),
+                Err(fault) => self.refuse_save(&path, fault),
+            }
+        }
+        changed
     }
 
-    fn attempt(&mut self, paths: &[String]) -> Result<(), Fault> {
-        let running = {
-            let host = &mut *self.host.borrow_mut();
-            let texts = paths.iter().map(|path| Ok((path.clone(), host.files.read_text(path)?)));
-            let texts: Vec<_> = texts.collect::<Result<_, Fault>>()?;
-            let running = host.vm.sources.clone();
-            host.vm.sources.0.extend(texts);
-            running
-        };
-        let (message, traceback): (Option<String>, Option<String>) =
-            self.call("reload", paths.to_vec());
-        let host = &mut *self.host.borrow_mut();
-        if let Some(message) = message {
-            let fault =
-                host.script_fault(&paths[0], &message, &traceback.unwrap_or_default(), None);
-            host.vm.sources = running;
-            return Err(fault);
+    fn accept_save(&mut self, path: &str) {
+        // The runtime has refused it again if it had no good version in this scene and fell back.
+        if self.files.read_text(path).ok().as_ref() == self.vm.sources.0.get(path) {
+            self.saves.waiting.remove(path);
+            self.faults.clear(&refused(path));
+            self.world.events.push(Event::Reloaded(path.to_owned()));
         }
-        for path in paths {
-            host.faults.clear(&refused(path));
-            host.world.events.push(Event::Reloaded(path.clone()));
+    }
+
+    pub(super) fn refuse_save(&mut self, path: &str, fault: Fault) {
+        self.faults.replace(&refused(path), vec![fault]);
+        self.saves.waiting.insert(path.to_owned());
+    }
+
+    pub(super) fn note_good(&mut self, path: &str) {
+        if let Some(text) = self.vm.sources.0.get(path) {
+            self.saves.last_good.insert(path.to_owned(), text.clone());
         }
-        Ok(())
+    }
+
+    /// The text that last loaded, if it is not the one that was just compiled.
+    pub(super) fn earlier_good_text(&self, path: &str) -> Option<Arc<str>> {
+        let good = self.saves.last_good.get(path);
+        good.filter(|good| self.vm.sources.0.get(path) != Some(good)).cloned()
+    }
+
+    /// Gives a new VM the last good version of each file whose save was refused.
+    pub(super) fn keep_last_good_versions(&mut self) {
+        let Saves { waiting, last_good, .. } = &self.saves;
+        let good = waiting.iter().filter_map(|path| last_good.get_key_value(path));
+        self.vm.sources.0.extend(good.map(|(path, text)| (path.clone(), text.clone())));
     }
 }

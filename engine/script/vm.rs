@@ -22,8 +22,22 @@ pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/librar
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 
 /// Native code for these would take longer to make than it could ever save.
-const COLD_MODULES: [&str; 8] =
-    ["check", "inspect", "memory", "modules", "patterns", "reload", "shape", "testing"];
+const COLD_MODULES: [&str; 14] = [
+    "check",
+    "inspect",
+    "matching",
+    "memory",
+    "modules",
+    "patch",
+    "patterns",
+    "reload",
+    "restart",
+    "shape",
+    "side_effects",
+    "snapshot",
+    "testing",
+    "versions",
+];
 
 const MAX_SOURCE_BYTES: usize = 4 << 20;
 /// Making native code takes far longer than compiling, and a file this long is data.
@@ -102,8 +116,12 @@ pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::R
     // Level 2 would inline functions out of tracebacks. Native `math.lerp` rounds differently.
     let compiler = Compiler::new()
         .set_optimization_level(1)
+        // A save matches a file's locals with the earlier version's by their names.
+        .set_debug_level(2)
         .set_mutable_globals(LIVE_GLOBALS)
-        .add_disabled_builtin("math.lerp");
+        .add_disabled_builtin("math.lerp")
+        // The runtime's own takes a second argument.
+        .add_disabled_builtin("math.atan");
     let translate = || {
         compiler.compile(text).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => message,

@@ -83,6 +83,7 @@ impl Sim {
         }
         host.borrow_mut().world.populate();
         sim.scripts.start(start.params.clone());
+        host.borrow_mut().world.aim_camera();
         Ok(sim)
     }
 
@@ -145,7 +146,10 @@ impl Sim {
             Err(fault) => return self.host.borrow_mut().faults.report(&fault.file.clone(), fault),
         }
         self.scripts.stopwatch = self.timer.stopwatch;
+        // A save that the last scene's scripts refused may suit this one's.
+        self.scripts.reload([]);
         self.host.borrow_mut().world.populate();
         self.scripts.start(params);
+        self.host.borrow_mut().world.aim_camera();
     }
 }

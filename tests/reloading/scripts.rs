@@ -76,16 +76,18 @@ fn a_script_may_be_saved_before_the_module_that_it_now_needs() {
 }
 
 #[test]
-fn a_save_revives_only_the_failed_and_their_init_does_not_double() {
+fn a_save_revives_the_failed_and_a_changed_init_does_not_double() {
     let scene = r#"Scene(prefabs: {"p": (behaviour: (script: "a.lua")), "part": ()}, entities: [(name: "a", prefab: "p"), (prefab: "p")])"#;
-    let script = |update: &str| {
+    let script = |init: &str, update: &str| {
         format!(
-            "return {{ init = function(self) print(self.id); spawn('part') end, update = function(self) {update} end }}"
+            "return {{ init = function(self) print(self.id); spawn('part'); {init} end, update = function(self) {update} end }}"
         )
     };
-    let mut game = Game::new(scene, &[("a.lua", &script("assert(self.id ~= 1)"))]);
+    let mut game = Game::new(scene, &[("a.lua", &script("", "assert(self.id ~= 1)"))]);
     assert_eq!(game.step(3).fault().line, 1);
-    game.save("a.lua", script("self.vx = 4")).run(1).expect(&[("a.velocity.vx", 4.0)]);
+    game.save("a.lua", script("self.n = 4", "self.vx = self.n or 0"))
+        .run(1)
+        .expect(&[("a.velocity.vx", 4.0)]);
     assert_eq!((game.printed(), game.all("part").len()), (vec!["1", "2", "1"], 2));
 }
 

@@ -77,6 +77,11 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         )?;
         let path =
             name.as_text().map_or(Ok(current.path.clone()), |name| resolve(&current.path, name))?;
+        // Many entities may see the game end on one tick.
+        if let Some((_, given)) = host.next_scene.as_mut().filter(|(next, _)| next.path == path) {
+            *given = params;
+            return Ok(());
+        }
         watchdog::charge(1_000_000);
         watchdog::charge(host.files.read_named("scene", &path)?.len() as i64);
         let scene = match crate::scene::load(&path, &mut host.files) {

@@ -13,6 +13,7 @@ function debug.info(subject, what) end
 ---@field charge fun(work: number)
 ---@field attach fun(id: integer, slot: integer): integer, integer, boolean, string?, table?
 ---@field run_updates fun(...: table|number|string): integer?
+---@field has_object_keys fun(list: table): 1?
 ---@field prefetch_tasks fun(...: any)
 ---@field listen fun(id: integer, handlers: integer)
 ---@field next_change fun(): string?, integer, any
@@ -42,6 +43,11 @@ function debug.info(subject, what) end
 ---@field report fun(script: string, message: string, traceback: string, count: integer, field: string?)
 ---@field warn fun(script: string, message: string, traceback: string)
 ---@field seed fun(phase: string?): integer
+---@field get_upvalue fun(subject: function, index: number): any, string?
+---@field origin_of fun(subject: any): table?, integer
+---@field metatable_of fun(subject: any): table?
+---@field fingerprints fun(chunk: function): table<integer, integer>
+---@field outline fun(chunk: function): Outline
 ---@field [string] function
 local host = {}
 

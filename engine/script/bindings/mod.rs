@@ -6,6 +6,7 @@ mod files;
 mod game;
 mod patterns;
 mod queries;
+mod saves;
 mod show;
 mod spawning;
 
@@ -59,6 +60,7 @@ pub fn create(lua: &Lua, host: &SharedHost) -> mlua::Result<Table> {
         game::bind,
         patterns::bind,
         queries::bind,
+        saves::bind,
         show::bind,
         spawning::bind,
     ] {

@@ -151,8 +151,9 @@ function players() end
 ---@param seconds number
 function wait(seconds) end
 
----Sleeps until a function returns true. It is asked at once, and then on every tick.
----@param condition fun(): any
+---Sleeps until a function returns true, which is asked at once and then on every tick. Given a
+---number, it sleeps until the tick on which the entity's `age` is nearest to that, if that is to come.
+---@param condition number|fun(): any
 function wait_until(condition) end
 
 ---Sleeps until an event comes, and returns what came with it.

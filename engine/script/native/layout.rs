@@ -1,10 +1,14 @@
 //! Luau's objects as they lie in memory, for the few loops in which its C API would cost more than
-//! the scripts do. `Cargo.toml` pins the release of Luau that this describes.
+//! the scripts do, and for what that API cannot reach.
+//! `Cargo.toml` pins the release of Luau that this describes.
 //!
 //! Objects never move, and none is freed while Lua runs, since the engine collects only between
 //! ticks. But a table's values move as it grows, so a reference to one borrows the `Frame`, which
 //! keeps Lua from running. For the same reason no write here needs the collector's barriers.
 #![allow(unsafe_code)]
+
+mod functions;
+mod objects;
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
@@ -14,10 +18,14 @@ use std::ops::Range;
 use bytemuck::Pod;
 use mlua::ffi;
 
+pub use self::functions::{Closure, Proto};
+pub use self::objects::{Object, Place};
 use super::frame::Frame;
 
 /// The tag that a collection gives to a key whose value is nil.
 const DEAD_KEY: c_int = 14;
+/// The tag of a closure's upvalue that leads to a variable, and is not the value itself.
+const UPVALUE: c_int = 16;
 /// A key's tag shares a word with the distance to the next node of its chain.
 const TAG_BITS: u32 = 4;
 const TAG_MASK: c_int = (1 << TAG_BITS) - 1;
@@ -62,12 +70,13 @@ pub struct Table<'lua> {
     nodes: Cell<*const Node<'lua>>,
 }
 
-/// `TString`, up to its hash.
+/// `TString`, whose bytes follow.
 #[repr(C)]
 pub struct Text {
     flags: Cell<[u16; 3]>,
     next: Cell<*const c_void>,
     hash: u32,
+    length: u32,
 }
 
 /// `LuauBuffer`, whose bytes follow.
@@ -84,11 +93,20 @@ pub struct Thread<'lua> {
     pub top: Cell<*mut Value<'lua>>,
     pub base: Cell<*mut Value<'lua>>,
     global: Cell<*const c_void>,
-    pub call: Cell<*const c_void>,
+    pub call: Cell<*const Call<'lua>>,
     stack_last: Cell<*const c_void>,
     pub stack: Cell<*mut Value<'lua>>,
     last_call: Cell<*const c_void>,
-    pub first_call: Cell<*const c_void>,
+    pub first_call: Cell<*const Call<'lua>>,
+}
+
+/// `CallInfo`.
+#[repr(C)]
+pub struct Call<'lua> {
+    base: *const Value<'lua>,
+    function: *const Value<'lua>,
+    rest: [*const c_void; 3],
+    results_and_flags: [c_int; 2],
 }
 
 /// A key that is looked up in many tables of one shape, and the node in which it was last found.
@@ -161,7 +179,7 @@ impl<'lua> Value<'lua> {
 impl Node<'_> {
     #[inline]
     fn has(&self, key: &Key, tag: c_int) -> bool {
-        std::ptr::addr_eq(self.key.address(), key.text) && self.key.tag.get() & TAG_MASK == tag
+        self.key.tag.get() & TAG_MASK == tag && std::ptr::addr_eq(self.key.address(), key.text)
     }
 }
 
@@ -183,6 +201,16 @@ impl<'lua> Table<'lua> {
     fn nodes<'a>(&self, _: &'a Frame) -> &'a [Node<'lua>] {
         // SAFETY: there are always that many.
         unsafe { std::slice::from_raw_parts(self.nodes.get(), 1 << self.node_bits.get()) }
+    }
+
+    /// Whether any key is a table, a function or the like; and how many nodes were looked at.
+    pub fn has_object_keys(&self, frame: &Frame) -> (bool, usize) {
+        let is_object = |node: &Node| {
+            (ffi::LUA_TTABLE..=ffi::LUA_TBUFFER).contains(&(node.key.tag.get() & TAG_MASK))
+                && node.value.tag.get() != ffi::LUA_TNIL
+        };
+        let nodes = self.nodes(frame);
+        (nodes.iter().any(is_object), nodes.len())
     }
 
     /// The place of a key's value, which may hold nil. `None` if adding it is a job for Lua.

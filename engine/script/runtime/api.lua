@@ -8,6 +8,7 @@ local host = require("host")
 local hot = require("runtime.hot")
 local messages = require("runtime.messages")
 local patterns = require("runtime.patterns")
+local queries = require("runtime.queries")
 local sandbox = require("runtime.sandbox")
 local show = require("runtime.show")
 local spawn = require("runtime.spawn")
@@ -57,58 +58,8 @@ api.spawn = spawn.spawn
 api.bulletml = patterns.play
 api.wait, api.wait_until = tasks.wait, tasks.wait_until
 api.emit, api.send, api.wait_for = messages.emit, messages.send, messages.wait_for
-
----@param id integer?
----@return Entity?
-local function entity_for(id)
-  return id and behaviour.record_for(id).entity
-end
-
----@param ids integer[]
----@return Entity[]
-local function entities_for(ids)
-  local found = {}
-  for index, id in ipairs(ids) do
-    found[index] = entity_for(id)
-  end
-  return found
-end
-
-function api.find(name_or_id)
-  if type(name_or_id) ~= "number" then
-    check.type(name_or_id, "string", "the argument of `find`, if not an id,")
-  end
-  return entity_for(host.find(name_or_id))
-end
-
----@param tag any
----@return string
-local function known_tag(tag)
-  check.type(tag, "string", "a tag")
-  local problem = host.check_tag(tag)
-  if problem then
-    host.warn(state.script.path, problem, debug.traceback())
-  end
-  return tag
-end
-
-function api.find_all(tag)
-  return entities_for(host.find_all(known_tag(tag)))
-end
-
-function api.count(tag)
-  return host.count(known_tag(tag))
-end
-
-function api.nearest(to, tag)
-  local record = check.entity(to, "the first argument of `nearest`")
-  local x, y = hot.locate(to, "nearest")
-  return entity_for(host.nearest(known_tag(tag), record.id, x, y))
-end
-
-function api.players()
-  return entities_for(host.players())
-end
+api.find, api.find_all, api.count = queries.find, queries.find_all, queries.count
+api.nearest, api.players = queries.nearest, queries.players
 
 function api.damage(target, amount, source)
   check.acting("damage")

@@ -60,6 +60,7 @@ function behaviour.start(record)
   local script = record.script --[[@as Script]]
   record.failed = not script.callbacks or script.stopped or nil
   if record.failed then
+    record.needs_init = true
     return
   end
   behaviour.connect(record)
@@ -67,24 +68,28 @@ function behaviour.start(record)
     record.init = phases.new_scope(record)
     guard.call(record, record.init, script.callbacks.init)
   end
-  if not record.failed and not record.dead and record.script == script then
+  if record.failed then
+    record.needs_init = true
+  elseif not record.dead and record.script == script then
     phases.start(record)
   end
 end
 
----Stops everything that an entity's script is doing.
+---Stops everything that an entity's script is doing, but for its tasks.
 ---@param record Record
 local function silence(record)
   phases.forget(record)
-  tasks.end_all_of(record)
   hot.set_update(record, nil)
   behaviour.hearing[record.id] = nil
 end
 
+---Its `run` or phase ends, and its other tasks wait for the script to be mended.
 ---@param record Record
-local function fail(record)
+---@param failure Failure?
+local function fail(record, failure)
   record.failed = true
   phases.halt(record)
+  tasks.suspend_all_of(record, failure and failure.body)
   silence(record)
   phases.listen(record)
 end
@@ -94,6 +99,7 @@ end
 function behaviour.die(record)
   if not record.dead then
     record.dead = true
+    tasks.end_all_of(record)
     silence(record)
   end
 end
@@ -116,13 +122,14 @@ end
 
 ---Stops a script for all its entities, until it is saved. Returns them.
 ---@param script Script
+---@param failure Failure?
 ---@return Record[]
-function behaviour.stop_script(script)
+function behaviour.stop_script(script, failure)
   local records = state.select(state.by_id, function(record)
     return record.script == script
   end)
   for _, record in ipairs(records) do
-    fail(record)
+    fail(record, failure)
   end
   -- Last: on a full stack the lines above can fail, and a caller further out then does it all.
   script.stopped = true
@@ -136,9 +143,9 @@ function guard.on_failure(record, failure, culprit)
   end
   local count = 1
   if host.ran_away(script.index, failure.message) then
-    count = math.max(#behaviour.stop_script(script), 1)
+    count = math.max(#behaviour.stop_script(script, failure), 1)
   elseif record.script == script and not record.remains then
-    fail(record)
+    fail(record, failure)
   end
   host.report(script.path, failure.message, failure.traceback, count, failure.field)
 end
@@ -150,6 +157,8 @@ function behaviour.assign(record, path)
   local old = record.script
   if old then
     fail(record)
+    tasks.end_all_of(record)
+    record.needs_init, record.init_fingerprint = nil, nil
     old.population = old.population - 1
     record.failed, record.progress, record.run, record.init = nil, nil, nil, nil
   end

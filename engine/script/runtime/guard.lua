@@ -8,6 +8,8 @@ local traceback, watch = debug.traceback, host.watch
 ---@class Failure
 ---@field message string
 ---@field traceback string
+---@field blamed string? The saved file that kept a save from loading.
+---@field body function? The function of the task that failed.
 ---@field field string? The hot field whose bad value was noticed only after the script had run.
 
 local guard = {

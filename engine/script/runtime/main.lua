@@ -7,15 +7,18 @@ local guard = require("runtime.guard")
 local host = require("host")
 local hot = require("runtime.hot")
 local inspect = require("runtime.inspect")
+local memory = require("runtime.memory")
 local modules = require("runtime.modules")
 local phases = require("runtime.phases")
 local reload = require("runtime.reload")
+local restart = require("runtime.restart")
+local side_effects = require("runtime.side_effects")
 local spawn = require("runtime.spawn")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 local testing = require("runtime.testing")
 
-modules.globals = table.freeze(api)
+modules.set_globals(table.freeze(api))
 
 local main = {}
 
@@ -39,7 +42,7 @@ function main.set_stage(path, params)
   end
   behaviour.catch_up()
   if (stage.script and stage.script.path) ~= path then
-    reload.undo(stage)
+    restart.undo(stage)
     behaviour.assign(stage, path)
   end
 end
@@ -109,16 +112,13 @@ function main.handle()
 end
 
 ---@param paths string[]
----@return string?, string?
+---@return string[]?, Failure?
 function main.reload(paths)
   behaviour.catch_up()
-  local failure = reload.attempt(paths)
-  if failure then
-    return failure.message, failure.traceback
-  end
+  return reload.attempt(paths)
 end
 
-main.forget_if_unused = reload.forget_if_unused
+main.forget_unused = reload.forget_unused
 main.set_state = inspect.set_state
 main.console, main.console_globals = inspect.console, inspect.console_globals
 
@@ -144,31 +144,7 @@ function main.global_names()
   return names
 end
 
----Stops the script that holds the most memory beyond its entities' share, and lets go of that memory.
----@param allowance integer Bytes for each entity.
----@param message string
-function main.stop_greediest(allowance, message)
-  -- What a stopped script has left in other entities must not condemn the next in line.
-  local greediest, most = nil, 2 ^ 20
-  for _, script in next, modules.scripts do
-    local excess = host.memory_of(script.index) - script.population * allowance
-    if excess > most and script.callbacks then
-      greediest, most = script, excess
-    end
-  end
-  if greediest then
-    local callbacks = greediest.callbacks --[[@as Behaviour]]
-    local busiest = callbacks.update or callbacks.run
-    local place = busiest and table.concat({ debug.info(busiest, "sl") }, ":")
-      or greediest.path .. ":1"
-    local records = behaviour.stop_script(greediest)
-    for _, record in ipairs(records) do
-      table.clear(record.entity)
-    end
-    reload.unload(greediest)
-    host.report(greediest.path, message, place, math.max(#records, 1))
-  end
-end
+main.stop_greediest = memory.stop_greediest
 
 ---The way in for all of the above.
 ---@param name string
@@ -185,5 +161,6 @@ return function(name, tick, start_tick, rate, tracing, ...)
   hot.begin_call()
   local first, second = main[name](...)
   hot.end_call()
+  side_effects.rest()
   return first, second
 end

@@ -22,9 +22,8 @@ function patterns.play(emitter, name, options)
   check.type(name, "string", "the pattern given to `bulletml`")
   check.type(options or {}, "table", "the options of `bulletml`")
   -- Saving the pattern starts this script over, as saving a module does.
-  local script, path = state.script.path, host.pattern_path(name)
-  modules.needs[script] = modules.needs[script] or {}
-  modules.needs[script][path] = true
+  local path = host.pattern_path(name)
+  modules.add_need(state.script.path, path)
 
   local phase, seed = spawn.phase_of(acting), math.random(0, 2 ^ 30)
   local lease, rank = host.start_pattern(record.id, path, options, phase, seed)

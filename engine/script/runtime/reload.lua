@@ -1,14 +1,23 @@
 -- Saved scripts take effect: all that depend on them load, or none does.
 
-local behaviour = require("runtime.behaviour")
 local host = require("host")
 local modules = require("runtime.modules")
-local phases = require("runtime.phases")
-local show = require("runtime.show")
+local patch = require("runtime.patch")
+local restart = require("runtime.restart")
+local side_effects = require("runtime.side_effects")
 local state = require("runtime.state")
-local tasks = require("runtime.tasks")
 
 local reload = {}
+
+---@param list string[]
+---@return table<string, true>
+local function set_of(list)
+  local set = {}
+  for _, item in ipairs(list) do
+    set[item] = true
+  end
+  return set
+end
 
 ---@param set table<string, any>
 ---@return string[]
@@ -23,162 +32,177 @@ end
 
 ---The files given, and all that require them at any depth.
 ---@param paths string[]
----@return string[]
+---@return table<string, true>
 local function with_dependents(paths)
-  local found, queue = {}, table.clone(paths)
+  local found, queue = set_of(paths), table.clone(paths)
   for _, path in ipairs(queue) do
-    if not found[path] then
-      found[path] = true
-      for dependent, needed in next, modules.needs do
-        queue[#queue + 1] = needed[path] and dependent or nil
+    for dependent in next, modules.needed_by[path] or {} do
+      if not found[dependent] and (modules.needs[dependent] or {})[path] then
+        found[dependent], queue[#queue + 1] = true, dependent
       end
     end
   end
-  return sorted(found)
+  return found
 end
 
----Forgets a file that no script in use depends on, and returns the files forgotten with it.
----@param path string
----@param named table<string, true> The scripts that the scene names.
+---The files given, and all that they require at any depth.
+---@param paths string[]
+---@return table<string, true>
+local function with_needs(paths)
+  local found, queue = set_of(paths), table.clone(paths)
+  for _, path in ipairs(queue) do
+    for needed in next, modules.needs[path] or {} do
+      queue[#queue + 1] = not found[needed] and needed or nil
+      found[needed] = true
+    end
+  end
+  return found
+end
+
+---Forgets those of the files that no script in use depends on, and returns all that it forgets.
+---@param paths string[]
+---@param named string[] The scripts that the scene names.
 ---@return string[]
-function reload.forget_if_unused(path, named)
-  local affected = with_dependents({ path })
-  for _, each in ipairs(affected) do
-    local script = modules.scripts[each]
-    if named[each] or script and script.population > 0 then
-      return {}
+function reload.forget_unused(paths, named)
+  for path, script in next, modules.scripts do
+    named[#named + 1] = script.population > 0 and path or nil
+  end
+  local used, unused = with_needs(named), {}
+  for _, path in ipairs(paths) do
+    unused[#unused + 1] = not used[path] and path or nil
+  end
+  local forgotten = sorted(with_dependents(unused))
+  for _, path in ipairs(forgotten) do
+    if modules.loaded[path] then
+      modules.undo_side_effects(modules.loaded[path])
     end
+    modules.loaded[path], modules.needs[path], modules.scripts[path] = nil, nil, nil
   end
-  for _, each in ipairs(affected) do
-    modules.loaded[each], modules.needs[each], modules.scripts[each] = nil, nil, nil
-  end
-  return affected
+  return forgotten
 end
 
----Removes what the ended scopes had spawned, at any depth. Fired missiles fly on.
----@param undone table<Scope, boolean>
-local function remove_spawned(undone)
-  local function is_undone(record)
-    local scope = not record.was_fired and record.origin
-    while scope and not undone[scope] do
-      scope = scope.parent
-    end
-    return scope
-  end
-  for _, record in ipairs(state.select(state.by_id, is_undone)) do
-    behaviour.despawn(record)
-  end
-end
-
----Ends an entity's `run` or phase, and adds its scope to those undone.
----@param record Record
----@param undone table<Scope, boolean>
-local function undo_run(record, undone)
-  if record.run then
-    undone[record.run] = true
-    phases.halt(record)
-    behaviour.die_all(phases.undo(record))
-  end
-end
-
----Takes back what an entity's `run` or phase has done, before it gets another script.
----@param record Record
-function reload.undo(record)
-  local undone = {}
-  undo_run(record, undone)
-  remove_spawned(undone)
-end
-
----Lets go of a script and of the modules that it needs, with whatever they hold.
+---Lets go of a script and of the modules that it needs, with whatever they and its tasks hold.
 ---@param script Script
 function reload.unload(script)
-  local queue = { script.path }
+  restart.discard(script)
   script.callbacks = nil
-  for _, path in ipairs(queue) do
-    for needed in next, modules.loaded[path] and modules.needs[path] or {} do
-      queue[#queue + 1] = needed
-    end
+  for path in next, with_needs({ script.path }) do
     modules.loaded[path] = nil
   end
 end
 
----@param record Record
----@return boolean
-local function starts_over(record)
-  return record.failed or not record.is_missile or not record.run
-end
-
----@param scripts table<Script, true>
-local function restart(scripts)
-  local records = state.select(state.by_id, function(record)
-    return scripts[record.script] and not record.dead
-  end)
-  local undone = {}
-  for _, record in ipairs(records) do
-    if starts_over(record) then
-      undo_run(record, undone)
-    end
-    if record.failed and record.init then
-      undone[record.init] = true
-      tasks.end_scope(record.init)
-    end
-  end
-  remove_spawned(undone)
-  show.undo(scripts, undone)
-  for _, record in ipairs(records) do
-    if record.id == 0 then
-      math.randomseed(host.seed())
-    end
-    if record.failed and not record.dead then
-      behaviour.start(record)
-    elseif not record.dead then
-      behaviour.connect(record)
-      if starts_over(record) and not record.failed then
-        phases.start(record)
+---Loads each file that was running. Returns the saved files that are to blame, and a failure.
+---@param trial Trial
+---@param affected string[]
+---@param is_alone boolean Only one file was saved, so the first failure settles it.
+---@return table<string, true>, Failure?
+local function load_all(trial, affected, is_alone)
+  local blamed, first = {}, nil
+  -- Scripts go first, so that each answers for the work of loading its modules.
+  for _, is_script in ipairs({ true, false }) do
+    for _, path in ipairs(affected) do
+      local script, failure = modules.scripts[path], nil
+      if is_script and script and script.callbacks then
+        failure = select(2, modules.try_script(script))
+      elseif not is_script and not script and trial.replaced[path] then
+        failure = modules.try_module(path)
+      end
+      if failure and is_alone then
+        return trial.saved, failure
+      elseif failure then
+        first = first or failure
+        local suspects = failure.blamed and { [failure.blamed] = true }
+          or trial.saved[path] and { [path] = true }
+          or with_needs({ path })
+        for suspect in next, suspects do
+          blamed[suspect] = trial.saved[suspect]
+        end
       end
     end
   end
+  return first and not next(blamed) and trial.saved or blamed, first
 end
 
----Loads the saved files. On a failure nothing has changed, and it is returned.
----@param paths string[]
----@return Failure?
-function reload.attempt(paths)
-  local affected = with_dependents(paths)
-  local loaded, needs = modules.loaded, modules.needs
-  modules.loaded, modules.needs = table.clone(loaded), table.clone(needs)
-  for _, path in ipairs(affected) do
-    modules.loaded[path] = nil
+---@param trial Trial
+local function roll_back(trial)
+  side_effects.roll_back(side_effects.originals or {})
+  for path, version in next, trial.replaced do
+    modules.loaded[path] = version or nil
   end
-  local fresh = {}
-  for _, path in ipairs(affected) do
-    local script, failure = modules.scripts[path], nil
-    if script and script.callbacks then
-      fresh[path], failure = modules.try_script(script)
-    elseif loaded[path] and not script then
-      failure = modules.try_module(path)
-    end
-    if failure then
-      modules.loaded, modules.needs = loaded, needs
-      return failure
-    end
+  for path, needs in next, trial.needs do
+    modules.needs[path] = needs or nil
   end
-  local restarted = {}
+end
+
+---@param path string
+---@param module string
+local function warn_of_side_effects(path, module)
+  local template = "this file changes the state of `%s` as it loads, and so have others since, so that"
+    .. " state may not be as in a fresh run; save that module too to start it afresh"
+  local name = string.match(module, "([^/]*)%.lua$") or module
+  host.warn(path, string.format(template, module), path .. ":" .. host.line_of(path, name))
+end
+
+---Gives the game the versions that have loaded.
+---@param trial Trial
+---@param affected string[]
+local function accept(trial, affected)
+  trial.is_accepted, side_effects.originals = true, nil
+  local inits = {} ---@type table<Script, function|false>
   for _, path in ipairs(affected) do
     host.clear_faults(path)
   end
   for _, path in ipairs(affected) do
     local script = modules.scripts[path]
-    if fresh[path] then
-      modules.adopt(script, fresh[path])
-    elseif script then
-      modules.load_first_version(script)
-    end
-    if script and script.callbacks then
-      restarted[script] = true
+    if script then
+      inits[script] = script.callbacks and script.callbacks.init or false
+      modules.load_script(script)
+      inits[script] = script.callbacks and inits[script]
     end
   end
-  restart(restarted)
+  modules.trial = nil
+  side_effects.rest()
+  local successions = {}
+  for _, path in ipairs(sorted(trial.replaced)) do
+    local old, new = trial.replaced[path], modules.loaded[path]
+    successions[#successions + 1] = old and new and { old = old, new = new } or nil
+    if new and not modules.scripts[path] then
+      host.note_good(path)
+    end
+    if trial.unsettled[path] then
+      warn_of_side_effects(path, trial.unsettled[path])
+    end
+  end
+  local records = restart.take_back(inits)
+  patch.apply({ state, modules }, successions, trial.wrapped)
+  restart.start_over(records)
+end
+
+---Loads the saved files. On a failure nothing has changed: it returns those to blame, and the failure.
+---@param paths string[]
+---@return string[]?, Failure?
+function reload.attempt(paths)
+  local affected = sorted(with_dependents(paths))
+  ---@type Trial
+  local trial = {
+    saved = set_of(paths),
+    replaced = {},
+    needs = {},
+    failures = {},
+    wrapped = {},
+    unsettled = {},
+  }
+  for _, path in ipairs(affected) do
+    trial.replaced[path], modules.loaded[path] = modules.loaded[path] or false, nil
+  end
+  modules.trial, side_effects.originals = trial, {}
+  local blamed, failure = load_all(trial, affected, #paths == 1)
+  if not failure then
+    return accept(trial, affected)
+  end
+  roll_back(trial)
+  modules.trial, side_effects.originals = nil, nil
+  return sorted(blamed), failure
 end
 
 return reload

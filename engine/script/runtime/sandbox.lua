@@ -1,6 +1,7 @@
 -- The part of Lua's own library that scripts get. Nothing in it reaches a file, a process, a
 -- socket or a clock, and nothing shows an address.
 
+local guard = require("runtime.guard")
 local host = require("host")
 local state = require("runtime.state")
 
@@ -101,10 +102,22 @@ end
 -- In the library's own table, which is also where strings find their methods.
 rawset(string, "format", format_without_addresses)
 
+local atan, atan2 = math.atan, math.atan2
+
+---With `x` it is `atan2`, as in Lua 5.3.
+---@param y number
+---@param x number?
+---@return number
+local function atan_of_either(y, x)
+  return x == nil and atan(y) or atan2(y, x --[[@as number]])
+end
+
+rawset(math, "atan", atan_of_either)
+
 local function warn_of_order()
   local message =
     "tables and functions as keys come in another order on each run, which breaks replays"
-  host.warn(state.script.path, message .. "; use a list, or key by `entity.id`", debug.traceback())
+  guard.warn(message .. "; use a list, or key by `entity.id`")
 end
 
 ---@param list table
@@ -140,18 +153,14 @@ function sandbox.pairs(list)
   if type(list) ~= "table" then
     error("`pairs` takes a table, not " .. (list == nil and "nil" or "a " .. type(list)), 0)
   end
-  local has_entities = false
-  for key in next, list do
-    if HAS_ADDRESS[type(key)] then
-      if not record_of[key] then
-        warn_of_order()
-        return next, list, nil
-      end
-      has_entities = true
-    end
-  end
-  if not has_entities then
+  if not host.has_object_keys(list) then
     return next, list, nil
+  end
+  for key in next, list do
+    if HAS_ADDRESS[type(key)] and not record_of[key] then
+      warn_of_order()
+      return next, list, nil
+    end
   end
   local keys, index = {}, 0
   for key in next, list do

@@ -10,6 +10,7 @@
 ---@field stopped boolean? It ran away, and runs nothing until it is saved.
 ---@field spawned_on integer The tick that `spawned` counts for.
 ---@field spawned integer
+---@field adopted integer? How many entities' tables it has made, by spawning or finding them.
 
 ---One start of an `init`, a `run` or a phase. What is spawned in it remembers it.
 ---@class Scope
@@ -41,6 +42,8 @@
 ---@field is_missile boolean?
 ---@field was_fired boolean?
 ---@field failed boolean?
+---@field needs_init boolean? Its `init` has yet to run to its end.
+---@field init_fingerprint integer? Of the `init` that it ran, once a save has asked.
 ---@field dead boolean?
 ---@field last number[]? Once it has left the world: its x and y.
 ---@field remains integer? Once it has left the world: a bit for each component that it had.

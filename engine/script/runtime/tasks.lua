@@ -18,7 +18,9 @@ local create, resume, running, status, yield =
 ---@field thread thread|false False once it has ended.
 ---@field wakes_on integer|false False while it waits for something other than time.
 ---@field waiters TaskState[]?
+---@field successor TaskState? It failed, and has started over as this one.
 ---@field heard table? The arguments of the event that woke it.
+---@field suspended { script: Script, body: function? }? While its entity's script has failed. With `body`, it starts over.
 
 local tasks = {}
 
@@ -26,6 +28,9 @@ local tasks = {}
 local RUNNING = -1
 ---How many tasks' memory is asked for at a time. Fewer than that are in the cache already.
 local PREFETCHED = 32
+
+---Stands for a suspended task's script, so that no other task pays for the question.
+local SUSPENDED = state.new_script("", 0)
 
 ---By tick. `live` counts the tasks in a list that have not been cancelled.
 ---@type table<integer, { live: integer, [integer]: TaskState }>
@@ -150,6 +155,61 @@ function tasks.end_all_of(record)
   end
 end
 
+---The function that a thread began with, once it has begun.
+---@param thread thread
+---@return function?
+local function body_of(thread)
+  local level = 0
+  while debug.info(thread, level + 1, "f") do
+    level = level + 1
+  end
+  return debug.info(thread, level, "f")
+end
+
+---@param body function
+---@return string
+local function place_of(body)
+  return table.concat({ debug.info(body, "sl") }, ":")
+end
+
+---Holds an entity's own tasks until `resume_all_of`, and ends those that are part of another's `run`.
+---@param record Record
+---@param failed function? The function of a task that has failed. Its like cannot go on, and will start over.
+function tasks.suspend_all_of(record, failed)
+  for _, task in ipairs(record.tasks or {}) do
+    if task.record == record and task.scope and task.scope.record ~= record then
+      tasks.finish(task)
+    elseif task.record == record and task.thread then
+      task.suspended, task.script = task.suspended or { script = task.script }, SUSPENDED
+      local body = failed and body_of(task.thread --[[@as thread]])
+      if failed and body and place_of(body) == place_of(failed) then
+        task.suspended.body = body
+      end
+    end
+  end
+end
+
+---@param record Record
+---@param is_retired fun(body: function): boolean Whether the saved file no longer has a function.
+function tasks.resume_all_of(record, is_retired)
+  for _, task in ipairs(record.tasks or {}) do
+    local suspended, tick = task.record == record and task.thread and task.suspended, task.wakes_on
+    if suspended then
+      task.script, task.suspended = suspended.script, nil
+      if suspended.body and is_retired(suspended.body) then
+        tasks.finish(task)
+      elseif suspended.body then
+        -- A new state, since the old may still be listed for a tick or an event.
+        local again = tasks.start(record, task.script, task.scope, suspended.body)
+        again.waiters, task.waiters, task.successor = task.waiters, nil, again
+        tasks.finish(task)
+      elseif tick and tick < state.start_tick then
+        schedule(task, state.start_tick)
+      end
+    end
+  end
+end
+
 ---Ends a scope's tasks, those that it started on other entities too.
 ---@param scope Scope?
 function tasks.end_scope(scope)
@@ -166,8 +226,12 @@ end
 ---@param task TaskState
 ---@param thread thread
 local function run(task, thread)
-  if not rawequal(task.script, state.script) then
-    guard.enter(task.script)
+  local script = task.script
+  if not rawequal(script, state.script) then
+    if rawequal(script, SUSPENDED) then
+      return
+    end
+    guard.enter(script)
   end
   state.acting, state.scope, state.task = task.slot, task.scope, task
   task.wakes_on, resumed = RUNNING, task
@@ -177,9 +241,13 @@ local function run(task, thread)
   if not ok then
     -- A task on another's entity is still the starter's code.
     local record, starter = task.record, task.scope and task.scope.record
-    local blamed = record.script ~= task.script and starter or record
-    guard.on_failure(blamed, guard.capture_in(thread, problem), task.script)
-    tasks.finish(task)
+    local blamed = record.script ~= script and starter or record
+    local failure = guard.capture_in(thread, problem)
+    failure.body = body_of(thread)
+    guard.on_failure(blamed, failure, script)
+    if not (task.suspended and task.suspended.body) then
+      tasks.finish(task)
+    end
   elseif wakes_on == RUNNING and status(thread) == "dead" then
     tasks.finish(task)
   elseif task.thread and wakes_on then
@@ -243,13 +311,29 @@ function tasks.wait(seconds)
   yield()
 end
 
----@param condition fun(): any
+---@param condition number|fun(): any
 function tasks.wait_until(condition)
-  tasks.current("wait_until")
-  check.type(condition, "function", "the condition of `wait_until`")
+  local task = tasks.current("wait_until")
+  if type(condition) == "number" and condition == condition then
+    local seconds = condition - hot.age(task.slot)
+    if seconds * state.rate >= 0.5 then
+      tasks.wait(seconds)
+    end
+    return
+  end
+  check.type(condition, "function", "the condition of `wait_until`, if not an age,")
   while not condition() do
     tasks.wait(0)
   end
+end
+
+---@param task TaskState
+---@return TaskState
+local function latest(task)
+  while task.successor do
+    task = task.successor --[[@as TaskState]]
+  end
+  return task
 end
 
 ---What a script holds of a task.
@@ -258,17 +342,17 @@ end
 function tasks.handle(task)
   local handle = {}
   function handle.cancel()
-    tasks.finish(task)
+    tasks.finish(latest(task))
   end
   function handle.done()
-    return not task.thread
+    return not latest(task).thread
   end
   function handle.join()
-    local waiter = tasks.current("join")
-    if waiter == task then
+    local waiter, joined = tasks.current("join"), latest(task)
+    if waiter == joined then
       check.fail("a task cannot `join` itself")
-    elseif task.thread then
-      task.waiters = tasks.append(task.waiters, waiter)
+    elseif joined.thread then
+      joined.waiters = tasks.append(joined.waiters, waiter)
       tasks.park(waiter)
     end
   end

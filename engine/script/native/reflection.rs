@@ -1,0 +1,62 @@
+//! What Luau's `debug` library leaves out: upvalues, a function's globals and hidden metatables.
+//! The runtime alone has these. A snapshot calls them thousands of times, so they bypass mlua.
+#![allow(unsafe_code)]
+
+use std::ffi::c_int;
+
+use mlua::{Lua, Table, ffi};
+
+use super::layout::Closure;
+
+pub fn bind(lua: &Lua, host: &Table) -> mlua::Result<()> {
+    let functions: [(&str, ffi::lua_CFunction); 4] = [
+        ("get_upvalue", get_upvalue),
+        ("set_upvalue", set_upvalue),
+        ("origin_of", origin_of),
+        ("metatable_of", metatable_of),
+    ];
+    // SAFETY: each returns the number of values that it has pushed.
+    functions
+        .into_iter()
+        .try_for_each(|(name, it)| host.set(name, unsafe { lua.create_c_function(it) }?))
+}
+
+/// The value and the name, or nothing past the last.
+unsafe extern "C-unwind" fn get_upvalue(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: there is room for twenty values, and Luau answers null for what is no function.
+    unsafe {
+        let name = ffi::lua_getupvalue(state, 1, ffi::lua_tonumber(state, 2) as c_int);
+        if name.is_null() {
+            return 0;
+        }
+        ffi::lua_pushstring(state, name);
+    }
+    2
+}
+
+unsafe extern "C-unwind" fn set_upvalue(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: the value is on top, and Luau ignores an index that the function lacks.
+    unsafe {
+        ffi::lua_settop(state, 3);
+        ffi::lua_setupvalue(state, 1, ffi::lua_tonumber(state, 2) as c_int);
+    }
+    0
+}
+
+/// A Lua function's globals and its number in its file, or nothing for any other value.
+unsafe extern "C-unwind" fn origin_of(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: a function's pointer is its `Closure`, and there is room for twenty values.
+    unsafe {
+        let is_function = ffi::lua_type(state, 1) == ffi::LUA_TFUNCTION;
+        let closure = is_function.then(|| &*ffi::lua_topointer(state, 1).cast::<Closure>());
+        let Some(proto) = closure.and_then(Closure::proto) else { return 0 };
+        ffi::lua_getfenv(state, 1);
+        ffi::lua_pushnumber(state, proto.number.into());
+    }
+    2
+}
+
+unsafe extern "C-unwind" fn metatable_of(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: it pushes one value if it returns 1, and else none.
+    unsafe { ffi::lua_getmetatable(state, 1) }
+}

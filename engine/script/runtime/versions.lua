@@ -1,0 +1,139 @@
+-- What is remembered of each load of a file, so that the next can take its place.
+
+local host = require("host")
+local snapshot = require("runtime.snapshot")
+
+---One function as it is written in a file.
+---@class Outline
+---@field number integer
+---@field name string Empty if it has none.
+---@field parameter_count integer
+---@field upvalues string[]
+---@field file_locals table<string, true> The upvalues that are locals of the file itself.
+---@field children Outline[]
+---@field successor Outline? The same function in the next version.
+
+---The part of a version that lasts while any of its functions does. It must not lead to them.
+---@class Code
+---@field path string
+---@field fingerprints table<integer, integer>
+---@field root Outline?
+---@field outlines table<integer, Outline>? By number; read when a save first needs them.
+---@field is_retired boolean?
+
+---One load of a file.
+---@class Version
+---@field path string
+---@field value any What it returned.
+---@field environment table Its globals.
+---@field chunk function
+---@field code Code
+---@field contents table<Object, Fields> The objects that it made, as it left them.
+---@field metatables table<table, table> Likewise.
+---@field side_effects SideEffect[]
+
+local versions = {
+  ---By each version's globals.
+  ---@type table<table, Code>
+  code_of = setmetatable({}, { __mode = "k" }),
+  ---The file that made each object.
+  ---@type table<Object, string>
+  maker_of = setmetatable({}, { __mode = "k" }),
+}
+
+---The fields that are remembered of one file. What lies beyond is data, and is never replaced.
+local MAX_FIELDS = 100000
+
+---@param path string
+---@param environment table
+---@param chunk function It has not run yet.
+---@return Version
+function versions.new(path, environment, chunk)
+  local code = { path = path, fingerprints = host.fingerprints(chunk) }
+  versions.code_of[environment] = code
+  return {
+    path = path,
+    environment = environment,
+    chunk = chunk,
+    code = code,
+    contents = {},
+    metatables = {},
+    side_effects = {},
+  }
+end
+
+---Notes the objects that a file has just made.
+---@param version Version
+---@param older table<Object, any> Objects that were there before it.
+function versions.take_stock(version, older)
+  local roots = { version.environment, version.value }
+  for _, effect in ipairs(version.side_effects) do
+    roots[#roots + 1] = effect.after
+  end
+  snapshot.take(roots, MAX_FIELDS, function(object)
+    return not versions.maker_of[object] and not older[object]
+  end, function(object, fields)
+    version.contents[object], versions.maker_of[object] = fields, version.path
+    version.metatables[object] = host.metatable_of(object)
+  end)
+end
+
+---The tables of a version that play has changed, and those that hold such a table at any depth.
+---@param version Version
+---@return table<table, true>
+function versions.changed_tables(version)
+  local changed, queue, holders = {}, {}, {}
+  for object, fields in next, version.contents do
+    if type(object) == "table" then
+      queue[#queue + 1] = not snapshot.matches(object, fields) and object or nil
+      for _, value in next, fields do
+        if type(value) == "table" and version.contents[value] then
+          holders[value] = holders[value] or {}
+          table.insert(holders[value], object)
+        end
+      end
+    end
+  end
+  for _, object in ipairs(queue) do
+    if not changed[object] then
+      changed[object] = true
+      local more = holders[object] or {}
+      table.move(more, 1, #more, #queue + 1, queue)
+    end
+  end
+  return changed
+end
+
+---@param version Version
+---@return table<integer, Outline>
+function versions.outlines(version)
+  local code = version.code
+  if not code.outlines then
+    code.root, code.outlines = host.outline(version.chunk), {}
+    local queue = { code.root }
+    for _, outline in ipairs(queue) do
+      code.outlines[outline.number] = outline
+      table.move(outline.children, 1, #outline.children, #queue + 1, queue)
+    end
+  end
+  return code.outlines
+end
+
+---A number that changes with what a function does, and not with its comments or its place.
+---@param subject function?
+---@return integer
+function versions.fingerprint(subject)
+  local environment, number = host.origin_of(subject)
+  local code = versions.code_of[environment]
+  return code and code.fingerprints[number] or -1
+end
+
+---Whether a function is of a version that a save has replaced.
+---@param subject function
+---@return boolean
+function versions.is_retired(subject)
+  local code = versions.code_of[host.origin_of(subject) or false]
+  return code ~= nil and code.is_retired == true
+end
+
+return versions

@@ -1,0 +1,2 @@
+print(..., require("kit").size)
+return {}
