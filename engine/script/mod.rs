@@ -5,6 +5,7 @@
 
 mod bindings;
 mod convert;
+pub mod declarations;
 pub mod hints;
 mod host;
 mod hot;
@@ -30,6 +31,8 @@ pub use bindings::OPTION_TABLES;
 pub use host::{Host, SharedHost};
 pub use inspect::ScriptView;
 pub use vm::LIBRARY;
+#[cfg(feature = "internals")]
+pub use vm::api_files;
 pub use watchdog::{Clocks, StopLog, Stopwatch};
 
 use crate::assets::script_path;

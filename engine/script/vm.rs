@@ -7,10 +7,13 @@ mod next;
 mod sine;
 mod tooling;
 
-use include_dir::{Dir, include_dir};
+use std::borrow::Cow;
+
+use include_dir::{Dir, File, include_dir};
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 
+use super::declarations::with_checks;
 use super::host::SharedHost;
 use super::{bindings, native, syntax, watchdog};
 
@@ -22,14 +25,17 @@ pub static LIBRARY: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/librar
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 
 /// Native code for these would take longer to make than it could ever save.
-const COLD_MODULES: [&str; 14] = [
+const COLD_MODULES: &[&str] = &[
+    "api.hints",
+    "api.patterns",
+    "api.scenes",
+    "arguments",
     "check",
     "inspect",
     "matching",
     "memory",
     "modules",
     "patch",
-    "patterns",
     "reload",
     "restart",
     "shape",
@@ -46,6 +52,13 @@ const MAX_NATIVE_BYTES: usize = 256 << 10;
 const MAX_SHALLOW_BYTES: usize = 8 << 10;
 const WORK_PER_SOURCE_BYTE: i64 = 2;
 const WORK_OF_NATIVE_CODE: i64 = 200_000;
+
+/// The files that declare and define the engine's Lua functions.
+pub fn api_files() -> Vec<&'static File<'static>> {
+    let mut files: Vec<_> = RUNTIME.get_dir("api").into_iter().flat_map(Dir::files).collect();
+    files.sort_by_key(|file| file.path());
+    files
+}
 
 /// Returns the VM and the function that `runtime/main.lua` returns.
 pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
@@ -64,6 +77,9 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     next::install(&lua)?;
     let bound = bindings::create(&lua, host)?;
     bound.set("watch", watchdog::install(&lua)?)?;
+    let module_name =
+        |file: &File| Some(format!("runtime.api.{}", file.path().file_stem()?.to_str()?));
+    bound.set("API_MODULES", Vec::from_iter(api_files().into_iter().filter_map(module_name)))?;
     native::bind(&lua, &bound)?;
     let loaded = lua.create_table_from([("host", bound)])?;
     let require =
@@ -83,19 +99,24 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
 }
 
 fn require_runtime(lua: &Lua, loaded: &Table, name: &str) -> mlua::Result<mlua::Value> {
-    if let found @ mlua::Value::Table(_) = loaded.get(name)? {
+    if let Some(found) = loaded.get(name)? {
         return Ok(found);
     }
     let stem = name.trim_start_matches("runtime.");
-    let file = format!("{stem}.lua");
+    let file = format!("{}.lua", stem.replace('.', "/"));
     let source =
         RUNTIME.get_file(&file).ok_or_else(|| mlua::Error::runtime(format!("no {name}")))?;
-    let chunk = lua.load(source.contents()).set_name(format!("{}{file}", watchdog::RUNTIME_SOURCE));
+    let text = source.contents_utf8().unwrap_or_default();
+    let (text, arguments) = match file.starts_with("api/") {
+        true => (with_checks(text).into(), require_runtime(lua, loaded, "runtime.arguments")?),
+        false => (Cow::from(text), mlua::Value::Nil),
+    };
+    let chunk = lua.load(&*text).set_name(format!("{}{file}", watchdog::RUNTIME_SOURCE));
     lua.enable_jit(!COLD_MODULES.contains(&stem));
     let compiled = chunk.set_compiler(Compiler::new().set_optimization_level(2)).into_function();
     lua.enable_jit(true);
-    let module: mlua::Value = compiled?.call(())?;
-    loaded.set(name, &module)?;
+    let module: mlua::Value = compiled?.call((name, arguments))?;
+    loaded.set(name, if module.is_nil() { &mlua::Value::Boolean(true) } else { &module })?;
     Ok(module)
 }
 

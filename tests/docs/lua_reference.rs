@@ -1,57 +1,23 @@
 //! `docs/lua-reference.md`, from the annotations that editors read.
 
-use volley::internals::script::{LIBRARY, OPTION_TABLES};
+use volley::internals::script::declarations::{Declaration, declarations, split_type};
+use volley::internals::script::{LIBRARY, OPTION_TABLES, api_files};
 
 use super::scene_reference::fields_table;
 use super::{prose, read, table_head, table_row};
 
-/// A run of `---` lines, with the line of code after it.
-#[derive(Default)]
-struct Declaration {
-    doc: String,
-    tags: Vec<(String, String)>,
-    code: String,
+/// How the reference shows a declaration.
+trait Entry {
+    fn doc(&self) -> String;
+    fn function_entry(&self, name: &str) -> String;
+    fn entry(&self) -> String;
 }
 
-fn declarations(source: &str) -> Vec<Declaration> {
-    let (mut found, mut current) = (Vec::new(), Declaration::default());
-    for line in source.lines() {
-        match line.strip_prefix("---").map(|rest| (rest, rest.strip_prefix('@'))) {
-            Some((_, Some(tag))) => current
-                .tags
-                .extend(tag.split_once(' ').map(|(name, rest)| (name.into(), rest.into()))),
-            Some((words, None)) => current.doc += &format!("{words} "),
-            None if current.doc.is_empty() && current.tags.is_empty() => {}
-            None => found.push(Declaration { code: line.into(), ..std::mem::take(&mut current) }),
-        }
-    }
-    found
-}
-
-/// Splits a type, which may hold spaces within brackets or after a colon, from the words after it.
-fn split_type(text: &str) -> (&str, &str) {
-    let mut depth = 0;
-    let end = text.char_indices().find(|&(at, letter)| {
-        depth += i32::from("(<{".contains(letter)) - i32::from(")>}".contains(letter));
-        letter == ' ' && depth == 0 && !text[..at].ends_with([':', ','])
-    });
-    end.map_or((text, ""), |(at, _)| (&text[..at], &text[at + 1..]))
-}
-
-impl Declaration {
-    fn tagged<'a>(&'a self, wanted: &'a str) -> impl Iterator<Item = &'a str> {
-        self.tags.iter().filter(move |(name, _)| name == wanted).map(|(_, rest)| &**rest)
-    }
-
-    /// Each `@param` or `@field` as a name, a type and a meaning.
-    fn named<'a>(&'a self, tag: &'a str) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> {
-        self.tagged(tag)
-            .filter_map(|rest| rest.split_once(' '))
-            .map(|(name, rest)| (name, split_type(rest).0, split_type(rest).1))
-    }
-
-    fn function_name(&self) -> Option<&str> {
-        Some(self.code.strip_prefix("function ")?.split_once('(')?.0)
+impl Entry for Declaration<'_> {
+    fn doc(&self) -> String {
+        let words: Vec<_> =
+            self.comment.iter().copied().filter(|line| !line.starts_with('@')).collect();
+        prose(&words.join(" "))
     }
 
     fn function_entry(&self, name: &str) -> String {
@@ -61,7 +27,7 @@ impl Declaration {
         let arrow =
             if results.is_empty() { String::new() } else { format!(" -> {}", results.join(", ")) };
         let mut text =
-            format!("\n**`{name}({}){arrow}`**\n\n{}\n", parameters.join(", "), prose(&self.doc));
+            format!("\n**`{name}({}){arrow}`**\n\n{}\n", parameters.join(", "), self.doc());
         let returned = self.tagged("return").filter_map(|rest| split_type(rest).1.split_once(' '));
         let notes = self
             .named("param")
@@ -90,7 +56,7 @@ impl Declaration {
             })
             .collect();
         let paragraphs = [
-            prose(&self.doc) + "\n",
+            self.doc() + "\n",
             if rows.is_empty() {
                 "\n".into()
             } else {
@@ -102,7 +68,7 @@ impl Declaration {
             .filter(|text| *text != "\n")
             .map(|text| format!("\n{text}"))
             .collect();
-        match (self.function_name(), global.or(class)) {
+        match (self.function().map(|(name, _)| name), global.or(class)) {
             (Some(name), _) => self.function_entry(name),
             (_, Some(name)) => format!("\n### {name}\n{body}"),
             _ if self.code.ends_with(" = {}") => body,
@@ -111,25 +77,58 @@ impl Declaration {
     }
 }
 
-/// Each source of declarations, with its heading.
-fn sources() -> Vec<(String, String)> {
+const VALUES: &str = "engine/script/definitions/volley.lua";
+
+fn library() -> Vec<(String, &'static str)> {
     let mut modules: Vec<_> = LIBRARY.files().collect();
     modules.sort_by_key(|file| file.path());
-    let modules = modules.into_iter().map(|file| {
-        (
-            format!("`require(\"volley.{}\")`", file.path().with_extension("").display()),
-            file.contents_utf8().unwrap().to_owned(),
-        )
-    });
-    [("Built in".to_owned(), read("engine/script/definitions/volley.lua"))]
-        .into_iter()
-        .chain(modules)
-        .collect()
+    let name = |path: &std::path::Path| path.with_extension("").display().to_string();
+    modules.into_iter().map(|file| (name(file.path()), file.contents_utf8().unwrap())).collect()
 }
 
-pub fn function_names() -> Vec<String> {
-    let all = sources().into_iter().flat_map(|(_, source)| declarations(&source));
-    all.filter_map(|each| each.function_name().map(str::to_owned)).collect()
+fn functions_in(source: &str) -> Vec<Declaration<'_>> {
+    declarations(source).into_iter().filter(|each| each.function().is_some()).collect()
+}
+
+fn built_in_functions() -> Vec<Declaration<'static>> {
+    api_files().iter().flat_map(|file| functions_in(file.contents_utf8().unwrap())).collect()
+}
+
+pub fn function_names() -> Vec<&'static str> {
+    let library = library().into_iter().flat_map(|(_, source)| functions_in(source));
+    built_in_functions().into_iter().chain(library).map(|each| each.function().unwrap().0).collect()
+}
+
+/// `definitions/functions.lua`, for editors.
+pub fn definitions() -> String {
+    let mut text = String::from(
+        "---@meta\n--# selene: allow(unused_variable, unscoped_variables, incorrect_standard_library_use)\n\
+        -- Generated from runtime/api/ by the engine's tests; do not edit.\n\n\
+        ---@class Entity\nlocal Entity = {}\n\n---@class Task\nlocal Task = {}\n",
+    );
+    for declaration in built_in_functions() {
+        let (name, parameters) = declaration.function().unwrap();
+        text += &format!(
+            "\n---{}\nfunction {name}({parameters}) end\n",
+            declaration.comment.join("\n---")
+        );
+    }
+    text
+}
+
+/// The globals that selene allows.
+pub fn linter_list() -> String {
+    let (values, functions) = (read(VALUES), built_in_functions());
+    let values =
+        declarations(&values).into_iter().filter_map(|it| Some(it.code.split_once(" = ")?.0));
+    let functions = functions.iter().map(|each| each.function().unwrap().0);
+    let mut names: Vec<_> =
+        values.chain(functions).filter(|name| !name.contains([':', '.'])).collect();
+    names.sort_unstable();
+    let entries: String = names.iter().map(|name| format!("  {name}:\n    any: true\n")).collect();
+    format!(
+        "# The globals that selene allows. Generated by the tests; do not edit.\nbase: luau\nglobals:\n{entries}"
+    )
 }
 
 pub fn page() -> String {
@@ -138,18 +137,17 @@ pub fn page() -> String {
         Every name that scripts get. [Scripts](scripts.md) explains how they fit together, and the\n\
         [scene reference](scene-reference.md) has the fields of the components, `game` and `camera`.\n",
     );
-    for (heading, source) in sources() {
-        text += &format!("\n## {heading}\n");
-        let mut under_a_class = false;
-        for declaration in declarations(&source) {
-            let is_global_function =
-                declaration.function_name().is_some_and(|name| !name.contains([':', '.']));
-            if is_global_function && under_a_class {
-                text += "\n### Functions\n";
-            }
-            under_a_class = declaration.function_name().is_none() || !is_global_function;
-            text += &declaration.entry();
-        }
+    text += "\n## Tables and values\n";
+    text.extend(declarations(&read(VALUES)).iter().map(Entry::entry));
+    text += "\n## Functions\n";
+    for source in api_files().iter().map(|file| file.contents_utf8().unwrap()) {
+        let heading = source.lines().next().unwrap().trim_matches(['-', ' ', '.']);
+        text += &format!("\n### {heading}\n");
+        text.extend(functions_in(source).iter().map(Entry::entry));
+    }
+    for (name, source) in library() {
+        text += &format!("\n## `require(\"volley.{name}\")`\n");
+        text.extend(declarations(source).iter().map(Entry::entry));
     }
     text += "\n## Option tables\n";
     for (name, schema) in OPTION_TABLES {

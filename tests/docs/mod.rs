@@ -35,6 +35,8 @@ fn table_head(cells: &[&str]) -> String {
 fn the_generated_files_are_current() {
     let generated = [
         ("engine/script/definitions/components.lua", lua_types::file()),
+        ("engine/script/definitions/functions.lua", lua_reference::definitions()),
+        (".ci/volley.yml", lua_reference::linter_list()),
         ("docs/scene-reference.md", scene_reference::page()),
         ("docs/lua-reference.md", lua_reference::page()),
     ];
@@ -65,10 +67,7 @@ fn every_declared_function_exists() {
         );
     }
     Game::scripted("", &(script + "end }")).run(1);
-    assert!(
-        names.iter().any(|name| name == "move.sine")
-            && names.iter().any(|name| name == "Entity:fire")
-    );
+    assert!(names.contains(&"move.sine") && names.contains(&"Entity:fire"));
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The Lua API.
 
+mod arguments;
 mod basics;
 mod faults;
 mod hints;

@@ -7,6 +7,7 @@ use mlua::{Function, Lua, LuaString, Table};
 use super::{Binder, reply};
 use crate::assets::{ReadError, text_of};
 use crate::diagnostics::{Fault, closest, unknown};
+use crate::script::declarations::with_checks;
 use crate::script::hints::{LastPhase, habits};
 use crate::script::host::Host;
 use crate::script::sources::{LIBRARY_PREFIX, module_path, split_place};
@@ -32,7 +33,7 @@ impl Host {
             Some(file) => vm::LIBRARY
                 .get_file(file)
                 .and_then(|file| file.contents_utf8())
-                .map(Into::into)
+                .map(|text| with_checks(text).into())
                 .ok_or_else(|| {
                     let dotted = |file: &std::path::Path| {
                         format!("volley.{}", file.with_extension("").display())

@@ -3,15 +3,15 @@
 
 ---Where the entity's centre is. Every entity has one.
 ---@class TransformComponent
----@field x number Units from the left edge. Setting it is a jump, which sweeps nothing.
+---@field x number Units from the left edge. Setting it is a jump, which sweeps nothing. A `solid` may also be moved in steps.
 ---@field y number Units from the top edge.
----@field rotation number Radians; 0 points right and a positive angle turns toward +y.
+---@field rotation number Radians; 0 points right and a positive angle turns toward +y. Setting it points a straight laser.
 
 ---Where the entity's centre is. Every entity has one.
 ---@class TransformFields
----@field x? number Units from the left edge. Setting it is a jump, which sweeps nothing.
+---@field x? number Units from the left edge. Setting it is a jump, which sweeps nothing. A `solid` may also be moved in steps.
 ---@field y? number Units from the top edge.
----@field rotation? number Radians; 0 points right and a positive angle turns toward +y.
+---@field rotation? number Radians; 0 points right and a positive angle turns toward +y. Setting it points a straight laser.
 
 ---How fast the entity moves. Every entity has one, and it is always finite.
 ---@class VelocityComponent
@@ -23,7 +23,7 @@
 ---@field vx? number Units per second to the right.
 ---@field vy? number Units per second downward.
 
----Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop.
+---Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop. A body that is crushed stays where it is, with the flags of both sides true, and `on_crush` tells its script.
 ---@class PhysicsComponent
 ---@field responds_to_gravity boolean Whether the scene's gravity and terminal velocity apply.
 ---@field drag number The share of velocity kept per 1/60 s. Under drag, an axis below 0.1 stops.
@@ -35,7 +35,7 @@
 ---@field on_left_wall boolean Whether a solid stopped it on its left.
 ---@field on_right_wall boolean Whether a solid stopped it on its right.
 
----Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop.
+---Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop. A body that is crushed stays where it is, with the flags of both sides true, and `on_crush` tells its script.
 ---@class PhysicsFields
 ---@field responds_to_gravity? boolean Whether the scene's gravity and terminal velocity apply.
 ---@field drag? number The share of velocity kept per 1/60 s. Under drag, an axis below 0.1 stops.
@@ -47,13 +47,13 @@
 ---@class MissileComponent
 ---@field owner integer|Entity Who fired it.
 ---@field from_player boolean Its team: true hits monsters and false hits players.
----@field damage number Health taken by a hit.
+---@field damage number Health taken by a hit, in whole points.
 ---@field speed number Units per second.
 ---@field dir_x number Its direction, which is normalised and cannot be (0, 0).
 ---@field dir_y number See `dir_x`.
 ---@field lifetime number Seconds until it is gone, counted from when it was fired or this field last changed.
 ---@field turn_rate number Radians per second by which it curves.
----@field homing number Radians per second by which it turns toward `target`.
+---@field homing number Radians per second by which it turns toward `target`. It can orbit a target that is inside its turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
 ---@field target integer|Entity What it homes on; the nearest enemy when this is nobody alive.
 ---@field pierce number How many hits it survives.
 ---@field acceleration number Units per second added to its speed each second.
@@ -65,13 +65,13 @@
 ---@class MissileFields
 ---@field owner? integer|Entity Who fired it.
 ---@field from_player? boolean Its team: true hits monsters and false hits players.
----@field damage? number Health taken by a hit.
+---@field damage? number Health taken by a hit, in whole points.
 ---@field speed? number Units per second.
 ---@field dir_x? number Its direction, which is normalised and cannot be (0, 0).
 ---@field dir_y? number See `dir_x`.
 ---@field lifetime? number Seconds until it is gone, counted from when it was fired or this field last changed.
 ---@field turn_rate? number Radians per second by which it curves.
----@field homing? number Radians per second by which it turns toward `target`.
+---@field homing? number Radians per second by which it turns toward `target`. It can orbit a target that is inside its turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
 ---@field target? integer|Entity What it homes on; the nearest enemy when this is nobody alive.
 ---@field pierce? number How many hits it survives.
 ---@field acceleration? number Units per second added to its speed each second.
@@ -84,7 +84,7 @@
 ---@field width? number A box's width.
 ---@field height? number A box's height.
 ---@field radius? number A circle's or capsule's radius.
----@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation.
+---@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation. Its turn is swept, up to a quarter turn in one tick.
 ---@field offset_x number Moves the shape right of the entity's centre.
 ---@field offset_y number Moves the shape below the entity's centre.
 ---@field is_trigger boolean A trigger reports contact and never pushes, even if it is solid.
@@ -94,7 +94,7 @@
 ---@field width? number A box's width.
 ---@field height? number A box's height.
 ---@field radius? number A circle's or capsule's radius.
----@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation.
+---@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation. Its turn is swept, up to a quarter turn in one tick.
 ---@field offset_x? number Moves the shape right of the entity's centre.
 ---@field offset_y? number Moves the shape below the entity's centre.
 ---@field is_trigger? boolean A trigger reports contact and never pushes, even if it is solid.
@@ -116,22 +116,22 @@
 ---Moved by input. Under gravity, input sets only `vx`. Its team is `Player` unless given.
 ---@class PlayerComponent
 ---@field speed number Units per second at full input; diagonals are no faster.
----@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead.
+---@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead. It meets whatever is on the way there.
 ---@field cooldown number Seconds between shots while the button is held.
 ---@field seat number Whose input moves it in co-op, from 1. Left at 0, it becomes the first free seat.
 
 ---Moved by input. Under gravity, input sets only `vx`. Its team is `Player` unless given.
 ---@class PlayerFields
 ---@field speed? number Units per second at full input; diagonals are no faster.
----@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead.
+---@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead. It meets whatever is on the way there.
 ---@field cooldown? number Seconds between shots while the button is held.
 ---@field seat? number Whose input moves it in co-op, from 1. Left at 0, it becomes the first free seat.
 
----Makes the hitbox block bodies and missiles. It may move, and carries what stands on it. Bodies and solids meet by their bounding boxes.
+---Makes the hitbox block bodies and missiles. It may move, by its velocity or by steps of up to 32 units that a script writes to its position, and carries what stands on it. Bodies and solids meet by their bounding boxes.
 ---@class SolidComponent
 ---@field one_way boolean Blocks only bodies that come down onto its top, and no missiles.
 
----Makes the hitbox block bodies and missiles. It may move, and carries what stands on it. Bodies and solids meet by their bounding boxes.
+---Makes the hitbox block bodies and missiles. It may move, by its velocity or by steps of up to 32 units that a script writes to its position, and carries what stands on it. Bodies and solids meet by their bounding boxes.
 ---@class SolidFields
 ---@field one_way? boolean Blocks only bodies that come down onto its top, and no missiles.
 
@@ -177,7 +177,7 @@
 ---@field name? string The parent's name, for scenes, which know no ids.
 ---@field x number The offset to the right.
 ---@field y number The offset downward.
----@field rotate boolean Whether the offset and the entity turn with the parent's rotation.
+---@field rotate boolean Whether the offset and the entity turn with the parent's rotation. So does a straight laser's beam.
 ---@field lag number Seconds by which it trails along the parent's path, as a serpent's segment does.
 
 ---Holds the entity at an offset from another, in the same tick, and removes it with that one.
@@ -186,15 +186,15 @@
 ---@field name? string The parent's name, for scenes, which know no ids.
 ---@field x? number The offset to the right.
 ---@field y? number The offset downward.
----@field rotate? boolean Whether the offset and the entity turn with the parent's rotation.
+---@field rotate? boolean Whether the offset and the entity turn with the parent's rotation. So does a straight laser's beam.
 ---@field lag? number Seconds by which it trails along the parent's path, as a serpent's segment does.
 
----Hurts what its hitbox overlaps, unless that is on its own team.
+---Hurts what its hitbox overlaps, or what presses on it, unless that is on its own team.
 ---@class ContactComponent
 ---@field damage number Health taken.
 ---@field interval number Seconds before it hurts the same entity again while they stay in contact.
 
----Hurts what its hitbox overlaps, unless that is on its own team.
+---Hurts what its hitbox overlaps, or what presses on it, unless that is on its own team.
 ---@class ContactFields
 ---@field damage? number Health taken.
 ---@field interval? number Seconds before it hurts the same entity again while they stay in contact.
@@ -229,11 +229,11 @@
 ---@class CullFields
 ---@field margin? number How far beyond the screen's edge its centre must be.
 
----Keeps the entity on the screen.
+---Keeps the entity on the screen. A body is not taken through a solid for that: it is crushed.
 ---@class ConfineComponent
 ---@field margin number How far inside the screen's edge its centre stays.
 
----Keeps the entity on the screen.
+---Keeps the entity on the screen. A body is not taken through a solid for that: it is crushed.
 ---@class ConfineFields
 ---@field margin? number How far inside the screen's edge its centre stays.
 
@@ -249,7 +249,7 @@
 ---@field scale number Multiplies its size.
 ---@field layer? number Higher layers are in front. Left out: solids -5, players' missiles 5, players 10, other missiles 20 and the rest 0.
 ---@field glow boolean Adds its light to what is behind it, instead of covering it.
----@field facing "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way it moves, `Sideways` mirrors it when it moves left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
+---@field facing "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way that it moves or tries to, `Sideways` mirrors it when that is left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
 ---@field spin number Radians per second by which the picture turns.
 ---@field flip_x boolean Mirrors it left to right.
 ---@field flip_y boolean Mirrors it top to bottom.
@@ -270,7 +270,7 @@
 ---@field scale? number Multiplies its size.
 ---@field layer? number Higher layers are in front. Left out: solids -5, players' missiles 5, players 10, other missiles 20 and the rest 0.
 ---@field glow? boolean Adds its light to what is behind it, instead of covering it.
----@field facing? "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way it moves, `Sideways` mirrors it when it moves left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
+---@field facing? "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way that it moves or tries to, `Sideways` mirrors it when that is left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
 ---@field spin? number Radians per second by which the picture turns.
 ---@field flip_x? boolean Mirrors it left to right.
 ---@field flip_y? boolean Mirrors it top to bottom.
@@ -327,7 +327,7 @@
 ---@field y number The screen's top edge.
 ---@field vx number Units per second at which it scrolls right.
 ---@field vy number Units per second at which it scrolls down.
----@field follow? string A name or tag to keep in the middle, without showing beyond the world's edges.
+---@field follow? string A name or tag to keep in the middle, without showing beyond the world's edges. The camera starts on it, whatever `x` and `y` are.
 ---@field lag number About how many seconds it takes to catch up with what it follows.
 
 ---The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it.
@@ -338,7 +338,7 @@
 ---@field y? number The screen's top edge.
 ---@field vx? number Units per second at which it scrolls right.
 ---@field vy? number Units per second at which it scrolls down.
----@field follow? string A name or tag to keep in the middle, without showing beyond the world's edges.
+---@field follow? string A name or tag to keep in the middle, without showing beyond the world's edges. The camera starts on it, whatever `x` and `y` are.
 ---@field lag? number About how many seconds it takes to catch up with what it follows.
 
 ---An entity's components. One that it lacks is nil.
@@ -401,16 +401,16 @@
 ---@field spread? number The arc, about `angle`, from a fan's first missile to its last.
 ---@field stack? number How many missiles to fire in each direction.
 ---@field speed_step? number How much faster each missile of a stack is than the one before.
----@field radius? number How far out along its direction each missile starts.
+---@field radius? number How far out along its direction each missile starts. A solid on the way from the firer stops it. With a `parent`, it keeps that place.
 ---@field owner? integer|Entity Who fired it.
 ---@field from_player? boolean Its team: true hits monsters and false hits players.
----@field damage? number Health taken by a hit.
+---@field damage? number Health taken by a hit, in whole points.
 ---@field speed? number Units per second.
 ---@field dir_x? number Its direction, which is normalised and cannot be (0, 0).
 ---@field dir_y? number See `dir_x`.
 ---@field lifetime? number Seconds until it is gone, counted from when it was fired or this field last changed.
 ---@field turn_rate? number Radians per second by which it curves.
----@field homing? number Radians per second by which it turns toward `target`.
+---@field homing? number Radians per second by which it turns toward `target`. It can orbit a target that is inside its turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
 ---@field target? integer|Entity What it homes on; the nearest enemy when this is nobody alive.
 ---@field pierce? number How many hits it survives.
 ---@field acceleration? number Units per second added to its speed each second.

@@ -16,6 +16,9 @@ local guard = {
   ---Set by `behaviour`, which knows how to stop an entity.
   ---@type fun(record: Record, failure: Failure, culprit: Script?)
   on_failure = nil,
+  ---Calls with wrong arguments. Each is warned of, unless it ends in an error, which says enough.
+  ---@type { script: Script, message: string, traceback: string }[]
+  doubts = {},
 }
 
 ---@param problem any
@@ -43,7 +46,10 @@ end
 ---@param stack string
 ---@return Failure
 local function failure_from(problem, stack)
-  local earlier = rethrown
+  local earlier, doubt = rethrown, guard.doubts[#guard.doubts]
+  if doubt and string.find(stack, string.match(doubt.traceback, "[^\n]+"), 1, true) then
+    table.remove(guard.doubts)
+  end
   rethrown = nil
   return earlier and earlier.message == problem and earlier
     or { message = message_of(problem), traceback = stack }

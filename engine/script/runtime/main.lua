@@ -1,6 +1,7 @@
 -- What the host calls. It crosses into Lua a few times a tick, never once for each entity.
 
 local api = require("runtime.api")
+local arguments = require("runtime.arguments")
 local behaviour = require("runtime.behaviour")
 local entity = require("runtime.entity")
 local guard = require("runtime.guard")
@@ -10,15 +11,19 @@ local inspect = require("runtime.inspect")
 local memory = require("runtime.memory")
 local modules = require("runtime.modules")
 local phases = require("runtime.phases")
+local prefabs = require("runtime.prefabs")
 local reload = require("runtime.reload")
 local restart = require("runtime.restart")
 local side_effects = require("runtime.side_effects")
-local spawn = require("runtime.spawn")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 local testing = require("runtime.testing")
 
+for _, name in ipairs(host.API_MODULES) do
+  require(name)
+end
 modules.set_globals(table.freeze(api))
+host.know_globals(api)
 
 local main = {}
 
@@ -27,7 +32,7 @@ local stage = entity.adopt(0)
 ---Loads the scripts that the scene names, so that their faults show before they are needed.
 ---@param paths string[]
 function main.learn_scene(paths)
-  spawn.learn_prefabs()
+  prefabs.learn()
   for _, path in ipairs(paths) do
     modules.script(path)
   end
@@ -135,15 +140,6 @@ function main.resume_test(next_scene)
   return testing.resume(stage, next_scene)
 end
 
----@return string[]
-function main.global_names()
-  local names = { "_G", "require" }
-  for name in next, api do
-    names[#names + 1] = name
-  end
-  return names
-end
-
 main.stop_greediest = memory.stop_greediest
 
 ---The way in for all of the above.
@@ -162,5 +158,6 @@ return function(name, tick, start_tick, rate, tracing, ...)
   local first, second = main[name](...)
   hot.end_call()
   side_effects.rest()
+  arguments.warn()
   return first, second
 end

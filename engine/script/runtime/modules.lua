@@ -1,5 +1,6 @@
 -- Loading files: `require`, and scripts. It remembers which file needs which, for reloading.
 
+local arguments = require("runtime.arguments")
 local check = require("runtime.check")
 local guard = require("runtime.guard")
 local host = require("host")
@@ -49,7 +50,7 @@ local load_file
 
 ---@param globals table
 function modules.set_globals(globals)
-  modules.globals, snapshot.opaque[globals] = globals, true
+  modules.globals, snapshot.opaque[globals], snapshot.opaque[arguments] = globals, true, true
 end
 
 ---@param path string
@@ -121,9 +122,11 @@ local function run_top_level(version)
   local old = trial and trial.replaced[path]
   local withdrawal = old and not trial.failures[path] and as_engine(side_effects.withdraw, old)
   local name = names[path] or string.gsub(string.match(path, "/(.*)%.") or path, "/", ".")
+  -- The standard library's functions have their arguments checked.
+  local extras = { string.sub(path, 1, 7) == "volley/" and arguments or nil }
   local watch = { objects = {}, reach_of = {} }
   loading[depth], watches[depth] = path, { version = version, watch = watch, required = {} }
-  local ok, result = guard.try(state.script, 0, false, version.chunk, name)
+  local ok, result = guard.try(state.script, 0, false, version.chunk, name, unpack(extras))
   loading[depth], watches[depth] = nil, nil
   version.value = ok and (result == nil or result)
   as_engine(function()

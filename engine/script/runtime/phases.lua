@@ -42,6 +42,17 @@ function phases.new_scope(record)
   return { record = record, parent = record.origin, phase = record.phase, running = 0 }
 end
 
+---The phase that what is made now counts toward.
+---@param acting Record
+---@return integer
+function phases.current_for(acting)
+  local scope = state.scope
+  if scope and not rawequal(scope, acting.init) then
+    return scope.phase
+  end
+  return acting.run and acting.run.phase or acting.phase
+end
+
 ---Tells the world which handlers the entity has now.
 ---@param record Record
 function phases.listen(record)

@@ -3,8 +3,8 @@
 
 local behaviour = require("runtime.behaviour")
 local host = require("host")
+local hud_items = require("runtime.hud_items")
 local phases = require("runtime.phases")
-local show = require("runtime.show")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 local versions = require("runtime.versions")
@@ -89,7 +89,7 @@ function restart.take_back(inits)
     end
   end
   remove_spawned(undone)
-  show.undo(scripts, undone)
+  hud_items.undo(scripts, undone)
   return records
 end
 

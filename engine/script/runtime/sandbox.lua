@@ -40,6 +40,7 @@ local WORK_PER_ERROR = 2000
 local function charge_if_failed(ok, ...)
   if not ok then
     host.charge(WORK_PER_ERROR)
+    table.remove(guard.doubts)
     -- The error may have left a pattern match, whose steps weigh more until a script is next entered.
     host.watch(state.script.index, state.script.population)
   end

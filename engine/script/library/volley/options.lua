@@ -1,7 +1,7 @@
 ---Reads a table of options, as the rest of this library does.
 local options = {}
 
----Returns `given` over `defaults`. A name that `defaults` lacks is an error that names the nearest,
+---Returns `given` over `defaults`. A name that `defaults` lacks is an error with a hint,
 ---and so is a value of another type than its default. A default of `false` allows any type.
 ---@generic T: table
 ---@param given table?

@@ -1,22 +1,20 @@
--- `spawn` and `self:fire`.
+-- Making entities and missiles.
 --
 -- A shot is checked here, so that a mistake has a line, and then queued in a buffer that the host
 -- empties the next time that it is called.
 
+local api = require("runtime.api")
 local behaviour = require("runtime.behaviour")
 local check = require("runtime.check")
 local components = require("runtime.components")
 local entity = require("runtime.entity")
 local host = require("host")
 local hot = require("runtime.hot")
+local phases = require("runtime.phases")
+local prefabs = require("runtime.prefabs")
 local state = require("runtime.state")
 
 local readf64, writef64 = buffer.readf64, buffer.writef64
-
----@class PrefabInfo
----@field index integer
----@field is_missile boolean
----@field has_behaviour boolean
 
 ---An option of `fire` that is a number or a flag.
 ---@class ShotOption
@@ -24,7 +22,7 @@ local readf64, writef64 = buffer.readf64, buffer.writef64
 ---@field min number?
 ---@field max number?
 
-local spawn = {}
+local Entity, phase_of = entity.methods, phases.current_for
 
 local MAX_PER_TICK = 200000
 ---Making an entity allocates, which is fair work for as long as the limit above holds.
@@ -40,18 +38,6 @@ local queue = buffer.create(64 * 1024)
 local FULL = buffer.len(queue) - LONGEST_SHOT
 host.share_queue(queue)
 
-local prefabs = {} ---@type table<string, PrefabInfo>
-
-function spawn.learn_prefabs()
-  prefabs = host.prefabs()
-end
-
----@param name any
----@return PrefabInfo
-function spawn.prefab(name)
-  return prefabs[name] or check.unknown("prefab", name, prefabs)
-end
-
 ---Counts new entities against the running script's limit and the world's.
 ---@param count integer
 local function admit(count)
@@ -64,18 +50,6 @@ local function admit(count)
     host.refuse_spawn(script.path, script.spawned > MAX_PER_TICK and MAX_PER_TICK or nil)
   end
 end
-
----The phase that what is made now counts toward.
----@param acting Record
----@return integer
-local function phase_of(acting)
-  local scope = state.scope
-  if scope and not rawequal(scope, acting.init) then
-    return scope.phase
-  end
-  return acting.run and acting.run.phase or acting.phase
-end
-spawn.phase_of = phase_of
 
 ---Makes the table for an entity that the running script has made, and runs its `init`.
 ---@param id integer
@@ -95,11 +69,12 @@ local function welcome(id, acting, params, was_fired)
   return record
 end
 
----@param name string
----@param options SpawnOptions?
+---Makes an entity, and runs its `init`. It moves on this tick or, from a handler, on the next.
+---@param prefab string
+---@param options? SpawnOptions
 ---@return Entity
-function spawn.spawn(name, options)
-  local acting, prefab = check.acting("spawn"), spawn.prefab(name)
+function api.spawn(prefab, options)
+  local acting, info = check.acting("spawn"), prefabs.by_name[prefab] or prefabs.refuse(prefab)
   options = options or NO_OPTIONS
   check.type(options, "table", "the options of `spawn`")
   for key in next, options do
@@ -110,7 +85,7 @@ function spawn.spawn(name, options)
   admit(1)
   state.players = false
   local call_site = state.tracing and host.call_site() or 0
-  local id = host.spawn(prefab.index, options, phase_of(acting), call_site)
+  local id = host.spawn(info.index, options, phase_of(acting), call_site)
   return welcome(id, acting, rawget(options, "params")).entity
 end
 
@@ -143,16 +118,16 @@ local function queue_options(at, options)
   return at, missiles, others
 end
 
----@param self Entity
----@param name string
----@param options FireOptions?
----@return integer
-function spawn.fire(self, name, options)
+---Fires a missile from here, with its owner and team set. A missile passes on its own.
+---@param prefab string
+---@param options? FireOptions
+---@return integer id The missile's id; for several, the first of a rising run.
+function Entity:fire(prefab, options)
   local x, y, firer = hot.locate(self, "fire")
   local acting, task = state.record_at[state.acting] or check.acting("fire"), state.task
-  local prefab = prefabs[name] or spawn.prefab(name)
-  if not prefab.is_missile then
-    check.fail("prefab `%s` cannot be fired, because it has no `missile`; use `spawn`", name)
+  local info = prefabs.by_name[prefab] or prefabs.refuse(prefab)
+  if not info.is_missile then
+    check.fail("prefab `%s` cannot be fired, because it has no `missile`; use `spawn`", prefab)
   elseif options ~= nil and type(options) ~= "table" then
     check.type(options, "table", "the options of `fire`")
   elseif not firer then
@@ -166,7 +141,7 @@ function spawn.fire(self, name, options)
   local finish, count, others = queue_options(start + 56, options or NO_OPTIONS)
   admit(count)
   writef64(queue, start, finish)
-  writef64(queue, start + 8, prefab.index)
+  writef64(queue, start + 8, info.index)
   writef64(queue, start + 16, firer)
   writef64(queue, start + 24, task and task.phase or phase_of(acting))
   writef64(queue, start + 32, call_site)
@@ -177,9 +152,9 @@ function spawn.fire(self, name, options)
   writef64(queue, ROOM, readf64(queue, ROOM) - count)
   writef64(queue, END, finish)
   if others then
-    host.override_shots(prefab.index, first, count, others)
+    host.override_shots(info.index, first, count, others)
   end
-  if prefab.has_behaviour or others and (others.params or others.behaviour) then
+  if info.has_behaviour or others and (others.params or others.behaviour) then
     for id = first, first + count - 1 do
       if not state.by_id[id] then
         welcome(id, acting, others and others.params, true)
@@ -189,4 +164,13 @@ function spawn.fire(self, name, options)
   return first
 end
 
-return spawn
+---Removes missiles: the monsters', unless `team` says otherwise.
+---@param options? ClearOptions
+---@return integer count
+function api.clear_missiles(options)
+  local acting = check.acting("clear_missiles")
+  local count, slots =
+    host.clear_missiles(options or {}, state.scope and state.scope.phase or acting.phase)
+  behaviour.die_all(slots)
+  return count
+end

@@ -1,13 +1,12 @@
 -- Events between scripts.
 
+local api = require("runtime.api")
 local behaviour = require("runtime.behaviour")
 local check = require("runtime.check")
 local guard = require("runtime.guard")
 local host = require("host")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
-
-local messages = {}
 
 ---The tasks that wait for one event, in the order in which they began to.
 ---@class Waiters
@@ -92,9 +91,10 @@ local function forget_unawaited_names()
   end
 end
 
+---Calls every script's `on_event`, in id order, and wakes every `wait_for` of that name.
 ---@param name string
 ---@param ... any
-function messages.emit(name, ...)
+function api.emit(name, ...)
   check.acting("emit")
   check.type(name, "string", "an event's name")
   wake_all(name, ...)
@@ -105,19 +105,21 @@ function messages.emit(name, ...)
   end
 end
 
----@param target Entity
+---Like `emit`, to one entity.
+---@param to Entity
 ---@param name string
 ---@param ... any
-function messages.send(target, name, ...)
-  local record = check.entity(target, "the first argument of `send`")
+function api.send(to, name, ...)
+  local record = check.entity(to, "the first argument of `send`")
   check.type(name, "string", "an event's name")
   wake_one(record, name, ...)
   deliver(record, name, ...)
 end
 
+---Sleeps until an event comes, and returns what came with it.
 ---@param name string
 ---@return any ...
-function messages.wait_for(name)
+function api.wait_for(name)
   local task = tasks.current("wait_for")
   check.type(name, "string", "an event's name")
   if not waiting[name] then
@@ -133,5 +135,3 @@ function messages.wait_for(name)
   task.heard = nil
   return table.unpack(heard, 1, heard.n)
 end
-
-return messages

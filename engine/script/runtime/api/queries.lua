@@ -1,5 +1,6 @@
 -- Finding entities.
 
+local api = require("runtime.api")
 local behaviour = require("runtime.behaviour")
 local check = require("runtime.check")
 local guard = require("runtime.guard")
@@ -8,8 +9,6 @@ local hot = require("runtime.hot")
 local state = require("runtime.state")
 
 local by_id = state.by_id
-
-local queries = {}
 
 ---An entity's table is made only once, which is no fault of the script that first finds it.
 local WORK_REFUND = -150
@@ -49,39 +48,42 @@ local function known_tag(tag)
   return tag
 end
 
+---The living entity with a name or an id, or nil.
 ---@param name_or_id string|integer
 ---@return Entity?
-function queries.find(name_or_id)
+function api.find(name_or_id)
   if type(name_or_id) ~= "number" then
     check.type(name_or_id, "string", "the argument of `find`, if not an id,")
   end
   return entity_for(host.find(name_or_id))
 end
 
+---The living entities with a tag, in id order.
 ---@param tag string
 ---@return Entity[]
-function queries.find_all(tag)
+function api.find_all(tag)
   return entities_for(host.find_all(known_tag(tag)))
 end
 
+---How many living entities have a tag.
 ---@param tag string
 ---@return integer
-function queries.count(tag)
+function api.count(tag)
   return host.count(known_tag(tag))
 end
 
+---The nearest other entity with a tag, or nil.
 ---@param to Entity
 ---@param tag string
 ---@return Entity?
-function queries.nearest(to, tag)
+function api.nearest(to, tag)
   local record = check.entity(to, "the first argument of `nearest`")
   local x, y = hot.locate(to, "nearest")
   return entity_for(host.nearest(known_tag(tag), record.id, x, y))
 end
 
+---The living entities that have a `player`, in id order.
 ---@return Entity[]
-function queries.players()
+function api.players()
   return entities_for(host.players())
 end
-
-return queries

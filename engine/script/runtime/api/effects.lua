@@ -1,0 +1,38 @@
+-- Effects and sound.
+
+local api = require("runtime.api")
+local check = require("runtime.check")
+local host = require("host")
+local hot = require("runtime.hot")
+
+---Plays an effect, or a sound, where the script's entity is.
+---@param name string
+---@param options? EffectOptions
+function api.play_effect(name, options)
+  local record = check.acting("play_effect")
+  local x, y = hot.locate(record.entity, "play_effect")
+  host.play_effect(name, options, record.id, x, y)
+end
+
+---Plays one of the scene's `sounds`.
+---@param name string
+---@param options? SoundOptions
+function api.play_sound(name, options)
+  check.acting("play_sound")
+  host.play_sound(name, options)
+end
+
+---Loops one of the scene's `sounds` in place of its `music`. Music that is playing goes on.
+---@param name string? Nil is silence.
+function api.play_music(name)
+  check.acting("play_music")
+  host.play_music(name)
+end
+
+---Shakes all but the HUD.
+---@param strength number In units.
+---@param seconds? number How long it takes to die away; 0.5 when left out.
+function api.shake_screen(strength, seconds)
+  check.acting("shake_screen")
+  host.shake_screen(strength, seconds)
+end

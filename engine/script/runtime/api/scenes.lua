@@ -1,0 +1,30 @@
+-- The game and its scenes.
+
+local api = require("runtime.api")
+local check = require("runtime.check")
+local components = require("runtime.components")
+local host = require("host")
+local state = require("runtime.state")
+
+local stage = { id = 0 }
+api.game = components.proxy(stage, "game")
+api.camera = components.proxy(stage, "camera")
+api.scene = setmetatable({}, {
+  __metatable = "scene",
+  __index = function(_, field)
+    return field == "tick" and state.tick
+      or field == "tick_rate" and state.rate
+      or host.scene_field(field)
+  end,
+  __newindex = function()
+    check.fail("`scene` can be read but not set")
+  end,
+})
+
+---Moves on to a scene on the next tick, with `game` carried over and its outcome reset.
+---@param path? string Relative to this scene; this one again when left out.
+---@param params? table<string, any> Plain values, for the new stage's `self.params`.
+function api.load_scene(path, params)
+  check.acting("load_scene")
+  host.load_scene(path, params)
+end
