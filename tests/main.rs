@@ -12,6 +12,7 @@ mod layers;
 mod looks;
 mod maps;
 mod recordings;
+mod released;
 mod reloading;
 mod scenes;
 mod scripts;

@@ -1,13 +1,16 @@
 //! From writing a file of the demo to the draw list of the tick that has it, in real time.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use volley::internals::app::cli::Watching;
 use volley::internals::app::game::Game;
 use volley::internals::app::pacer::Pacer;
 use volley::internals::app::studio::timeline::Timeline;
+use volley::internals::assets::{MemorySource, Save};
 use volley::internals::events::Event;
-use volley::internals::input::Controls;
+use volley::internals::input::{Controls, TickInput};
+use volley::internals::sim::{Sim, Start};
 
 use crate::measure::{millis, quantile, repository, row};
 
@@ -24,7 +27,36 @@ pub fn copy_of_demo() -> tempfile::TempDir {
     copy
 }
 
+/// The tick on which so many scripts, each with an entity and all with one module, are saved.
+fn save_at_once(count: usize) -> f64 {
+    let script = |index: usize, speed: u32| {
+        let text = format!(
+            "local move = require('volley.move')
+            return {{ update = function(self) move.linear(self, {speed}, {index}) end }}"
+        );
+        (format!("scripts/{index}.lua"), text)
+    };
+    let entities: String =
+        (0..count).map(|index| format!("(behaviour: (script: \"{index}.lua\")),")).collect();
+    let scene = ("scenes/main.ron".to_owned(), format!("Scene(entities: [{entities}])"));
+    let files: Vec<_> = (0..count).map(|index| script(index, 0)).chain([scene]).collect();
+    let source: MemorySource =
+        files.iter().map(|(path, text)| (path.clone(), text.as_bytes())).collect();
+    let mut sim = Sim::start(Arc::new(source), &Start::scene("scenes/main.ron")).ok().unwrap();
+    let times = (1..=5).map(|speed| {
+        let saves = (0..count).map(|index| script(index, speed));
+        let saves = saves.map(|(path, text)| Save { path, content: Ok(text.as_bytes().into()) });
+        let input = TickInput { saves: saves.collect(), ..TickInput::default() };
+        millis(|| assert_eq!(sim.step(&input).len(), count, "each is reloaded, with no fault"))
+    });
+    quantile(&times.collect::<Vec<_>>(), 0.5)
+}
+
 pub fn run() {
+    let (few, many) = (save_at_once(200), save_at_once(2000));
+    let figure = format!("{:.1}x ({few:.0} and {many:.0} ms)", many / few);
+    row("saving 2,000 scripts at once, over 200", figure, "13x", many / few < 13.0);
+
     let copy = copy_of_demo();
     let game = Game::at(&copy.path().join("scenes/demo.ron")).unwrap();
     let (mut timeline, mut pacer) =

@@ -2,6 +2,7 @@
 --# selene: allow(unused_variable, unscoped_variables, incorrect_standard_library_use)
 -- The types of what the Rust files beside this one bind. Only the runtime sees them.
 
+---@overload fun(thread: thread, level: integer, what: string): any
 ---@param subject function|integer
 ---@param what string
 ---@return any ...
@@ -9,6 +10,7 @@ function debug.info(subject, what) end
 
 ---@class Host
 ---@field LISTENS table<string, integer>
+---@field API_MODULES string[]
 ---@field watch fun(script: integer, population: integer)
 ---@field charge fun(work: number)
 ---@field attach fun(id: integer, slot: integer): integer, integer, boolean, string?, table?

@@ -21,7 +21,9 @@ function matching.file_locals(version)
     local environment, number = host.origin_of(object)
     local outline = rawequal(environment, version.environment) and outlines[number]
     for index, name in ipairs(outline and outline.upvalues or {}) do
-      found[name] = outline.file_locals[name] and { holder = object, index = index } or found[name]
+      if outline and outline.file_locals[name] then
+        found[name] = { holder = object, index = index }
+      end
     end
   end
   return found

@@ -119,8 +119,8 @@ end
 ---@return Failure?
 local function run_top_level(version)
   local path, trial, depth = version.path, modules.trial, #loading + 1
-  local old = trial and trial.replaced[path]
-  local withdrawal = old and not trial.failures[path] and as_engine(side_effects.withdraw, old)
+  local old = trial and not trial.failures[path] and trial.replaced[path]
+  local withdrawal = old and as_engine(side_effects.withdraw, old)
   local name = names[path] or string.gsub(string.match(path, "/(.*)%.") or path, "/", ".")
   -- The standard library's functions have their arguments checked.
   local extras = { string.sub(path, 1, 7) == "volley/" and arguments or nil }

@@ -19,7 +19,7 @@ end
 
 ---Raises the error for a name that no prefab has.
 ---@param name any
----@return PrefabInfo
+---@return any
 function prefabs.refuse(name)
   return check.unknown("prefab", name, prefabs.by_name)
 end

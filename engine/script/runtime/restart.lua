@@ -48,11 +48,10 @@ end
 ---Ends the tasks of a stopped script's entities, which then start from `init` when it is saved.
 ---@param script Script
 function restart.discard(script)
-  for _, record in
-    ipairs(state.select(state.by_id, function(record)
-      return record.script == script
-    end))
-  do
+  local function is_its(record)
+    return record.script == script
+  end
+  for _, record in ipairs(state.select(state.by_id, is_its)) do
     record.needs_init = true
     tasks.end_all_of(record)
   end

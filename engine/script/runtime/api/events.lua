@@ -20,7 +20,7 @@ local LEAST_SPARE_NAMES = 1024
 local spare_names = LEAST_SPARE_NAMES
 
 ---Takes the place of a task that `send` has woken, and looks like one that has ended.
-local WOKEN = { thread = false } --[[@as TaskState]]
+local WOKEN = { thread = false } ---@type any
 
 ---@param record Record
 ---@param name string
