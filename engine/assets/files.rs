@@ -61,7 +61,7 @@ impl Files {
         })
     }
 
-    /// A PNG file's pixels, which are kept for as long as something else shows them.
+    /// An image's pixels, which are kept for as long as something else shows them.
     pub fn read_image(&mut self, path: &str) -> Result<Image, String> {
         if let Some(image) = self.images.get(path) {
             return Ok(image.clone());

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::artist::Instant;
+use super::list::faded;
 use super::{DrawList, Instance, Part, Style, Texture};
 use crate::math::Vec2;
 use crate::scene::map::{Stamp, TileMap};
@@ -11,30 +12,40 @@ use crate::scene::map::{Stamp, TileMap};
 const BACK_LAYER: i32 = -10;
 const FRONT_LAYER: i32 = 12;
 
-/// The batch and style of each tile, by its number and half size, on the layer in hand.
+/// A tile, its half size, its opacity and its pass.
+type Key = (u32, [u32; 2], u8, u32);
+
+/// The batch and style of each stamp on the layer in hand.
 #[derive(Clone, Default)]
-pub struct Tiles(FxHashMap<(u32, [u32; 2]), (usize, u32)>);
+pub struct Tiles(FxHashMap<Key, (usize, u32)>);
 
 impl Tiles {
     pub fn draw(&mut self, map: &TileMap, now: Instant, list: &mut DrawList) {
-        for (index, layer) in (0..).zip(&map.layers) {
+        let mut first_pass = 0;
+        for layer in &map.layers {
             let depth = if layer.in_front { FRONT_LAYER } else { BACK_LAYER };
             self.0.clear();
             layer.visit(list.view(), |stamp| {
-                let (heading, half) = turned(&stamp);
-                let key = (stamp.tile, half.to_array().map(f32::to_bits));
+                let (mut heading, half) = turned(&stamp);
+                if stamp.rotation != 0.0 {
+                    heading = heading.rotate(Vec2::from_angle(stamp.rotation));
+                }
+                let key =
+                    (stamp.tile, half.to_array().map(f32::to_bits), stamp.opacity, stamp.pass);
                 let (batch, style) = *self.0.entry(key).or_insert_with(|| {
                     let frame = map.frame(stamp.tile, now.seconds());
                     let (corner, size) = (frame.source.min, frame.source.size());
                     let source = [corner.x, corner.y, size.x, size.y].map(|pixels| pixels as u16);
-                    let style =
-                        Style { half, source, tint: layer.tint, flash: 0, glow: layer.additive };
+                    let tint = faded(layer.tint, f32::from(stamp.opacity) / 255.0);
+                    let style = Style { half, source, tint, flash: 0, glow: layer.additive };
                     let texture = Texture::art(&map.images[frame.image], false);
-                    (list.batch(depth, Part::Map(index), &texture), list.style(style))
+                    let part = Part::Map(first_pass + stamp.pass);
+                    (list.batch(depth, part, &texture), list.style(style))
                 });
                 let position = stamp.area.min.midpoint(stamp.area.max) - list.corner;
                 list.batches[batch].instances.push(Instance::new(position, heading, style));
             });
+            first_pass += layer.passes;
         }
     }
 }

@@ -90,6 +90,7 @@ impl Loader {
             ..Scene::default()
         };
         scene.media = Media::load(&scene.settings, files, &mut findings);
+        let listed = parts.entities.len();
         if read_cleanly {
             let placed = map::read(&mut scene, &parts.settings, files, &mut findings);
             parts.entities.extend(placed.unwrap_or_default());
@@ -100,7 +101,7 @@ impl Loader {
                 definition.check_whole(&scene, &scene.prefabs[name], &mut findings);
             }
         }
-        check_entities(&scene, &parts.entities, &mut findings);
+        check_entities(&scene, &parts.entities, listed, &mut findings);
         if !findings.faults.is_empty() {
             findings
                 .faults
@@ -241,12 +242,14 @@ fn check_references(
     }
 }
 
-fn check_entities(scene: &Scene, entities: &[Definition], findings: &mut Findings) {
+/// The first `listed` are the scene's own. The rest are its map's, whose names may repeat.
+fn check_entities(scene: &Scene, entities: &[Definition], listed: usize, findings: &mut Findings) {
     let prefabs_are_sound = findings.faults.is_empty();
     let mut names = BTreeSet::new();
-    for entity in entities {
+    for (index, entity) in entities.iter().enumerate() {
         if let Some(name) = &entity.placed.name
             && !names.insert(name)
+            && index < listed
         {
             findings.fault(&entity.place, format!("the name `{name}` is given twice"));
         }

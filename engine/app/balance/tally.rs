@@ -176,7 +176,7 @@ fn has_a_player(world: &World) -> bool {
 /// The corner and size of what the heat map shows.
 fn area_of(world: &World) -> (Vec2, Vec2) {
     match world.camera().follow {
-        Some(_) => (Vec2::ZERO, world.scene.settings.size),
+        Some(_) => (world.scene.origin, world.scene.bounds().size()),
         None => (world.view().min, world.view().size()),
     }
 }

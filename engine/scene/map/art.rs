@@ -39,10 +39,32 @@ pub struct Flips {
 /// One tile, put somewhere.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Stamp {
+    /// Before it is turned.
     pub area: Aabb,
     /// An index into `TileMap::tiles`.
     pub tile: u32,
     pub flips: Flips,
+    /// Radians clockwise, about its centre.
+    pub rotation: f32,
+    /// Of 255.
+    pub opacity: u8,
+    /// Its layer is drawn pass by pass, and within a pass image by image.
+    pub pass: u32,
+}
+
+impl Stamp {
+    pub(super) fn new(area: Aabb, tile: u32, flips: Flips) -> Self {
+        Self { area, tile, flips, rotation: 0.0, opacity: u8::MAX, pass: 0 }
+    }
+
+    /// A box that holds it, turned or not.
+    pub(super) fn bounds(&self) -> Aabb {
+        if self.rotation == 0.0 {
+            return self.area;
+        }
+        let reach = self.area.size().length() / 2.0;
+        Aabb::around(self.area.min.midpoint(self.area.max), Vec2::splat(reach))
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -58,12 +80,19 @@ pub struct Layer {
     pub parallax_origin: Vec2,
     /// Whether it repeats along x, and along y.
     pub repeat: [bool; 2],
+    /// One more than the last pass of any stamp.
+    pub passes: u32,
     pub(super) stamps: Vec<Stamp>,
     /// The bounds of each `RUN` stamps.
     pub(super) runs: Vec<Aabb>,
 }
 
 impl TileMap {
+    pub(super) fn add_tile(&mut self, frames: Vec<Frame>) -> u32 {
+        self.tiles.push(frames);
+        self.tiles.len() as u32 - 1
+    }
+
     /// What a tile shows at a time.
     pub fn frame(&self, tile: u32, seconds: f64) -> &Frame {
         let frames = &self.tiles[tile as usize];
@@ -79,8 +108,10 @@ impl TileMap {
 
 impl Layer {
     pub(super) fn with_stamps(self, stamps: Vec<Stamp>) -> Self {
-        let bounds = |run: &[Stamp]| run.iter().fold(Aabb::EMPTY, |all, one| all.union(one.area));
-        Self { runs: stamps.chunks(RUN).map(bounds).collect(), stamps, ..self }
+        let bounds =
+            |run: &[Stamp]| run.iter().fold(Aabb::EMPTY, |all, one| all.union(one.bounds()));
+        let passes = stamps.iter().map(|stamp| stamp.pass + 1).max().unwrap_or(0);
+        Self { runs: stamps.chunks(RUN).map(bounds).collect(), passes, stamps, ..self }
     }
 
     /// Gives each stamp that a view of the world shows, in drawing order. Its `area` is in world
@@ -100,7 +131,7 @@ impl Layer {
         for shift in copies(1).flat_map(|y| copies(0).map(move |x| Vec2::new(x, y))) {
             let seen = moved(view, -shift);
             let runs = self.stamps.chunks(RUN).zip(&self.runs).filter(|(_, run)| run.meets(&seen));
-            for stamp in runs.flat_map(|(run, _)| run).filter(|stamp| stamp.area.meets(&seen)) {
+            for stamp in runs.flat_map(|(run, _)| run).filter(|stamp| stamp.bounds().meets(&seen)) {
                 draw(Stamp { area: moved(stamp.area, shift), ..*stamp });
             }
         }

@@ -1,77 +1,130 @@
-//! Checks a layer's cells before `tiled` unpacks them, which it does without any limit.
+//! A tile layer's cells, from each of the forms that Tiled writes them in.
 
 use std::io::Read;
 
+use base64::Engine;
+use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 use flate2::read::{GzDecoder, ZlibDecoder};
-use roxmltree::Node;
+use ruzstd::decoding::StreamingDecoder;
 
-/// The bits of a cell that are not flips.
-pub const GID_BITS: u32 = u32::MAX >> 3;
+use super::art::Flips;
+use super::element::{CELL, Element, ID};
+use super::report::Problem;
+use super::sources::{Limit, Sources};
+use crate::schema::Kind;
 
-/// Checks that `holder`, a `<data>` or one of its chunks, has exactly `count` cells, and that none
-/// lies before the first tileset.
-pub fn check(data: Node, holder: Node, count: usize, first_gid: u32) -> Result<(), String> {
-    let Some(encoding) = data.attribute("encoding") else {
-        return Err("the XML tile layer format is not supported; choose CSV or Base64".into());
-    };
-    if holder.document().input_text()[holder.range()].matches('<').count() > 2 {
-        return Err("a layer's cells must be plain text, with no tag or comment among them".into());
+pub const SIDE: Kind = Kind::Whole(0.0, 65_536.0);
+const BASE64: GeneralPurpose = GeneralPurpose::new(
+    &base64::alphabet::STANDARD,
+    GeneralPurposeConfig::new().with_decode_padding_mode(DecodePaddingMode::Indifferent),
+);
+
+/// A tile's number in the map, with four bits above it that say how the tile is turned.
+#[derive(Clone, Copy, Default)]
+pub struct Gid(pub u32);
+
+impl Gid {
+    /// 0 is no tile.
+    pub fn number(self) -> u32 {
+        self.0 & u32::MAX >> 4
     }
-    let text = holder.text().unwrap_or_default().trim();
-    let cells: Vec<u32> = match (encoding, data.attribute("compression")) {
-        ("csv", None) => {
-            let number = |cell: &str| {
-                cell.trim()
-                    .parse()
-                    .map_err(|_| format!("`{:.20}` is not a tile's number", cell.trim()))
-            };
-            text.split(',').take(count + 1).map(number).collect::<Result<_, _>>()?
+
+    pub fn flips(self) -> Flips {
+        Flips { horizontal: self.bit(31), vertical: self.bit(30), diagonal: self.bit(29) }
+    }
+
+    /// On a hexagonal grid the two lower bits turn the tile, by sixths of a circle.
+    pub fn sixths(self) -> u8 {
+        u8::from(self.bit(29)) + 2 * u8::from(self.bit(28))
+    }
+
+    fn bit(self, index: u32) -> bool {
+        self.0 >> index & 1 == 1
+    }
+}
+
+pub struct Cell {
+    pub x: i32,
+    pub y: i32,
+    pub gid: Gid,
+}
+
+/// The cells that hold a tile. `usual` is the map's columns and rows.
+pub fn painted(
+    layer: &Element,
+    usual: [i32; 2],
+    sources: &mut Sources,
+) -> Result<Vec<Cell>, Problem> {
+    let Some(data) = layer.child("data") else { return Ok(Vec::new()) };
+    let corner = |block: &Element| -> Result<[i32; 2], Problem> {
+        Ok([block.number("x", CELL)?.unwrap_or(0), block.number("y", CELL)?.unwrap_or(0)])
+    };
+    let mut blocks: Vec<_> = data.all("chunk").map(|chunk| (&**chunk, &**chunk)).collect();
+    if blocks.is_empty() && (!data.text.trim().is_empty() || data.child("tile").is_some()) {
+        blocks.push((layer, data));
+    }
+    let mut cells = Vec::new();
+    for (block, holder) in blocks {
+        let [left, top] = corner(block)?;
+        let width = block.number("width", SIDE)?.unwrap_or(usual[0]);
+        let height = block.number("height", SIDE)?.unwrap_or(usual[1]);
+        let count = (width as usize).saturating_mul(height as usize);
+        sources.spend(Limit::CELLS, count)?;
+        let gids = numbers(data, holder, count).map_err(|problem| problem.or_at(&holder.place))?;
+        let cell = |(at, gid): (i32, u32)| Cell {
+            x: left + at % width,
+            y: top + at / width,
+            gid: Gid(gid),
+        };
+        cells.extend((0..).zip(gids).map(cell).filter(|cell| cell.gid.number() != 0));
+    }
+    Ok(cells)
+}
+
+/// Exactly `count` numbers from `holder`, which is `data` or one of its chunks.
+fn numbers(data: &Element, holder: &Element, count: usize) -> Result<Vec<u32>, Problem> {
+    let cells: Vec<u32> = match data.get("encoding").unwrap_or_default() {
+        "" | "xml" => {
+            let gid = |tile: &std::rc::Rc<Element>| Ok(tile.number("gid", ID)?.unwrap_or(0));
+            let mut cells = holder.all("tile").map(gid).collect::<Result<Vec<_>, Problem>>()?;
+            cells.resize(cells.len().max(count), 0);
+            cells
         }
-        ("csv", Some(_)) => return Err("CSV cells cannot be compressed".into()),
-        (_, compression) => {
-            let packed = from_base64(text).ok_or("the cells are not valid Base64")?;
-            let reader: Box<dyn Read> = match compression {
-                Some("zlib") => Box::new(ZlibDecoder::new(&packed[..])),
-                Some(_) => Box::new(GzDecoder::new(&packed[..])),
-                None => Box::new(&packed[..]),
+        "csv" => {
+            let number = |cell: &str| {
+                // Some tools write a flipped tile's number as a signed one.
+                let parsed = cell.parse().or_else(|_| cell.parse().map(i32::cast_unsigned));
+                parsed.map_err(|_| format!("`{cell:.20}` is not a tile's number"))
             };
-            let mut bytes = Vec::new();
-            let unpacked = reader.take(4 * (count as u64 + 1)).read_to_end(&mut bytes);
-            unpacked.map_err(|error| format!("the cells cannot be unpacked: {error}"))?;
+            let cells = holder.text.trim().split_terminator(',').map(str::trim);
+            cells.take(count + 1).map(number).collect::<Result<_, _>>()?
+        }
+        "base64" => {
+            let bytes = unpack(data, holder, 4 * (count as u64 + 1))?;
             bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
         }
+        other => return Err(format!("unknown encoding `{other}`; choose CSV or Base64").into()),
     };
     if cells.len() != count {
         let found = if cells.len() > count { "more".to_owned() } else { cells.len().to_string() };
-        return Err(format!("the layer's size calls for {count} cells, but it has {found}"));
+        return Err(format!("the layer's size calls for {count} cells, but it has {found}").into());
     }
-    cells.into_iter().try_for_each(|cell| check_gid(cell, first_gid))
+    Ok(cells)
 }
 
-/// `tiled` would take a number below the first tileset's for an empty cell.
-pub fn check_gid(cell: u32, first_gid: u32) -> Result<(), String> {
-    match cell & GID_BITS {
-        gid if (1..first_gid).contains(&gid) => Err(format!("no tileset has tile number {gid}")),
-        _ => Ok(()),
-    }
-}
-
-fn from_base64(text: &str) -> Option<Vec<u8>> {
-    let (mut bytes, mut bits, mut held) = (Vec::new(), 0_u32, 0);
-    for letter in text.trim_end_matches('=').bytes() {
-        let six = match letter {
-            b'A'..=b'Z' => letter - b'A',
-            b'a'..=b'z' => letter - b'a' + 26,
-            b'0'..=b'9' => letter - b'0' + 52,
-            b'+' => 62,
-            b'/' => 63,
-            _ => return None,
-        };
-        (bits, held) = (bits << 6 | u32::from(six), held + 6);
-        if held >= 8 {
-            held -= 8;
-            bytes.push((bits >> held) as u8);
-        }
-    }
-    Some(bytes)
+/// Up to `most` bytes of the Base64 in `holder`, which is `data` or one of its chunks.
+pub fn unpack(data: &Element, holder: &Element, most: u64) -> Result<Vec<u8>, String> {
+    let letters: String = holder.text.split_ascii_whitespace().collect();
+    let packed = BASE64.decode(letters).map_err(|_| "the data is not valid Base64")?;
+    let broken = |error: &dyn std::error::Error| format!("the data cannot be unpacked: {error}");
+    let reader: Box<dyn Read> = match data.get("compression").unwrap_or_default() {
+        "" => Box::new(&packed[..]),
+        "zlib" => Box::new(ZlibDecoder::new(&packed[..])),
+        "gzip" => Box::new(GzDecoder::new(&packed[..])),
+        "zstd" => Box::new(StreamingDecoder::new(&packed[..]).map_err(|error| broken(&error))?),
+        other => return Err(format!("unknown compression `{other}`; choose zlib, gzip or zstd")),
+    };
+    let mut bytes = Vec::new();
+    reader.take(most).read_to_end(&mut bytes).map_err(|error| broken(&error))?;
+    Ok(bytes)
 }

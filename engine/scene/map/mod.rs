@@ -1,19 +1,32 @@
 //! Tiled maps: tile layers as art and solids, and objects as entities of the scene.
+//!
+//! What cannot be used is left out with a warning. A map is refused only if it is damaged, passes a
+//! limit, or would play otherwise than it says.
 
 mod art;
 mod cells;
+mod element;
+mod entities;
 mod grammar;
+mod grid;
+mod json;
 mod layers;
-mod objects;
+mod object;
+mod outline;
+mod passes;
 mod properties;
-mod survey;
+mod report;
+mod sources;
 mod terrain;
+mod tile_layer;
 mod tiles;
+mod tileset;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 use std::sync::Arc;
 
-use roxmltree::Node;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 pub use art::{Stamp, TileMap};
 #[cfg(feature = "internals")]
@@ -22,15 +35,13 @@ pub use {art::Flips, art::Layer};
 use super::definition::Definition;
 use super::reader::{Findings, Place};
 use super::{Placed, Scene};
-use crate::assets::{Files, xml};
-use crate::components::{HitboxComponent, Spec, SpriteComponent};
-use crate::diagnostics::{Fault, SourceText};
-use crate::math::Vec2;
-use crate::schema::{Color, Map, Named, Names, Value};
-
-/// Over all of a map's layers.
-const MAX_CELLS: usize = 4_194_304;
-const MAX_MAP_ENTITIES: usize = 50_000;
+use crate::assets::Files;
+use crate::components::{CameraComponent, HitboxComponent, Spec, SpriteComponent};
+use crate::math::{Aabb, Vec2};
+use crate::schema::{Map, Named, Names, Value};
+use element::Element;
+use report::{Problem, Report};
+use sources::{Limit, Sources};
 
 /// Reads the map that the scene names, if any: its art into `scene.map`, and its entities into the
 /// result. `given` holds the settings that the scene itself has, which win over the map's.
@@ -42,113 +53,126 @@ pub(super) fn read(
 ) -> Option<Vec<Definition>> {
     // A missing file is reported at the line that names it.
     let path = scene.settings.map.clone().filter(|path| files.read(path).is_ok())?;
-    let faults = findings.faults.len();
-    let mut survey = survey::Survey::default();
-    let text = survey.run(&path, files, findings);
-    scene.sources.append(&mut survey.sources);
-    let text = text.filter(|_| findings.faults.len() == faults && !findings.is_full())?;
-    let unreadable = |error| Fault::in_file(&path, format!("the map cannot be read: {error}"));
-    let map = survey.parse(&path).map_err(|error| findings.faults.push(unreadable(error))).ok()?;
-    let document = xml::parse(SourceText { file: &path, text: &text }).ok()?;
-    let mut builder = Builder {
-        scene,
-        findings,
-        file: Place::whole(&path, &text),
-        catalog: tiles::Catalog::new(&survey, files),
-        values: properties::Values::default(),
-        entities: Vec::new(),
-        paths: Vec::new(),
-        painted: Vec2::ZERO,
-        pieces: 0,
-    };
-    builder.layers(&map, document.root_element());
-    let (size, art, entities) = builder.finish(&map, document.root_element());
+    let (mut sources, mut report) = (Sources::new(files), Report::new(findings));
+    let opened = sources.open("map", &path, &mut report);
+    let opened = opened.and_then(|map| Ok((grid::Grid::read(&map)?, map)));
+    let start = Place::whole(&path, &Arc::default());
+    let (grid, map) = opened.map_err(|problem| report.refuse(&start, problem)).ok()?;
+    let mut builder = Builder::new(scene, sources, report, grid);
+    let bounds = builder.build(&map);
+    let background = builder.report.or_usual(&map.place, map.color("backgroundcolor"));
+    let Builder {
+        sources: Sources { paths, .. },
+        report: Report { warnings, .. },
+        art,
+        entities,
+        ..
+    } = builder;
+    scene.sources.extend(paths);
+    scene.warnings = warnings;
+    scene.warnings.sort_by(|a, b| (&a.file, a.line, a.column).cmp(&(&b.file, b.line, b.column)));
     if !given.contains_key("size") {
-        scene.settings.size = size;
+        (scene.origin, scene.settings.size) = (bounds.min, bounds.max);
+        show_from_origin(scene);
     }
-    if let Some(background) = map.background_color.filter(|_| !given.contains_key("background")) {
-        scene.settings.background = color(background);
+    if let Some(background) = background.filter(|_| !given.contains_key("background")) {
+        scene.settings.background = background;
     }
     scene.map = Some(Arc::new(art));
     Some(entities)
 }
 
-/// A fault that is at the layer or object in hand, unless it knows a better place.
-#[derive(Clone)]
-struct Problem {
-    place: Option<Place>,
-    message: String,
-}
-
-impl<T: Into<String>> From<T> for Problem {
-    fn from(message: T) -> Self {
-        Self { place: None, message: message.into() }
-    }
-}
-
-impl Problem {
-    fn or_at(self, place: Option<Place>) -> Self {
-        Self { place: self.place.or(place), ..self }
+/// A camera that is as wide or as high as the world starts at the world's edge.
+fn show_from_origin(scene: &mut Scene) {
+    for (edge, [corner, side]) in
+        [(scene.origin.x, ["x", "width"]), (scene.origin.y, ["y", "height"])]
+    {
+        let is_given = |field| {
+            scene.stage.field::<CameraComponent>(field).is_some_and(|it| *it != Value::None)
+        };
+        if edge != 0.0 && !is_given(corner) && !is_given(side) {
+            scene.stage.set::<CameraComponent>(corner, number(edge));
+        }
     }
 }
 
 struct Builder<'a> {
     scene: &'a Scene,
-    findings: &'a mut Findings,
-    file: Place,
-    catalog: tiles::Catalog<'a>,
-    values: properties::Values,
+    sources: Sources<'a>,
+    report: Report<'a>,
+    grid: grid::Grid,
+    art: TileMap,
     entities: Vec<Definition>,
-    /// The ids of the paths that have no class, and so are only there to be referred to.
-    paths: Vec<(u32, Place)>,
-    /// The furthest corner of any painted cell.
-    painted: Vec2,
-    /// How many rectangles of terrain there have been, before merging.
-    pieces: usize,
+    /// How many objects have become entities, other than for their tiles' collision shapes.
+    placed_objects: usize,
+    /// The box round every painted cell, and that round the tile objects.
+    painted: Aabb,
+    decorated: Aabb,
+    /// By path.
+    tilesets: BTreeMap<String, Result<Rc<tileset::Tileset>, Problem>>,
+    templates: BTreeMap<String, Result<object::Object, Problem>>,
+    tiles: FxHashMap<(*const tileset::Tileset, u32), Rc<tiles::Tile>>,
+    images: tiles::Images,
+    /// What a reference to each object gives, by its id: a path's points, or else its name.
+    targets: BTreeMap<u32, Value>,
+    /// The ids that properties refer to, and the properties that have been searched for them.
+    referred_to: BTreeSet<u32>,
+    searched: FxHashSet<*const Element>,
 }
 
-impl Builder<'_> {
-    fn report(&mut self, problem: Problem, node: Node) {
-        let place = problem.place.unwrap_or_else(|| self.file.part(node.range()));
-        self.findings.fault(&place, problem.message);
-    }
-
-    fn check_class(&self, placed: &Placed) -> Result<(), String> {
-        placed.prefab.iter().try_for_each(|name| self.scene.check_name(Named::Prefab, name))
-    }
-
-    fn place(&mut self, placed: Placed, place: Place) -> Result<(), String> {
-        if self.entities.len() >= MAX_MAP_ENTITIES {
-            return Err(format!("the map is over its limit of {MAX_MAP_ENTITIES} entities"));
+impl<'a> Builder<'a> {
+    fn new(scene: &'a Scene, sources: Sources<'a>, report: Report<'a>, grid: grid::Grid) -> Self {
+        Self {
+            scene,
+            sources,
+            report,
+            grid,
+            art: TileMap::default(),
+            entities: Vec::new(),
+            placed_objects: 0,
+            painted: Aabb::EMPTY,
+            decorated: Aabb::EMPTY,
+            tilesets: BTreeMap::new(),
+            templates: BTreeMap::new(),
+            tiles: FxHashMap::default(),
+            images: tiles::Images::default(),
+            targets: BTreeMap::new(),
+            referred_to: BTreeSet::new(),
+            searched: FxHashSet::default(),
         }
-        self.check_class(&placed)?;
-        let places: BTreeMap<_, _> =
+    }
+
+    /// Returns the world's edges.
+    fn build(&mut self, map: &Element) -> Aabb {
+        properties::leave_out(&properties::of(map), "the map", &mut self.report);
+        if let Err(problem) = self.layers(map) {
+            self.report.refuse(&map.place, problem);
+        }
+        for problem in std::mem::take(&mut self.tilesets).into_values().filter_map(Result::err) {
+            self.report.forgive(&map.place, problem, "a tileset that is not used is left out");
+        }
+        let stated = self.grid.extent();
+        let is_infinite = self.report.or_usual(&map.place, map.flag("infinite")) == Some(true);
+        let Aabb { min, max } = match is_infinite {
+            true if self.painted == Aabb::EMPTY => stated.union(self.decorated),
+            true => self.painted,
+            false => stated,
+        };
+        Aabb { min: min.min(Vec2::ZERO), max: Vec2::select(max.cmpgt(Vec2::ZERO), max, stated.max) }
+    }
+
+    fn has_given_up(&self) -> bool {
+        self.sources.is_over() || self.report.findings.is_full()
+    }
+
+    fn place(&mut self, placed: Placed, place: &Place) -> Result<(), Problem> {
+        self.sources.spend(Limit::ENTITIES, 1)?;
+        placed.prefab.iter().try_for_each(|name| self.scene.check_name(Named::Prefab, name))?;
+        let places =
             placed.own.iter().map(|(component, _)| (component.name(), place.clone())).collect();
-        self.entities.push(Definition { placed, place, places });
+        self.entities.push(Definition { placed, place: place.clone(), places });
         Ok(())
     }
-
-    /// The map's size, art and entities.
-    fn finish(mut self, map: &tiled::Map, root: Node) -> (Vec2, TileMap, Vec<Definition>) {
-        if let Some(name) = properties::sorted(&map.properties).into_keys().next() {
-            let message = format!("`{name}`: properties of the whole map are not supported");
-            self.report(message.into(), root);
-        }
-        for (_, place) in self.paths.iter().filter(|(id, _)| !self.values.used.contains(id)) {
-            let message = "nothing uses this path: give it a class, or refer to it from another \
-                           object's property; slopes are not supported";
-            self.findings.fault(place, message);
-        }
-        let stated = Vec2::new(map.width as f32, map.height as f32)
-            * Vec2::new(map.tile_width as f32, map.tile_height as f32);
-        let size =
-            if map.infinite() && self.painted.min_element() > 0.0 { self.painted } else { stated };
-        (size, self.catalog.map, self.entities)
-    }
-}
-
-fn color(color: tiled::Color) -> Color {
-    Color([color.red, color.green, color.blue, color.alpha])
 }
 
 /// The number that was written, such as 0.1, and not its nearest `f32`.

@@ -1,90 +1,129 @@
-//! An object's custom properties as `params` and as overrides of its prefab.
+//! Custom properties as `params` and as overrides of a prefab.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::rc::Rc;
 
-use tiled::{Properties, PropertyValue};
-
-use super::color;
+use super::element::{self, Element, ID};
+use super::report::{Problem, Report};
+use super::sources::Limit;
+use super::{Builder, terrain};
 use crate::components::{COMPONENTS, ComponentType, Spec};
 use crate::diagnostics::unknown;
-use crate::scene::reader::{Findings, Place};
-use crate::schema::{Map, Value};
+use crate::scene::reader::Place;
+use crate::schema::{Kind, Map, Text, Value};
 
-/// Objects copy the properties of their tiles and the paths that they refer to.
-const MAX_VALUES: usize = 2_000_000;
+const WHOLE: Kind = Kind::Whole(-9e15, 9e15);
 
-pub fn sorted(properties: &Properties) -> BTreeMap<&str, &PropertyValue> {
-    properties.iter().map(|(name, value)| (name.as_str(), value)).collect()
+/// Each `<property>` by its name.
+pub type Properties = BTreeMap<Text, Rc<Element>>;
+
+pub fn of(holder: &Element) -> Properties {
+    let all = holder.all("properties").flat_map(|all| all.all("property"));
+    all.filter_map(|property| Some((property.get("name")?.into(), property.clone()))).collect()
 }
 
-/// Turns properties into values.
-#[derive(Default)]
-pub struct Values {
-    /// What a reference to each object gives, by its id: a path's points, or else its name.
-    pub targets: BTreeMap<u32, Value>,
-    /// The ids that were referred to.
-    pub used: BTreeSet<u32>,
-    made: usize,
+/// A text of several lines stands between the tags.
+pub fn text(property: &Element) -> &str {
+    property.get("value").unwrap_or(&property.text)
 }
 
-impl Values {
-    pub fn table(&mut self, properties: &Properties) -> Result<Map, String> {
-        let mut table = Map::new();
-        for (name, value) in sorted(properties) {
-            self.made += name.len() / 32;
-            match self.value(value).map_err(|cause| format!("property `{name}`: {cause}"))? {
-                Value::None => {}
-                value => drop(table.insert(name.into(), value)),
-            }
-        }
-        Ok(table)
+/// The ids of the objects that a property refers to, at any depth.
+pub fn references(property: &Element, ids: &mut impl Extend<u32>) {
+    if property.get("type") == Some("object") {
+        ids.extend(text(property).parse().ok());
     }
+    property.children.iter().for_each(|inner| references(inner, ids));
+}
 
-    fn value(&mut self, property: &PropertyValue) -> Result<Value, String> {
-        self.made += 1;
-        if self.made > MAX_VALUES {
-            return Err(format!("the map is over its limit of {MAX_VALUES} values"));
-        }
-        Ok(match property {
-            PropertyValue::BoolValue(flag) => Value::Flag(*flag),
-            PropertyValue::IntValue(number) => Value::Number(f64::from(*number)),
-            PropertyValue::FloatValue(number) => super::number(*number),
-            PropertyValue::ColorValue(value) => Value::text(&color(*value).to_string()),
-            PropertyValue::StringValue(text) | PropertyValue::FileValue(text) => {
-                self.made += text.len() / 32;
-                Value::text(text)
+/// Whether a name is one wrong key from a valid one, and so more likely that than another tool's.
+pub fn is_misspelt<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> bool {
+    let is_near =
+        |each: &str| name.len().abs_diff(each.len()) <= 1 && strsim::osa_distance(name, each) == 1;
+    valid.into_iter().any(is_near)
+}
+
+/// Warns once of each name, wherever it stands.
+pub fn leave_out(properties: &Properties, holder: &str, report: &mut Report) {
+    for (name, property) in properties {
+        report.warn_of(&format!("property {name}"), &property.place, || {
+            let advice = match terrain::restyled(name) {
+                Some(ours) if ours == &**name => "; give it to a layer, a tile or an object".into(),
+                Some(ours) => format!("; did you mean `{ours}`?"),
+                None => String::new(),
+            };
+            format!("the property `{name}` means nothing on {holder}, and is left out{advice}")
+        });
+    }
+}
+
+/// The component and field that a name such as `health.max` sets. `None` is another tool's name.
+pub fn field_of(name: &str) -> Result<Option<(&'static ComponentType, &str)>, String> {
+    let Some((component, field)) = name.split_once('.') else { return Ok(None) };
+    let names = || COMPONENTS.iter().map(ComponentType::name);
+    match COMPONENTS.iter().find(|each| each.name() == component) {
+        Some(found) => Ok(Some((found, field))),
+        None if is_misspelt(component, names()) => Err(unknown("component", component, names())),
+        None => Ok(None),
+    }
+}
+
+impl Builder<'_> {
+    /// `Value::None` for one that is not set.
+    pub fn value(&mut self, property: &Element) -> Result<Value, Problem> {
+        let (text, label) = (text(property), property.get("name").unwrap_or("item"));
+        self.sources.spend(Limit::VALUES, 1 + (label.len() + text.len()) / 32)?;
+        let refuse = |kind: Kind| property.problem(kind.refusal(label, format!("`{text:.40}`")));
+        Ok(match property.get("type").unwrap_or_default() {
+            "bool" => Value::Flag(element::flag(text).ok_or_else(|| refuse(Kind::Flag))?),
+            "color" | "int" | "float" | "object" if text.is_empty() => Value::None,
+            "color" => {
+                Value::text(&element::color(text).ok_or_else(|| refuse(Kind::Color))?.to_string())
             }
-            PropertyValue::ListValue(items) => {
-                Value::List(items.iter().map(|item| self.value(item)).collect::<Result<_, _>>()?)
+            "int" => Value::Number(element::number(label, text, WHOLE)?),
+            "float" => super::number(element::number(label, text, Kind::REAL)?),
+            "object" => self.target(element::number(label, text, ID)?, property)?,
+            "list" => Value::List(
+                property.all("item").map(|item| self.value(item)).collect::<Result<_, _>>()?,
+            ),
+            "class" => {
+                let mut table = Map::new();
+                for (name, member) in of(property) {
+                    table.insert(name, self.value(&member)?);
+                }
+                table.retain(|_, value| *value != Value::None);
+                Value::Map(table)
             }
-            PropertyValue::ClassValue { properties, .. } => Value::Map(self.table(properties)?),
-            PropertyValue::ObjectValue(0) => Value::None,
-            PropertyValue::ObjectValue(id) => {
-                let missing = || format!("object {id} must exist, and be a path or have a name");
-                let target = self.targets.get(id).ok_or_else(missing)?.clone();
-                self.used.insert(*id);
-                self.made += if let Value::List(points) = &target { 3 * points.len() } else { 0 };
-                target
-            }
+            _ => Value::text(text),
         })
     }
-}
 
-/// Lays a property such as `health.max` on a spec. What it names is checked with the scene's names.
-pub fn override_field(
-    spec: &mut Spec,
-    (component, field): (&str, &str),
-    value: Value,
-    place: &Place,
-    findings: &mut Findings,
-) -> Result<(), String> {
-    let component = (COMPONENTS.iter().find(|each| each.name() == component)).ok_or_else(|| {
-        unknown("component", component, COMPONENTS.iter().map(ComponentType::name))
-    })?;
-    let field = component.schema.writable_field(field)?;
-    let value = findings.check(place, &field.kind, &component.schema.label(field), value)?;
-    let mut over = Spec::default();
-    over.insert(component, Some(Map::from([(field.name.into(), value)])));
-    *spec = spec.overridden_by(&over);
-    Ok(())
+    fn target(&mut self, id: u32, property: &Element) -> Result<Value, Problem> {
+        let target = self.targets.get(&id).filter(|_| id != 0).cloned();
+        if let Some(Value::List(points)) = &target {
+            self.sources.spend(Limit::VALUES, 3 * points.len())?;
+        } else if target.is_none() && id != 0 {
+            let message = format!(
+                "a property is left out: object {id} must exist, and be a path or have a name"
+            );
+            self.report.warn(&property.place, message);
+        }
+        Ok(target.unwrap_or_default())
+    }
+
+    /// Lays one field on a spec. What it names is checked with the scene's names.
+    pub fn override_field(
+        &mut self,
+        spec: &mut Spec,
+        (component, field): (&ComponentType, &str),
+        value: Value,
+        place: &Place,
+    ) -> Result<(), String> {
+        let field = component.schema.writable_field(field)?;
+        let label = component.schema.label(field);
+        let value = self.report.findings.check(place, &field.kind, &label, value)?;
+        let mut over = Spec::default();
+        over.insert(component, Some(Map::from([(field.name.into(), value)])));
+        *spec = spec.overridden_by(&over);
+        Ok(())
+    }
 }

@@ -1,16 +1,23 @@
 //! Tiles that take part in the game, merged into few rectangles.
 
-use tiled::{ObjectShape, Properties, PropertyValue};
-
-use super::art::{Flips, area_at};
-use crate::components::{SolidComponent, Spec};
+use super::outline::{Collision, ONLY_UPRIGHT};
+use super::properties::{self, Properties, is_misspelt};
+use super::report::Problem;
+use super::{Builder, element, number};
+use crate::components::{SolidComponent, Spec, TransformComponent};
 use crate::diagnostics::unknown;
-use crate::math::{Aabb, Vec2};
+use crate::math::Aabb;
 use crate::schema::{Text, Value};
 
-const PROPERTIES: [&str; 3] = ["solid", "one_way", "prefab"];
+pub const PROPERTIES: [&str; 3] = ["solid", "one_way", "prefab"];
 
-/// What a layer or a tile says that its area is.
+/// The one of `PROPERTIES` that a name is in another tool's style, such as `Solid` or `oneWay`.
+pub fn restyled(name: &str) -> Option<&'static str> {
+    let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+    PROPERTIES.into_iter().find(|each| letters(each) == letters(name))
+}
+
+/// What a layer, a tile or an object says that its area is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Terrain {
     pub solid: Option<bool>,
@@ -19,23 +26,17 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    pub fn read(what: &str, properties: &Properties) -> Result<Self, String> {
-        let mut terrain = Self::default();
-        for (name, value) in super::properties::sorted(properties) {
-            match (name, value) {
-                ("solid", PropertyValue::BoolValue(flag)) => terrain.solid = Some(*flag),
-                ("one_way", PropertyValue::BoolValue(flag)) => terrain.one_way = Some(*flag),
-                ("prefab", PropertyValue::StringValue(name)) => {
-                    terrain.prefab = Some(name.as_str().into());
-                }
-                ("prefab", _) => return Err("the property `prefab` must be a string".into()),
-                ("solid" | "one_way", _) => {
-                    return Err(format!("the property `{name}` must be a bool"));
-                }
-                _ => return Err(unknown(&format!("{what} property"), name, PROPERTIES)),
-            }
-        }
-        Ok(terrain)
+    /// Takes its properties from among the others. Old releases of Tiled had only strings.
+    pub fn take(properties: &mut Properties) -> Result<Self, Problem> {
+        let mut flag = |name: &str| {
+            let Some(property) = properties.remove(name) else { return Ok(None) };
+            let wrong = || property.problem(format!("the property `{name}` must be a bool"));
+            element::flag(properties::text(&property)).map(Some).ok_or_else(wrong)
+        };
+        let (solid, one_way) = (flag("solid")?, flag("one_way")?);
+        let prefab = properties.remove("prefab");
+        let prefab = prefab.as_deref().map(properties::text).filter(|name| !name.is_empty());
+        Ok(Self { solid, one_way, prefab: prefab.map(Text::from) })
     }
 
     /// This, with whatever it leaves unsaid taken from the layer or group that it is in.
@@ -68,30 +69,69 @@ impl Terrain {
     }
 }
 
-/// The rectangles from Tiled's collision editor, as shares of the tile's size.
-pub fn collision_shapes(tile: &tiled::Tile, size: Vec2) -> Result<Vec<Aabb>, String> {
-    let objects = tile.collision.iter().flat_map(|shapes| shapes.object_data());
-    let rectangle = |object: &tiled::ObjectData| match object.shape {
-        ObjectShape::Rect { width, height }
-            if object.rotation == 0.0 && width.min(height) > 0.0 =>
-        {
-            Ok(area_at(Vec2::new(object.x, object.y) / size, Vec2::new(width, height) / size))
+impl Builder<'_> {
+    /// The terrain of a layer or a painted tile, which can use no other property.
+    pub fn terrain(
+        &mut self,
+        mut properties: Properties,
+        holder: &str,
+    ) -> Result<Terrain, Problem> {
+        let terrain = Terrain::take(&mut properties)?;
+        self.leave_out(&properties, holder)?;
+        Ok(terrain)
+    }
+
+    /// Warns of properties that nothing reads, and refuses one that was meant to make terrain.
+    pub fn leave_out(&mut self, properties: &Properties, holder: &str) -> Result<(), Problem> {
+        for (name, property) in properties {
+            if is_misspelt(name, PROPERTIES) && restyled(name).is_none() {
+                return Err(property.problem(unknown("property", name, PROPERTIES)));
+            }
         }
-        _ => Err("only upright rectangles are supported as a tile's collision shapes".to_owned()),
-    };
-    objects.map(rectangle).collect()
+        properties::leave_out(properties, holder, &mut self.report);
+        Ok(())
+    }
+
+    /// Whether the map or the prefab says in so many words that an area is solid.
+    pub fn must_block(&self, terrain: &Terrain) -> bool {
+        let prefab = terrain.prefab.as_ref().and_then(|name| self.scene.prefabs.get(name));
+        terrain.is_solid() || prefab.is_some_and(Spec::has::<SolidComponent>)
+    }
+
+    /// The shares of a tile that are terrain, given what its properties say. A shape that is no
+    /// rectangle is refused where it must block, since a body would fall through it.
+    pub fn usable_shapes(
+        &mut self,
+        collision: &Collision,
+        terrain: &Terrain,
+    ) -> Result<Vec<Aabb>, Problem> {
+        match collision.others.first() {
+            Some((_, place)) if self.must_block(terrain) => {
+                return Err(Problem::At(place.clone(), ONLY_UPRIGHT.into()));
+            }
+            Some((_, place)) if terrain.prefab.is_some() => {
+                self.report.warn(place, BOXED);
+                return Ok(collision.boxes().collect());
+            }
+            Some((_, place)) => {
+                self.report.warn(place, format!("a collision shape is left out: {ONLY_UPRIGHT}"));
+            }
+            None => {}
+        }
+        Ok(collision.rectangles.clone())
+    }
 }
 
-/// Where a share of a tile lies when the tile is drawn over `area`.
-pub fn part_of(area: Aabb, share: Aabb, flips: Flips) -> Aabb {
-    let put = |point: Vec2| {
-        let Vec2 { x, y } = if flips.diagonal { Vec2::new(point.y, point.x) } else { point };
-        let mirrored = |along: f32, flip: bool| if flip { 1.0 - along } else { along };
-        let point = Vec2::new(mirrored(x, flips.horizontal), mirrored(y, flips.vertical));
-        // Rounded, so that neighbours meet exactly whatever the tile's size.
-        area.min + (point * area.size() * 256.0).round() / 256.0
-    };
-    Aabb::spanning(put(share.min), put(share.max))
+pub const BOXED: &str =
+    "a hitbox is an upright rectangle or a circle, so this shape gives the upright box round it";
+
+/// The position and hitbox of an entity that fills an area.
+pub fn filling(area: Aabb) -> Spec {
+    let (mut spec, centre) = (Spec::default(), (area.min + area.max) / 2.0);
+    spec.set::<TransformComponent>("x", number(centre.x));
+    spec.set::<TransformComponent>("y", number(centre.y));
+    super::set_box(&mut spec, area.size());
+    spec
 }
 
 /// Joins rectangles into rows, and rows of one width into blocks. Every row of a one-way solid is

@@ -1,137 +1,227 @@
-//! The tiles and images that a map really uses, each worked out once.
+//! The tilesets, tiles and images that a map really uses, each worked out once.
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::rc::Rc;
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
-use tiled::Tileset;
-
+use super::Builder;
 use super::art::{Frame, area_at};
-use super::survey::Survey;
-use super::{Problem, TileMap};
-use crate::assets::{Files, MAX_IMAGE_SIDE};
-use crate::math::Vec2;
-use crate::scene::reader::Place;
+use super::cells::unpack;
+use super::element::{Element, ID, LENGTH, POSITION};
+use super::outline::Collision;
+use super::properties::{self, Properties};
+use super::report::Problem;
+use super::sources::Limit;
+use super::tileset::{Numbering, Tileset};
+use crate::assets::{Image, MAX_FILE_BYTES, resolve};
+use crate::math::{Aabb, Vec2};
+use crate::schema::Text;
 
-const MAX_PIXELS: u64 = MAX_IMAGE_SIDE as u64 * MAX_IMAGE_SIDE as u64;
+/// How the names of the tilesets that are part of Tiled begin. They serve its automapping.
+const BUILT_INTO_TILED: [&str; 2] = [":/", "qrc:"];
 
-/// A file, and the colour that is to be clear in it.
-type ImageKey = (PathBuf, Option<[u8; 3]>);
-
-pub struct Catalog<'a> {
-    pub map: TileMap,
-    survey: &'a Survey,
-    files: &'a mut Files,
-    images: BTreeMap<ImageKey, Result<usize, Problem>>,
-    tiles: FxHashMap<(*const Tileset, u32), u32>,
+pub struct Tile {
+    pub set: Rc<Tileset>,
+    /// An index into `TileMap::tiles`; `None` if its picture cannot be had.
+    pub art: Option<u32>,
+    pub size: Vec2,
+    pub class: Option<Text>,
+    pub properties: Properties,
+    pub collision: Collision,
 }
 
-impl<'a> Catalog<'a> {
-    pub fn new(survey: &'a Survey, files: &'a mut Files) -> Self {
-        let (images, tiles) = Default::default();
-        Self { map: TileMap::default(), survey, files, images, tiles }
-    }
-
-    /// Where a tile is described, if its tileset says anything of it.
-    pub fn place_of(&self, set: &Tileset, id: u32) -> Option<Place> {
-        self.survey.tiles.get(&(set.source.clone(), set.name.clone(), id)).cloned()
-    }
-
-    /// A tile's index in `TileMap::tiles`.
-    pub fn tile(&mut self, set: &Tileset, id: u32) -> Result<u32, Problem> {
-        let key = (std::ptr::from_ref(set), id);
-        if let Some(index) = self.tiles.get(&key) {
-            return Ok(*index);
+impl Tile {
+    /// Where its picture lies when it is drawn in a box, whose scale its tileset's offset takes too.
+    pub fn drawn_in(&self, area: Aabb) -> Aabb {
+        let scale = area.size() / self.size;
+        if self.set.keeps_aspect {
+            let scale = scale.min_element();
+            let centre = area.min.midpoint(area.max) + self.set.offset * scale;
+            return Aabb::around(centre, self.size * scale / 2.0);
         }
-        let frames = match &known(set, id)?.animation {
-            Some(frames) if !frames.is_empty() => {
-                let frames = frames.iter().map(|each| self.frame(set, each.tile_id, each.duration));
-                let frames: Result<_, _> = frames.collect();
-                frames.map_err(|problem| problem.or_at(self.place_of(set, id)))?
-            }
-            _ => vec![self.frame(set, id, 0)?],
+        super::art::moved(area, self.set.offset * scale)
+    }
+}
+
+impl Builder<'_> {
+    /// The tilesets of a map or a template.
+    pub fn tilesets(&mut self, root: &Element) -> Result<Numbering, Problem> {
+        let mut numbering = Numbering::default();
+        for named in root.all("tileset") {
+            let first = named.number("firstgid", ID)?.unwrap_or(1);
+            let set = self.tileset(named).map_err(|problem| problem.or_at(&named.place))?;
+            numbering.0.push((first, set));
+        }
+        Ok(numbering)
+    }
+
+    /// The inner problem is that of a file which the map may be able to do without.
+    fn tileset(&mut self, named: &Element) -> Result<Result<Rc<Tileset>, Problem>, Problem> {
+        let Some(name) = named.get("source") else {
+            self.sources.spend(Limit::TILESETS, 1)?;
+            return Ok(Ok(Rc::new(Tileset::read(named, &mut self.report)?)));
         };
-        let index = self.add(frames);
-        self.tiles.insert(key, index);
-        Ok(index)
+        if BUILT_INTO_TILED.iter().any(|start| name.starts_with(start)) {
+            return Ok(Ok(Rc::new(Tileset { name: name.to_owned(), ..Tileset::default() })));
+        }
+        let path = resolve(named.place.file(), name)?;
+        if !self.tilesets.contains_key(&path) {
+            self.sources.spend(Limit::TILESETS, 1)?;
+            let root = self.sources.open("tileset", &path, &mut self.report);
+            let set = root.and_then(|root| Tileset::read(&root, &mut self.report));
+            let set = set.map(Rc::new).map_err(|problem| problem.or_at(&named.place));
+            self.tilesets.insert(path.clone(), set);
+        }
+        Ok(self.tilesets[&path].clone())
     }
 
-    /// A whole image as a tile.
-    pub fn picture(&mut self, image: &tiled::Image) -> Result<u32, Problem> {
-        let image = self.image(image)?;
-        let source = area_at(Vec2::ZERO, self.size_of_image(image));
-        Ok(self.add(vec![Frame { image, source, milliseconds: 0 }]))
-    }
-
-    pub fn size_of(&self, tile: u32) -> Vec2 {
-        self.map.frame(tile, 0.0).source.size()
-    }
-
-    fn add(&mut self, frames: Vec<Frame>) -> u32 {
-        self.map.tiles.push(frames);
-        self.map.tiles.len() as u32 - 1
-    }
-
-    fn size_of_image(&self, index: usize) -> Vec2 {
-        Vec2::new(self.map.images[index].width as f32, self.map.images[index].height as f32)
-    }
-
-    fn frame(&mut self, set: &Tileset, id: u32, milliseconds: u32) -> Result<Frame, Problem> {
-        let tile = known(set, id)?;
-        let (file, corner, size) = match (&tile.image, tile.image_rect, &set.image) {
-            (Some(file), Some(part), _) => {
-                let corner = Vec2::new(part.x as f32, part.y as f32);
-                (file, corner, Vec2::new(part.width as f32, part.height as f32))
+    pub fn tile(
+        &mut self,
+        numbering: &Numbering,
+        number: u32,
+        user: &Element,
+    ) -> Result<Rc<Tile>, Problem> {
+        let (set, id) = numbering.find(number)?;
+        let key = (Rc::as_ptr(set), id);
+        if let Some(known) = self.tiles.get(&key) {
+            return Ok(known.clone());
+        }
+        self.sources.spend(Limit::TILES, 1)?;
+        let written = set.tiles.get(&id);
+        let mut frames = Vec::new();
+        if let Some(animation) = written.and_then(|tile| tile.child("animation")) {
+            for frame in animation.all("frame") {
+                let milliseconds = frame.number("duration", ID)?.unwrap_or(0);
+                let shown = self.frame(set, frame.required("tileid", ID)?, frame)?;
+                frames.extend(shown.map(|shown| Frame { milliseconds, ..shown }));
             }
-            (_, _, Some(file)) if set.columns > 0 => {
-                let size = Vec2::new(set.tile_width as f32, set.tile_height as f32);
-                let cell = Vec2::new((id % set.columns) as f32, (id / set.columns) as f32);
-                (file, cell * (size + set.spacing as f32) + set.margin as f32, size)
-            }
-            _ => return Err(format!("tile {id} of tileset `{}` has no image", set.name).into()),
+        }
+        if frames.is_empty() {
+            frames.extend(self.frame(set, id, user)?);
+        }
+        let size = match (frames.first(), written.and_then(|tile| tile.child("image"))) {
+            (Some(first), _) => first.source.size(),
+            (None, Some(image)) => image.pair(["width", "height"], LENGTH, set.tile_size)?,
+            (None, None) => set.tile_size,
         };
-        let image = self.image(file)?;
-        let (source, whole) = (area_at(corner, size), self.size_of_image(image));
-        if source.min.min_element() < 0.0 || source.max.cmpgt(whole).any() {
-            let message =
-                format!("tile {id} lies outside this image, which is {} × {}", whole.x, whole.y);
-            let place = self.survey.images.get(&file.source).map(|(_, place)| place.clone());
-            return Err(Problem { place, message });
-        }
-        Ok(Frame { image, source, milliseconds })
-    }
-
-    fn image(&mut self, file: &tiled::Image) -> Result<usize, Problem> {
-        let clear = file.transparent_colour.map(|clear| [clear.red, clear.green, clear.blue]);
-        let key = (file.source.clone(), clear);
-        if let Some(known) = self.images.get(&key) {
-            return known.clone();
-        }
-        let (path, place) = self.survey.images.get(&file.source).ok_or("the image is unknown")?;
-        let index = self.decode(path, clear).map_err(|cause| Problem {
-            place: Some(place.clone()),
-            message: format!("`{path}`: {cause}"),
+        let size = size.max(Vec2::ONE);
+        let shapes = written.and_then(|tile| tile.child("objectgroup"));
+        let collision = shapes.map(|it| Collision::read(it, set, size, &mut self.report));
+        let tile = Rc::new(Tile {
+            set: set.clone(),
+            art: (!frames.is_empty()).then(|| self.art.add_tile(frames)),
+            size,
+            class: written.and_then(|tile| class_of(tile)),
+            properties: written.map(|tile| properties::of(tile)).unwrap_or_default(),
+            collision: collision.transpose()?.unwrap_or_default(),
         });
-        self.images.insert(key, index.clone());
-        index
+        self.tiles.insert(key, tile.clone());
+        Ok(tile)
     }
 
-    fn decode(&mut self, path: &str, clear: Option<[u8; 3]>) -> Result<usize, String> {
-        let pixels = self.map.images.iter().map(|image| u64::from(image.width * image.height));
-        if pixels.sum::<u64>() >= MAX_PIXELS {
-            return Err(format!("the map's images are at their limit of {MAX_PIXELS} pixels"));
+    /// A whole image as a tile, with its size.
+    pub fn picture(&mut self, image: &Rc<Element>) -> Result<Option<(u32, Vec2)>, Problem> {
+        Ok(self.image(image)?.map(|(image, size)| {
+            let frame = Frame { image, source: area_at(Vec2::ZERO, size), milliseconds: 0 };
+            (self.art.add_tile(vec![frame]), size)
+        }))
+    }
+
+    /// `None`, with a warning, for a tile that has no picture.
+    fn frame(&mut self, set: &Tileset, id: u32, user: &Element) -> Result<Option<Frame>, Problem> {
+        let own = set.tiles.get(&id).and_then(|tile| Some((tile, tile.child("image")?)));
+        if let Some(file) = own.map(|(_, file)| file).or(set.image.as_ref()) {
+            let Some((image, whole)) = self.image(file)? else { return Ok(None) };
+            let source = match own {
+                Some((tile, _)) => area_at(
+                    tile.pair(["x", "y"], POSITION, Vec2::ZERO)?,
+                    tile.pair(["width", "height"], LENGTH, whole)?,
+                ),
+                None => {
+                    let step = set.tile_size + set.spacing;
+                    let fitting = ((whole.x - set.margin + set.spacing) / step.x) as u32;
+                    let columns = set.columns.unwrap_or(fitting).max(1);
+                    let cell = Vec2::new((id % columns) as f32, (id / columns) as f32);
+                    area_at(cell * step + set.margin, set.tile_size)
+                }
+            };
+            let is_inside = source.min.min_element() >= 0.0 && source.max.cmple(whole).all();
+            if is_inside && source.size().min_element() > 0.0 {
+                return Ok(Some(Frame { image, source, milliseconds: 0 }));
+            }
         }
-        let mut image = self.files.read_image(path)?;
+        self.report.warn_of(&format!("missing tiles of {}", set.name), &user.place, || {
+            format!("tileset `{}` has no picture for tile {id}; such tiles are not drawn", set.name)
+        });
+        Ok(None)
+    }
+
+    /// An image's index and size; or `None`, with a warning, if it cannot be shown.
+    fn image(&mut self, file: &Rc<Element>) -> Result<Option<(usize, Vec2)>, Problem> {
+        let clear = self.report.or_usual(&file.place, file.color("trans"));
+        let clear = clear.map(|clear| [clear.0[0], clear.0[1], clear.0[2]]);
+        let name = file.get("source").filter(|name| !name.is_empty());
+        let path = name.map(|name| resolve(file.place.file(), name)).transpose();
+        let source = match (path.map_err(|message| file.problem(message))?, file.child("data")) {
+            (Some(path), _) => ImageSource::File(path),
+            (None, Some(data)) => ImageSource::Embedded(Rc::as_ptr(data)),
+            // An image layer that has not been given its image.
+            (None, None) => return Ok(None),
+        };
+        let key = (source, clear);
+        if let Some(known) = self.images.get(&key) {
+            return Ok(*known);
+        }
+        let decoded = match (&key.0, file.child("data")) {
+            (ImageSource::File(path), _) => {
+                self.sources.note(path)?;
+                let files = &mut *self.sources.files;
+                let found = files.read_named("image", path);
+                found.and_then(|_| {
+                    files.read_image(path).map_err(|cause| format!("`{path}`: {cause}"))
+                })
+            }
+            (_, data) => {
+                Image::decode(&data.map_or(Ok(Vec::new()), |it| unpack(it, it, MAX_FILE_BYTES))?)
+            }
+        };
+        let known = match decoded {
+            Ok(image) => Some(self.add_image(image, clear)?),
+            Err(cause) => {
+                self.report.forgive(&file.place, cause.into(), "an image is not drawn");
+                None
+            }
+        };
+        self.images.insert(key, known);
+        Ok(known)
+    }
+
+    fn add_image(
+        &mut self,
+        mut image: Image,
+        clear: Option<[u8; 3]>,
+    ) -> Result<(usize, Vec2), Problem> {
+        self.sources.spend(Limit::PIXELS, image.rgba.len() / 4)?;
         if let Some(clear) = clear {
             let pixels = Arc::make_mut(&mut image.rgba).chunks_mut(4);
             pixels.filter(|pixel| pixel[..3] == clear).for_each(|pixel| pixel[3] = 0);
         }
-        self.map.images.push(image);
-        Ok(self.map.images.len() - 1)
+        let size = Vec2::new(image.width as f32, image.height as f32);
+        self.art.images.push(image);
+        Ok((self.art.images.len() - 1, size))
     }
 }
 
-pub fn known(set: &Tileset, id: u32) -> Result<tiled::Tile<'_>, Problem> {
-    set.get_tile(id).ok_or_else(|| format!("tileset `{}` has no tile {id}", set.name).into())
+/// Each image's index and size, by its source and the colour that is clear in it.
+pub type Images = rustc_hash::FxHashMap<(ImageSource, Option<[u8; 3]>), Option<(usize, Vec2)>>;
+
+#[derive(PartialEq, Eq, Hash)]
+pub enum ImageSource {
+    File(String),
+    Embedded(*const Element),
+}
+
+/// Tiled 1.9 called it `class`, and the releases before and after call it `type`.
+pub fn class_of(element: &Element) -> Option<Text> {
+    let mut names = ["class", "type"].into_iter().filter_map(|attribute| element.get(attribute));
+    names.find(|class| !class.is_empty()).map(Text::from)
 }

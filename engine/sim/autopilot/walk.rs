@@ -93,7 +93,7 @@ pub fn walk(world: &World, ship: &Ship, on_floor: bool, input: PlayerInput) -> P
 
 /// Right, unless the whole world is on the screen: then toward the nearest enemy.
 fn heading(world: &World, ship: &Ship) -> f32 {
-    if world.view().size().x < world.scene.settings.size.x {
+    if world.view().size().x < world.scene.bounds().size().x {
         return 1.0;
     }
     let mut members = world.kept(|| {

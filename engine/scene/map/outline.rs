@@ -1,0 +1,136 @@
+//! Shapes as the upright rectangles that solids are made of.
+
+use super::art::{Flips, area_at};
+use super::element::Element;
+use super::object::{Object, Shape};
+use super::report::{Problem, Report};
+use super::terrain::merge;
+use super::tileset::Tileset;
+use crate::math::{Aabb, Vec2};
+use crate::scene::reader::Place;
+
+/// Cutting an outline up takes time by the square of this.
+const MAX_CORNERS: usize = 256;
+/// An edge that leans by less than this many units is upright.
+const LEAN: f32 = 0.01;
+
+pub const ONLY_UPRIGHT: &str =
+    "slopes, curves and lines cannot be solid; draw it with upright rectangles";
+
+/// The shapes from Tiled's collision editor, in shares of the tile's size.
+#[derive(Default)]
+pub struct Collision {
+    pub rectangles: Vec<Aabb>,
+    /// The boxes round the shapes that rectangles cannot make, with where each is written.
+    pub others: Vec<(Aabb, Place)>,
+}
+
+impl Collision {
+    pub fn read(
+        shapes: &Element,
+        set: &Tileset,
+        size: Vec2,
+        report: &mut Report,
+    ) -> Result<Self, Problem> {
+        let mut collision = Self::default();
+        let share = |area: Aabb| area_at(area.min / size, area.size() / size);
+        for element in shapes.all("object") {
+            let object = Object::default().with(element)?;
+            let area = object.area(false);
+            let Some(local) =
+                object.path().or_else(|| has_area(area).then(|| corners(area).into()))
+            else {
+                report.warn(&element.place, "a tile's collision shape with no area is left out");
+                continue;
+            };
+            let outline: Vec<_> =
+                local.iter().map(|at| object.position + object.turned(*at)).collect();
+            let pieces = match object.shape {
+                _ if set.is_isometric => None,
+                Shape::Rectangle if object.rotation == 0.0 => {
+                    let (corner, extent) = (object.position + area.min, area.size());
+                    collision.rectangles.push(area_at(corner / size, extent / size));
+                    continue;
+                }
+                Shape::Rectangle | Shape::Polygon(_) => rectangles(&outline),
+                _ => None,
+            };
+            match pieces {
+                Some(pieces) => collision.rectangles.extend(pieces.into_iter().map(share)),
+                None => collision
+                    .others
+                    .push((share(thickened(around(outline))), element.place.clone())),
+            }
+        }
+        Ok(collision)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rectangles.is_empty() && self.others.is_empty()
+    }
+
+    /// The rectangles, and the box round each other shape.
+    pub fn boxes(&self) -> impl Iterator<Item = Aabb> {
+        self.rectangles.iter().copied().chain(self.others.iter().map(|(area, _)| *area))
+    }
+}
+
+pub fn has_area(area: Aabb) -> bool {
+    area.size().min_element() > 0.0
+}
+
+pub fn corners(Aabb { min, max }: Aabb) -> [Vec2; 4] {
+    [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
+}
+
+pub fn around(points: impl IntoIterator<Item = Vec2>) -> Aabb {
+    let boxes = points.into_iter().map(|point| Aabb::spanning(point, point));
+    boxes.reduce(Aabb::union).unwrap_or(area_at(Vec2::ZERO, Vec2::ZERO))
+}
+
+/// At least a unit wide and high, as the box round a level line must be to be a hitbox.
+fn thickened(area: Aabb) -> Aabb {
+    area_at(area.min, area.size().max(Vec2::ONE))
+}
+
+/// So that neighbours meet exactly, whatever turned or scaled them.
+pub fn rounded(point: Vec2) -> Vec2 {
+    (point * 256.0).round() / 256.0
+}
+
+/// The rectangles that fill a closed outline, if all its edges are level or upright.
+pub fn rectangles(outline: &[Vec2]) -> Option<Vec<Aabb>> {
+    let points: Vec<Vec2> = outline.iter().copied().map(rounded).collect();
+    let edges = || points.iter().zip(points.iter().cycle().skip(1));
+    if points.len() > MAX_CORNERS
+        || edges().any(|(from, to)| (to - from).abs().min_element() > LEAN)
+    {
+        return None;
+    }
+    let mut levels: Vec<f32> = points.iter().map(|point| point.y).collect();
+    levels.sort_by(f32::total_cmp);
+    levels.dedup_by(|next, kept| *next - *kept <= LEAN);
+    let mut pieces = Vec::new();
+    for band in levels.windows(2) {
+        let middle = band[0].midpoint(band[1]);
+        let crossing = edges().filter(|(from, to)| (from.y < middle) != (to.y < middle));
+        let mut sides: Vec<f32> = crossing.map(|(from, _)| from.x).collect();
+        sides.sort_by(f32::total_cmp);
+        let inside = |[left, right]: &[f32; 2]| {
+            Aabb::spanning(Vec2::new(*left, band[0]), Vec2::new(*right, band[1]))
+        };
+        pieces.extend(sides.as_chunks().0.iter().map(inside).filter(|piece| has_area(*piece)));
+    }
+    Some(merge(pieces, false))
+}
+
+/// Where a share of a tile lies when the tile is drawn over `area`.
+pub fn part_of(area: Aabb, share: Aabb, flips: Flips) -> Aabb {
+    let put = |point: Vec2| {
+        let Vec2 { x, y } = if flips.diagonal { Vec2::new(point.y, point.x) } else { point };
+        let mirrored = |along: f32, flip: bool| if flip { 1.0 - along } else { along };
+        let point = Vec2::new(mirrored(x, flips.horizontal), mirrored(y, flips.vertical));
+        area.min + rounded(point * area.size())
+    };
+    Aabb::spanning(put(share.min), put(share.max))
+}
