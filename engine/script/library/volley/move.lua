@@ -167,6 +167,58 @@ end
 
 local PIECES = 16
 
+---Whether a stretch ever moves against the line from its start to its end. Each of its four points
+---is given as how far along that line it lies, the start being 0 and the end 1.
+---@param before number
+---@param after number
+---@return boolean
+local function doubles_back(before, after)
+  local reached = 0
+  for piece = 1, PIECES do
+    local along = curve(before, 0, 1, after, piece / PIECES)
+    if along < reached - 1e-9 then
+      return true
+    end
+    reached = along
+  end
+  return false
+end
+
+---A tangent that is no longer than its stretch, and does not point back along it.
+---@param x number
+---@param y number
+---@param line_x number
+---@param line_y number
+---@return number, number
+local function limited(x, y, line_x, line_y)
+  local square = line_x * line_x + line_y * line_y
+  local back = math.min(x * line_x + y * line_y, 0) / square
+  x, y = x - back * line_x, y - back * line_y
+  local scale = math.min(math.sqrt(square / (x * x + y * y)), 1)
+  return x * scale, y * scale
+end
+
+---The two outer points that shape the stretch from point `b` to the next. They are its neighbours,
+---unless those would make it double back.
+---@param xs number[]
+---@param ys number[]
+---@param b integer
+---@param smooth boolean
+---@return number, number, number, number
+local function guides(xs, ys, b, smooth)
+  local a, c, d = math.max(b - 1, 1), b + 1, math.min(b + 2, #xs)
+  local line_x, line_y = xs[c] - xs[b], ys[c] - ys[b]
+  local square = line_x * line_x + line_y * line_y
+  local before = ((xs[a] - xs[b]) * line_x + (ys[a] - ys[b]) * line_y) / square
+  local after = ((xs[d] - xs[b]) * line_x + (ys[d] - ys[b]) * line_y) / square
+  if not smooth or square == 0 or not doubles_back(before, after) then
+    return xs[a], ys[a], xs[d], ys[d]
+  end
+  local out_x, out_y = limited((xs[c] - xs[a]) / 2, (ys[c] - ys[a]) / 2, line_x, line_y)
+  local in_x, in_y = limited((xs[d] - xs[b]) / 2, (ys[d] - ys[b]) / 2, line_x, line_y)
+  return xs[c] - 2 * out_x, ys[c] - 2 * out_y, xs[b] + 2 * in_x, ys[b] + 2 * in_y
+end
+
 ---@class PathOptions
 ---@field speed number? 100.
 ---@field smooth boolean? False joins the points with straight lines.
@@ -186,10 +238,11 @@ function move.path(self, points, options)
   local stride, pieces = o.speed / scene.tick_rate, o.smooth and PIECES or 1
   local x, y, left, vx, vy = xs[1], ys[1], stride, self.vx, self.vy
   for index = 1, #xs - 1 do
-    local a, d = math.max(index - 1, 1), math.min(index + 2, #xs)
-    for piece = 1, pieces do
-      local to_x = curve(xs[a], xs[index], xs[index + 1], xs[d], piece / pieces)
-      local to_y = curve(ys[a], ys[index], ys[index + 1], ys[d], piece / pieces)
+    local before_x, before_y, after_x, after_y = guides(xs, ys, index, o.smooth)
+    local is_repeat = xs[index] == xs[index + 1] and ys[index] == ys[index + 1]
+    for piece = 1, (o.smooth and is_repeat) and 0 or pieces do
+      local to_x = curve(before_x, xs[index], xs[index + 1], after_x, piece / pieces)
+      local to_y = curve(before_y, ys[index], ys[index + 1], after_y, piece / pieces)
       local length = math.sqrt((to_x - x) ^ 2 + (to_y - y) ^ 2)
       if length > 0 then
         vx, vy = (to_x - x) / length * o.speed, (to_y - y) / length * o.speed
