@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
-use crate::assets::{Content, FileSource, MAX_FILE_BYTES, ReadError};
+use crate::assets::{Content, FileSource, MAX_FILE_BYTES, ReadError, composed};
 
 /// A scene with no `scenes/` folder may sit in a home folder, which is not worth walking through.
 const MAX_LISTED: usize = 20_000;
@@ -52,9 +52,27 @@ fn is_hidden(name: &str) -> bool {
     name.starts_with(['.', '#']) || name.ends_with('~')
 }
 
+impl Folder {
+    /// Where a file is or would be. A name on the disk may have its accents spelt the other way.
+    pub fn place_of(&self, path: &str) -> PathBuf {
+        let find = |folder: PathBuf, name: &str| {
+            let exact = folder.join(name);
+            if name.is_ascii() || exact.exists() {
+                return exact;
+            }
+            let (wanted, entries) = (composed(name), fs::read_dir(&folder).into_iter().flatten());
+            let is_it = |entry: &fs::DirEntry| {
+                entry.file_name().to_str().is_some_and(|it| composed(it) == wanted)
+            };
+            entries.flatten().filter(is_it).map(|entry| entry.path()).min().unwrap_or(exact)
+        };
+        path.split('/').fold(self.root.clone(), find)
+    }
+}
+
 impl FileSource for Folder {
     fn read(&self, path: &str) -> Content {
-        let real = self.root.join(path).canonicalize().map_err(read_error)?;
+        let real = self.place_of(path).canonicalize().map_err(read_error)?;
         if !real.starts_with(&self.root) {
             return Err(ReadError::Outside);
         }
@@ -69,8 +87,7 @@ impl FileSource for Folder {
         let (mut files, mut folders, mut seen) = (Vec::new(), vec![folder.to_owned()], 0);
         while let Some(folder) = folders.pop() {
             let real = self
-                .root
-                .join(&folder)
+                .place_of(&folder)
                 .canonicalize()
                 .ok()
                 .filter(|real| real.starts_with(&self.root));

@@ -9,5 +9,5 @@ pub mod xml;
 
 pub use files::{Files, MAX_GAME_BYTES, text_of};
 pub use image::{Image, MAX_IMAGE_SIDE};
-pub use path::{resolve, script_path};
+pub use path::{composed, resolve, script_path};
 pub use source::{Bytes, Content, FileSource, MAX_FILE_BYTES, MemorySource, ReadError, Save};

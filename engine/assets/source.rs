@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::composed;
+
 pub const MAX_FILE_BYTES: u64 = 64 << 20;
 
 pub type Bytes = Arc<[u8]>;
@@ -53,7 +55,12 @@ impl<P: Into<String>, B: AsRef<[u8]>> FromIterator<(P, B)> for MemorySource {
 
 impl FileSource for MemorySource {
     fn read(&self, path: &str) -> Content {
-        self.0.get(path).cloned().unwrap_or(Err(ReadError::Missing))
+        let spelt_otherwise = || {
+            let wanted = (!path.is_ascii()).then(|| composed(path))?;
+            let is_it = |name: &str| !name.is_ascii() && composed(name) == wanted;
+            self.0.iter().find(|(name, _)| is_it(name)).map(|(_, content)| content)
+        };
+        self.0.get(path).or_else(spelt_otherwise).cloned().unwrap_or(Err(ReadError::Missing))
     }
 
     fn list(&self, folder: &str) -> Vec<String> {
