@@ -22,6 +22,14 @@ pub fn load(path: &str, files: &mut Files) -> Result<Scene, Vec<Fault>> {
     loader.finish(path, files)
 }
 
+/// The buttons of a scene, whether or not the rest of it is sound. None of its media is opened.
+pub fn buttons_of(path: &str, files: &mut Files) -> Vec<String> {
+    let mut loader = Loader::default();
+    loader.read_file(path, files);
+    let scene = Scene { settings: Settings::from_map(&loader.parts.settings), ..Scene::default() };
+    scene.buttons().into_iter().map(str::to_owned).collect()
+}
+
 #[derive(Default)]
 struct Loader {
     findings: Findings,

@@ -17,7 +17,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use keys_file::{KeyTable, parse_keys};
-pub use load::load;
+pub use load::{buttons_of, load};
 pub use looks::{Effect, Media, Parallax, Particles, Sheet, Sound};
 pub use settings::Settings;
 pub use timed_input::TimedInput;

@@ -1,5 +1,6 @@
 //! The `--input` file: a list of what is pressed from which tick on.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::node::Node;
@@ -9,11 +10,26 @@ use crate::diagnostics::{Fault, unknown};
 use crate::input::PlayerInput;
 use crate::schema::{Kind, Value};
 
+const NOT_BUTTONS: [&str; 3] = ["tick", "move_x", "move_y"];
+
 /// Each entry holds until the next.
 #[derive(Clone, Debug, Default)]
 pub struct TimedInput(Vec<(Tick, PlayerInput)>);
 
 impl TimedInput {
+    /// Every button that a file names, however wrong the rest of it is.
+    pub fn buttons_in(text: &Arc<str>) -> BTreeSet<String> {
+        let mut findings = Findings::default();
+        let mut reader = Reader { file: "".into(), text, findings: &mut findings };
+        let items = reader.root().and_then(|root| reader.items(root, "")).unwrap_or_default();
+        let entries = items.into_iter().filter_map(|item| reader.entries(item, "", ""));
+        entries
+            .flatten()
+            .map(|entry| entry.name)
+            .filter(|name| !NOT_BUTTONS.contains(&&**name))
+            .collect()
+    }
+
     pub fn parse(file: &str, text: &Arc<str>, buttons: &[&str]) -> Result<Self, Vec<Fault>> {
         let mut findings = Findings::default();
         let mut reader = Reader { file: file.into(), text, findings: &mut findings };
@@ -57,7 +73,7 @@ fn read_entry<'a>(
                 }
             }
             other => {
-                let valid = ["tick", "move_x", "move_y"].iter().chain(buttons);
+                let valid = NOT_BUTTONS.iter().chain(buttons);
                 return reader.fault(entry.key, unknown("input field", other, valid));
             }
         }
