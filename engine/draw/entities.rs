@@ -171,6 +171,9 @@ impl Entities {
             (Form::Beam(length), _) => {
                 lasers::straight(subject, &look, position, heading, length, now, &mut brush);
             }
+            _ if lasers::is_straight(subject) => {
+                lasers::stretched(subject, &look, position, now, &mut brush);
+            }
             (_, Some((laser, _))) if laser.trail > 0.0 => {
                 brush.batch = brush.list.batch(look.layer, Part::Entities, &ATLAS.texture);
                 lasers::curved(subject, &look, laser, now, &mut brush);

@@ -54,6 +54,36 @@ pub fn straight(
     piece(length / 2.0, cap.with_x(length / 2.0), 1);
 }
 
+pub fn is_straight(subject: &Subject) -> bool {
+    subject.laser.is_some_and(|(laser, _)| laser.trail == 0.0)
+        && subject.hitbox.is_some_and(|hitbox| hitbox.length.is_some())
+}
+
+/// A straight laser that has a sheet or a shape: that picture, stretched over its hitbox.
+pub fn stretched(
+    subject: &Subject,
+    look: &Look,
+    start: Vec2,
+    now: Instant,
+    brush: &mut Brush,
+) -> Option<()> {
+    let (hitbox, sprite) = (subject.hitbox?, subject.sprite?);
+    let (length, reach) = (hitbox.length?, hitbox.radius?);
+    // A shape is fitted to the hitbox already, and has its offset.
+    let (full, start) = match (&look.art, sprite.size) {
+        (None, _) => (look.style.half.y.abs(), start),
+        (Some(_), size) => (
+            size.map_or(reach, |size| size / 2.0) * sprite.scale,
+            start + Vec2::new(hitbox.offset_x, hitbox.offset_y),
+        ),
+    };
+    let (radius, style) = width(subject, look.style, full, now);
+    let half = Vec2::new(length / 2.0 + reach, radius) * style.half.signum();
+    let heading = subject.direction?;
+    brush.add(start + heading * length / 2.0, heading, Style { half, ..style });
+    Some(())
+}
+
 pub fn curved(
     subject: &Subject,
     look: &Look,

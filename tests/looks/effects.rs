@@ -125,3 +125,23 @@ fn wrong_calls_are_errors_on_their_line() {
         assert_eq!(fault.line, 2, "{call}");
     }
 }
+
+#[test]
+fn a_lasers_sheet_or_shape_is_stretched_along_its_beam() {
+    let beam = |sprite: &str| {
+        let settings = format!(
+            r#"sheets: {{"s": (image: "s.png")}}, entities: [(transform: (x: 50, y: 10), sprite: ({sprite}),
+                missile: (speed: 0, dir_x: 0, dir_y: 1), laser: (warning: 0.5), hitbox: (radius: 6, length: 80))]"#
+        );
+        Watched::new(&settings, &[("s.png", &png(&[RED, GREEN], 2, 2))])
+    };
+    let mut sheet = beam(r#"sheet: "s""#);
+    assert!(sheet.run(1).at(50, 80) != BLACK && sheet.at(54, 80) == BLACK, "a thin line warns");
+    let open = sheet.run(40).picture();
+    let seen =
+        [(54, 6), (46, 45), (54, 55), (46, 94), (58, 50), (50, 98)].map(|(x, y)| open.at(x, y));
+    assert_eq!(seen, [RED, RED, GREEN, GREEN, BLACK, BLACK]);
+    for shape in ["shape: Bolt", "shape: Block"] {
+        assert_ne!(beam(shape).run(41).at(50, 70), BLACK, "{shape}");
+    }
+}
