@@ -1,7 +1,7 @@
 //! Going back, and playing on.
 
 use volley::internals::app::studio::film::MarkKind;
-use volley::internals::app::studio::phases::{phase_names, route_to};
+use volley::internals::app::studio::phases::{groups, route_to};
 use volley::internals::replay::{Verifier, decode};
 
 use super::*;
@@ -190,7 +190,26 @@ fn a_bosses_phase_is_reached_through_the_stages_phase_that_has_the_boss() {
         { name = 'credits', run = function() end } } }";
     let all = [("scenes/main.ron", scene), ("scripts/stage.lua", stage), (SCRIPT, &boss(9))];
     let OnDisk { source, start, .. } = in_memory(MemorySource::from_iter(all));
-    assert_eq!(phase_names(source.clone(), &start).1, ["drizzle", "storm"]);
-    assert_eq!(route_to(source.clone(), &start, "storm"), "duel/storm");
-    assert_eq!(route_to(source, &start, "credits"), "credits");
+    assert_eq!(groups(source.clone(), &start)[1].names, ["drizzle", "storm"]);
+    assert_eq!(route_to(source.clone(), &start, SCRIPT, "storm"), "duel/storm");
+    assert_eq!(route_to(source, &start, "scripts/stage.lua", "credits"), "credits");
+}
+
+#[test]
+fn a_name_that_several_scripts_give_a_phase_leads_to_the_one_that_is_meant() {
+    let scene = r#"Scene(script: "stage.lua", prefabs: {
+        "a": (behaviour: (script: "a.lua")), "b": (behaviour: (script: "b.lua"))})"#;
+    let stage = "return { phases = {
+        { name = 'first', run = function() spawn('a') wait(100) end },
+        { name = 'intro', run = function() spawn('b') wait(100) end } } }";
+    let boss = "return { phases = { { name = 'intro', seconds = 60 } } }";
+    let OnDisk { source, start, .. } = in_memory(MemorySource::from_iter([
+        ("scenes/main.ron", scene),
+        ("scripts/stage.lua", stage),
+        ("scripts/a.lua", boss),
+        ("scripts/b.lua", boss),
+    ]));
+    let routes = groups(source.clone(), &start).into_iter();
+    let routes = routes.map(|group| route_to(source.clone(), &start, &group.script, "intro"));
+    assert_eq!(Vec::from_iter(routes), ["intro", "first/intro", "intro/intro"]);
 }

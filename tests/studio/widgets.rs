@@ -125,6 +125,46 @@ fn keys_and_buttons_step_and_a_drag_shows_its_tick_on_the_same_frame() {
 }
 
 #[test]
+fn the_phases_are_those_of_the_scene_on_screen() {
+    let files = MemorySource::from_iter([
+        ("scenes/main.ron", r#"Scene(script: "title.lua")"#),
+        ("scenes/stage.ron", r#"Scene(script: "stage.lua")"#),
+        (
+            "scripts/title.lua",
+            "return { phases = { { name = 'logo', run = function()
+            wait(0.5) load_scene('stage.ron', { level = 7 }) wait(9) end } } }",
+        ),
+        (
+            "scripts/stage.lua",
+            "return { phases = { { name = 'one', seconds = 60 },
+            { name = 'two', seconds = 60, run = function(self) game.score = self.params.level end } } }",
+        ),
+    ]);
+    let folder = crate::support::Folder::with(&[]);
+    let mut timeline =
+        Timeline::new(in_memory(files), Watching::default(), Some(folder.path("a.rec")));
+    timeline.play_for(60);
+    let mut window = Window::on(&mut timeline);
+    let shows = |name: &'static str| move |it: &mut Window| it.0.query_by_label(name).is_some();
+    window.click("Phases");
+    for (tick, script, phase) in [(5, "title.lua", "logo"), (60, "stage.lua", "two")] {
+        window.timeline().seek(tick);
+        window.until(shows(phase));
+        assert!(shows(script)(&mut window));
+    }
+    window.0.run_steps(3);
+    window.click("two");
+    window.until(|it| it.timeline().history().start.scene == "scenes/stage.ron");
+    window.timeline().play_for(2);
+    assert_eq!(window.timeline().sim().unwrap().world().game().score, 7.0);
+    window.timeline().finish().ok().unwrap();
+    folder.run("replay a.rec --verify").ok();
+
+    window.timeline().restart_at(None);
+    assert_eq!(window.timeline().history().start, Start::scene("scenes/main.ron"));
+}
+
+#[test]
 fn phases_are_jumped_to_looped_and_started_at() {
     let mut timeline = played();
     let mut window = Window::on(&mut timeline);

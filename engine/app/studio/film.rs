@@ -10,6 +10,7 @@ use crate::diagnostics::Fault;
 use crate::draw::DrawList;
 use crate::events::Event;
 use crate::math::{Shape, Vec2};
+use crate::sim::Start;
 
 /// What a frame counts for beyond its pictures: the allocator's share, and its place in the film.
 const FRAME_OVERHEAD: usize = 2048;
@@ -33,6 +34,8 @@ pub struct Body {
 pub struct Frame {
     pub list: Arc<DrawList>,
     pub faults: Arc<[Fault]>,
+    /// How a game would begin in the scene that it shows.
+    pub scene_start: Arc<Start>,
     /// Only while an overlay is on.
     pub bodies: Option<Arc<[Body]>>,
 }

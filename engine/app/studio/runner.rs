@@ -24,6 +24,8 @@ pub struct Runner {
     pub sim: Sim,
     /// The line that made each entity has been noted ever since the start.
     pub is_traced_throughout: bool,
+    /// How a game would begin in the scene that it is in.
+    pub scene_start: Arc<Start>,
     artist: Artist,
     list: Arc<DrawList>,
     faults: Arc<[Fault]>,
@@ -32,12 +34,22 @@ pub struct Runner {
 
 impl Runner {
     /// Call `settle` next.
-    pub fn start(source: Arc<dyn FileSource>, start: &Start) -> Result<Self, Vec<Fault>> {
-        let sim = Sim::start(source, start).map_err(|stalled| stalled.faults)?;
+    pub fn start(source: Arc<dyn FileSource>, history: &Recording) -> Result<Self, Vec<Fault>> {
+        let sim = Sim::start_with(source, &history.start, history.stops(0))
+            .map_err(|stalled| stalled.faults)?;
         let mut artist = Artist::default();
         artist.keeps_ids = true;
         let (list, faults) = Default::default();
-        Ok(Self { sim, is_traced_throughout: true, artist, list, faults, frame_bytes: 0 })
+        let scene_start = Arc::new(Start { phase: None, ..history.start.clone() });
+        Ok(Self {
+            sim,
+            is_traced_throughout: true,
+            artist,
+            list,
+            faults,
+            scene_start,
+            frame_bytes: 0,
+        })
     }
 
     pub fn tick(&self) -> Tick {
@@ -47,6 +59,8 @@ impl Runner {
     /// Runs the history's next tick. Call `settle` next; until then the hash is the tick's own.
     pub fn step(&mut self, history: &Recording) -> Vec<Event> {
         self.is_traced_throughout &= self.sim.world().call_sites.enabled;
+        let stops = history.stops(self.tick() + 1);
+        self.sim.scripts().expect_stops(stops);
         let events =
             self.sim.step(&TickInput { edits: Vec::new(), ..history.input(self.tick() + 1) });
         // The take's own source keeps them.
@@ -59,6 +73,11 @@ impl Runner {
         self.sim.apply_edits(edits);
         events.extend(self.sim.take_events());
         self.artist.observe(&self.sim.world(), &events);
+        if events.iter().any(|event| matches!(event, Event::SceneLoaded(_))) {
+            let (scene, params) =
+                (self.sim.world().scene.path.clone(), self.sim.scene_params().clone());
+            self.scene_start = Arc::new(Start { scene, params, ..Start::clone(&self.scene_start) });
+        }
         events
     }
 
@@ -75,7 +94,12 @@ impl Runner {
             self.faults = faults.iter().cloned().collect();
         }
         let bodies = with_bodies.then(|| bodies(&world, between, &self.list));
-        Frame { list: self.list.clone(), faults: self.faults.clone(), bodies }
+        Frame {
+            list: self.list.clone(),
+            faults: self.faults.clone(),
+            scene_start: self.scene_start.clone(),
+            bodies,
+        }
     }
 
     pub fn frame_to_store(&mut self, with_bodies: bool) -> Frame {

@@ -11,11 +11,12 @@ pub struct Tape {
     /// `None` while the file holds a past that is no longer the timeline's.
     recorder: Option<Recorder>,
     reads_written: usize,
+    stops_written: usize,
 }
 
 impl Tape {
     pub fn new(path: PathBuf) -> Self {
-        Self { path, recorder: None, reads_written: 0 }
+        Self { path, recorder: None, reads_written: 0, stops_written: 0 }
     }
 
     pub fn flush(&mut self) -> Outcome {
@@ -32,6 +33,8 @@ impl Tape {
         let Some(recorder) = &mut self.recorder else { return self.rewrite(take) };
         let (history, reads) = (take.history(), take.source.since(&mut self.reads_written));
         let last = history.ticks();
+        let written = std::mem::replace(&mut self.stops_written, history.all_stops().len());
+        recorder.record_stops(history.all_stops().get(written..).unwrap_or_default())?;
         recorder.record_checked(&history.input(last), &reads, history.check(last), tick_rate)
     }
 
@@ -45,7 +48,7 @@ impl Tape {
     fn rewrite(&mut self, take: &Take) -> Outcome {
         let mut whole = take.history().clone();
         whole.files = take.source.all();
-        self.reads_written = whole.files.0.len();
+        (self.reads_written, self.stops_written) = (whole.files.0.len(), whole.all_stops().len());
         self.recorder = Some(Recorder::create(&self.path, &whole)?);
         Ok(())
     }

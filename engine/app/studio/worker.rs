@@ -95,7 +95,7 @@ impl Worker {
         let (mut runner, mut events) = match self.last_run.take().filter(usable) {
             Some((_, runner)) => (runner, None),
             None => {
-                let mut runner = Runner::start(self.source.clone(), &history.start)?;
+                let mut runner = Runner::start(self.source.clone(), history)?;
                 if job.must_start_whole && !runner.sim.started_whole() {
                     return Err(runner.sim.faults().iter().cloned().collect());
                 }

@@ -1,13 +1,15 @@
 //! The menu of phases: those on the timeline, and those that the game can start over at.
 
+use std::sync::Arc;
 use std::thread::JoinHandle;
 
 use eframe::egui::{ScrollArea, Ui};
 
 use super::{MUTED, clock};
 use crate::app::studio::film::MarkKind;
-use crate::app::studio::phases::{phase_names, route_to};
+use crate::app::studio::phases::{Group, groups, route_to};
 use crate::app::studio::timeline::Timeline;
+use crate::sim::Start;
 
 const MAX_LISTED: usize = 200;
 const TALLEST: f32 = 420.0;
@@ -16,10 +18,13 @@ const TALLEST: f32 = 420.0;
 #[derive(Default)]
 pub struct Jumps {
     /// `None` while the menu is closed, since a save may change them.
-    names: Option<Vec<String>>,
-    naming: Option<JoinHandle<Vec<String>>>,
-    routing: Option<JoinHandle<String>>,
+    names: Option<Names>,
+    naming: Option<JoinHandle<Names>>,
+    routing: Option<JoinHandle<Start>>,
 }
+
+/// A scene, and its phases.
+type Names = (Arc<Start>, Vec<Group>);
 
 fn take_if_done<T>(search: &mut Option<JoinHandle<T>>) -> Option<T> {
     search.take_if(|search| search.is_finished())?.join().ok()
@@ -72,17 +77,28 @@ impl Jumps {
         if ui.button("the beginning").clicked() {
             timeline.restart_at(None);
         }
+        self.show_phases(ui, timeline);
+    }
+
+    fn show_phases(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
+        // Play may move on to another scene while the menu is open.
+        let start = timeline.scene_start();
+        self.names.take_if(|(scene, _)| *scene != start);
         if self.names.is_none() && self.naming.is_none() {
-            let (source, start) = timeline.newest_game();
-            self.naming = Some(std::thread::spawn(move || {
-                let (stage, others) = phase_names(source, &start);
-                [stage, others].concat()
-            }));
+            let (source, start) = (timeline.newest_files(), start.clone());
+            self.naming = Some(std::thread::spawn(move || (start.clone(), groups(source, &start))));
         }
-        for name in self.names.iter().flatten().take(MAX_LISTED) {
-            if ui.button(name).clicked() {
-                let ((source, start), name) = (timeline.newest_game(), name.clone());
-                self.routing = Some(std::thread::spawn(move || route_to(source, &start, &name)));
+        for Group { script, names, .. } in self.names.iter().flat_map(|(_, groups)| groups) {
+            ui.colored_label(MUTED, script.strip_prefix("scripts/").unwrap_or(script));
+            for name in names.iter().take(MAX_LISTED) {
+                if ui.button(name).clicked() {
+                    let (source, start) = (timeline.newest_files(), Start::clone(&start));
+                    let (script, name) = (script.clone(), name.clone());
+                    self.routing = Some(std::thread::spawn(move || Start {
+                        phase: Some(route_to(source, &start, &script, &name)),
+                        ..start
+                    }));
+                }
             }
         }
     }

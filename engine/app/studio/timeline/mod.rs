@@ -73,6 +73,8 @@ pub struct Timeline {
     /// A review goes round within these ticks.
     pub looped: Option<RangeInclusive<Tick>>,
     game: Game,
+    /// The scene that the game was opened with, at no phase.
+    beginning: Start,
     saved: Saved,
     /// A save that the simulation may not have had.
     has_unsent_saves: bool,
@@ -130,6 +132,7 @@ impl Timeline {
             on_save: OnSave::default(),
             is_invulnerable: false,
             looped: None,
+            beginning: Start { phase: None, ..game.start.clone() },
             game,
             saved: Saved::new(watcher),
             has_unsent_saves: false,
@@ -190,9 +193,9 @@ impl Timeline {
         std::mem::take(&mut self.has_restarted)
     }
 
-    /// Restarts at a phase, as `--phase` names it, or with `None` at the very beginning.
-    pub fn restart_at(&mut self, phase: Option<String>) {
-        self.game.start.phase = phase;
+    /// Restarts in a scene and at a phase, or with `None` at the very beginning.
+    pub fn restart_at(&mut self, start: Option<Start>) {
+        self.game.start = start.unwrap_or_else(|| self.beginning.clone());
         self.restart();
     }
 
@@ -285,10 +288,17 @@ impl Timeline {
         &self.game
     }
 
-    /// The files that are playing, each as last saved, and how they start.
-    pub fn newest_game(&self) -> (Arc<dyn FileSource>, Start) {
-        let files = self.saved.over(self.take.source.all());
-        (FirstReads::new(files, self.game.source.clone()), self.game.start.clone())
+    /// The files that are playing, each as last saved.
+    pub fn newest_files(&self) -> Arc<dyn FileSource> {
+        FirstReads::new(self.saved.over(self.take.source.all()), self.game.source.clone())
+    }
+
+    /// How a game would begin in the scene on screen, with what `load_scene` gave that.
+    pub fn scene_start(&mut self) -> Arc<Start> {
+        let here = self.runner_here().map(|runner| runner.scene_start.clone());
+        let shown =
+            here.or_else(|| Some(self.film().film.nearest(self.cursor)?.scene_start.clone()));
+        shown.unwrap_or_else(|| Arc::new(Start { phase: None, ..self.game.start.clone() }))
     }
 
     /// The game is broken at its start, for the reasons in `refusal`.

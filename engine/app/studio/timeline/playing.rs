@@ -8,7 +8,7 @@ use crate::app::studio::runner::Runner;
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::input::{Controls, Edit, TickInput};
+use crate::input::{Controls, Edit, Stops, TickInput};
 use crate::replay::Check;
 use crate::world::World;
 
@@ -127,12 +127,17 @@ impl Timeline {
     fn apply(&mut self, edit: Edit) {
         let (cursor, with_bodies) = (self.cursor, self.wants.bodies);
         let Some(runner) = self.runner_here() else { return };
+        runner.sim.scripts().expect_stops(Stops::Undecided);
         let events = runner.settle(std::slice::from_ref(&edit), Vec::new());
+        let stops = runner.sim.scripts().take_stops();
         let frame = runner.frame_to_store(with_bodies);
         if cursor < self.end() {
             self.with_tape(|tape, _| tape.fall_behind());
         }
-        self.take.change_after(cursor, |history| history.add_edit(cursor + 1, edit));
+        self.take.change_after(cursor, |history| {
+            history.add_edit(cursor + 1, edit);
+            history.add_stops(cursor, stops);
+        });
         let film = &mut self.take.shared().film;
         film.note_more(cursor, &events);
         film.store(frame);
@@ -172,7 +177,7 @@ impl Timeline {
 
     pub(super) fn start_runner(&mut self) -> Result<Vec<Event>, Vec<Fault>> {
         self.runner = None;
-        self.runner = Some(Runner::start(self.take.source.clone(), &self.history().start)?);
+        self.runner = Some(Runner::start(self.take.source.clone(), self.history())?);
         self.has_unsent_saves = true;
         self.profiles.clear();
         self.fit_runner();
@@ -202,6 +207,14 @@ impl Timeline {
             self.take.history_mut().add_check(tick, check);
         }
         let events = runner.settle(self.take.history().edits(tick + 1), events);
+        let stops = runner.sim.scripts().take_stops();
+        if !stops.is_empty() {
+            // The worker may have run ahead, and stopped the script elsewhere.
+            self.take
+                .change_after(tick.saturating_sub(1), |history| history.add_stops(tick, stops));
+        } else if self.take.history().stops(tick) == Stops::Undecided {
+            self.take.history_mut().add_stops(tick, stops);
+        }
         self.scene = runner.sim.world().scene.clone();
         let is_stored = tick == self.cursor && runner.is_due_to_store(1);
         let frame = is_stored.then(|| runner.frame_to_store(self.wants.bodies));
