@@ -154,3 +154,15 @@ fn with_no_display_the_autopilot_plays_the_demo() {
     assert_contains(&ran.stderr, "no display");
     assert_contains(&ran.stdout, "tick 3600, hash ");
 }
+
+#[test]
+fn an_input_file_that_misspells_a_later_scenes_button_is_told_so() {
+    let folder = Folder::with(&[
+        ("scenes/title.ron", "Scene()"),
+        ("scenes/later.ron", r#"Scene(keys: {"dash": ["C"]})"#),
+        ("input.ron", "[(tick: 10, dahs: true)]"),
+    ]);
+    let ran = folder.run("sim scenes/title.ron --ticks 20 --input input.ron");
+    assert_eq!(ran.status, 1);
+    assert_contains(&ran.stderr, "did you mean `dash`?");
+}

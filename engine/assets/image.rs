@@ -23,7 +23,7 @@ impl Image {
     pub fn decode(bytes: &[u8]) -> Result<Self, String> {
         let format = image::guess_format(bytes).ok().filter(|format| format.reading_enabled());
         let format = format
-            .ok_or("the file is not a PNG, JPEG, GIF, BMP or WebP image; save it as a PNG")?;
+            .ok_or("the file is not a whole PNG, JPEG, GIF, BMP or WebP image; save it as a PNG")?;
         let name = format!("{format:?}").to_uppercase();
         let broken = |error: ImageError| format!("the file is not a whole {name} image ({error})");
         let reader = ImageReader::with_format(Cursor::new(bytes), format);

@@ -7,6 +7,7 @@ use volley::internals::app::cli::Watching;
 use volley::internals::app::game::Game;
 use volley::internals::app::pacer::Pacer;
 use volley::internals::app::studio::timeline::Timeline;
+use volley::internals::app::watcher::Watcher;
 use volley::internals::assets::{MemorySource, Save};
 use volley::internals::events::Event;
 use volley::internals::input::{Controls, TickInput};
@@ -52,7 +53,38 @@ fn save_at_once(count: usize) -> f64 {
     quantile(&times.collect::<Vec<_>>(), 0.5)
 }
 
+/// Milliseconds from the first of so many files being written to the watcher having told of all.
+fn noticing(files: usize) -> f64 {
+    let folder = tempfile::tempdir().unwrap();
+    let root = folder.path().canonicalize().unwrap();
+    let (watcher, paths) = (Watcher::new(&root, false), (0..files).map(|at| format!("{at}.lua")));
+    let save_all =
+        |text: &str| paths.clone().for_each(|path| std::fs::write(root.join(path), text).unwrap());
+    let hear_of_all = || {
+        let mut heard = 0;
+        while heard < files {
+            std::thread::sleep(Duration::from_millis(1));
+            heard += watcher.take_saves().len();
+        }
+    };
+    save_all("return 1");
+    // Once it has told of this first difference, it watches every file.
+    paths.clone().for_each(|path| watcher.watch(Save { path, content: Ok(Default::default()) }));
+    hear_of_all();
+    let again = |round| {
+        millis(|| {
+            save_all(&format!("return {round}"));
+            hear_of_all()
+        })
+    };
+    quantile(&Vec::from_iter((2..7).map(again)), 0.5)
+}
+
 pub fn run() {
+    let (few, many) = (noticing(200), noticing(2000));
+    let figure = format!("{:.1}x ({few:.0} and {many:.0} ms)", many / few);
+    row("noticing 2,000 saves, over 200", figure, "13x", many < 13.0 * few);
+
     let (few, many) = (save_at_once(200), save_at_once(2000));
     let figure = format!("{:.1}x ({few:.0} and {many:.0} ms)", many / few);
     row("saving 2,000 scripts at once, over 200", figure, "13x", many / few < 13.0);

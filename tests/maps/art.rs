@@ -1,9 +1,6 @@
-use volley::internals::math::{Aabb, Vec2};
-use volley::internals::scene::map::{Flips, Layer, Stamp};
+use volley::internals::scene::map::{Flips, Layer};
 
 use super::*;
-
-const ONE: &str = "1,0,0,0, 0,0,0,0, 0,0,0,0";
 
 fn seen(layer: &Layer, left: f32) -> Vec<Stamp> {
     let mut stamps = Vec::new();
@@ -68,7 +65,8 @@ fn image_layers_repeat_and_classless_tile_objects_are_art() {
     let map = map.map.unwrap();
     assert_eq!(corners(&seen(&map.layers[0], -40.0)), [[-64.0, 0.0], [-32.0, 0.0], [0.0, 0.0]]);
     assert_eq!(corners(&seen(&map.layers[1], 0.0)), [[8.0, 8.0]]);
-    assert_eq!((map.images[0].rgba[3], map.images[1].rgba[3]), (0, 255));
+    let alpha = |layer| map.images[map.frame(seen(layer, 0.0)[0].tile, 0.0).image].rgba[3];
+    assert_eq!((alpha(&map.layers[0]), alpha(&map.layers[1])), (0, 255));
 }
 
 #[test]
@@ -80,4 +78,49 @@ fn a_tall_tile_from_a_collection_stands_on_its_cell() {
         [("scenes/art/cave.tsx", tiles.as_bytes()), ("scenes/art/tree.png", &png(16, 40))];
     let map = load_with(&tmx(&layer("", ONE)), &files).unwrap().map.unwrap();
     assert_eq!(corners(&seen(&map.layers[0], 0.0)), [[2.0, -24.0]]);
+}
+
+#[test]
+fn a_tile_object_has_its_tiles_size_unless_it_is_scaled_and_then_so_is_its_offset() {
+    let objects =
+        group(r#"<object gid="1" y="16"/><object gid="1" y="64" width="64" height="32"/>"#);
+    let scene = load_with_tiles(&objects, r#"<tileoffset x="2" y="1"/>"#).unwrap();
+    assert_eq!(areas(&scene), [[2.0, 1.0, 16.0, 16.0], [8.0, 34.0, 64.0, 32.0]]);
+    let fitted = tileset("").replace("<tileset", r#"<tileset fillmode="preserve-aspect-fit""#);
+    let scene = load_with(&tmx(&objects), &[(TILES, fitted.as_bytes())]).unwrap();
+    assert_eq!(areas(&scene)[1], [16.0, 32.0, 32.0, 32.0]);
+}
+
+#[test]
+fn the_bit_that_turns_hexagons_does_nothing_to_a_square() {
+    let with_bit = load(&layer("", &ONE.replace('1', &(1 | 1 << 28).to_string())));
+    assert_eq!(stamps(&with_bit), stamps(&load(&layer("", ONE))));
+}
+
+#[test]
+fn a_tile_object_is_drawn_turned_about_its_corner_and_faded() {
+    let turned = r#"<object gid="1" x="20" y="10" width="30" height="4" rotation="90"/>"#;
+    let faded = r#"<object gid="1" x="40" y="16" opacity="0.5"/>"#;
+    let map = tmx(&group(&[turned, faded].concat()))
+        .replace("<map", r##"<map backgroundcolor="#000000""##);
+    let picture = picture(load_with(&map, &[]).unwrap());
+    let reds = [(22, 38), (22, 8), (30, 8), (48, 8)].map(|(x, y)| picture.get_pixel(x, y).0[0]);
+    assert_eq!(reds, [255, 0, 0, 128]);
+}
+
+#[test]
+fn overlapping_tiles_of_different_images_keep_their_order() {
+    let tiles = r#"<tileset><tile id="0"><image source="red.png"/></tile>
+        <tile id="1"><image source="blue.png"/></tile></tileset>"#;
+    let [red, blue] =
+        [[255, 0, 0], [0, 0, 255]].map(|it| plain_image(32, 16, it, image::ImageFormat::Png));
+    let files =
+        [(TILES, tiles.as_bytes()), ("scenes/art/red.png", &red), ("scenes/art/blue.png", &blue)];
+    let object = |at: u32| format!(r#"<object gid="{}" x="{}" y="16"/>"#, 1 + at % 2, 16 * at);
+    for body in
+        [layer("", "1,2,1,2, 0,0,0,0, 0,0,0,0"), group(&String::from_iter((0..4).map(object)))]
+    {
+        let picture = picture(load_with(&tmx(&body), &files).unwrap());
+        assert_eq!([8, 24, 40, 56].map(|x| picture.get_pixel(x, 8).0[0]), [255, 0, 255, 0]);
+    }
 }

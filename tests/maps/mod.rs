@@ -2,7 +2,11 @@
 
 mod art;
 mod faults;
+mod formats;
+mod grids;
+mod left_out;
 mod objects;
+mod published;
 mod solids;
 
 use std::io::Cursor;
@@ -10,6 +14,9 @@ use std::sync::Arc;
 
 use volley::internals::assets::{Files, Image, MemorySource};
 use volley::internals::diagnostics::Fault;
+use volley::internals::draw::{Artist, rasterize};
+use volley::internals::math::{Aabb, Vec2};
+use volley::internals::scene::map::Stamp;
 use volley::internals::scene::{self, Scene};
 use volley::internals::sim::Start;
 use volley::internals::world::World;
@@ -21,12 +28,20 @@ const SCENE: &str = r#"Scene(map: "level.tmx", prefabs: {
     "spikes": (contact: ()),
     "bat": (health: (max: 3), behaviour: (script: "bat.lua", params: {"speed": 1, "kept": true})),
 })"#;
+const MAP: &str = "scenes/level.tmx";
+const TILES: &str = "scenes/art/cave.tsx";
+const ONE: &str = "1,0,0,0, 0,0,0,0, 0,0,0,0";
+const SLOPE: &str = r#"<polygon points="0,0 4,4 0,4"/>"#;
 const SOLID: &str = r#"<properties><property name="solid" type="bool" value="true"/></properties>"#;
 
 fn png(width: u32, height: u32) -> Vec<u8> {
-    let pixels = image::RgbaImage::from_pixel(width, height, image::Rgba([255, 0, 255, 255]));
+    plain_image(width, height, [255, 0, 255], image::ImageFormat::Png)
+}
+
+fn plain_image(width: u32, height: u32, color: [u8; 3], format: image::ImageFormat) -> Vec<u8> {
+    let pixels = image::RgbImage::from_pixel(width, height, image::Rgb(color));
     let mut bytes = Cursor::new(Vec::new());
-    pixels.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
+    pixels.write_to(&mut bytes, format).unwrap();
     bytes.into_inner()
 }
 
@@ -76,6 +91,49 @@ fn load_with_tiles(body: &str, tiles: &str) -> Result<Scene, Vec<Fault>> {
     load_with(&tmx(body), &[("scenes/art/cave.tsx", tileset(tiles).as_bytes())])
 }
 
+fn group(objects: &str) -> String {
+    format!("<objectgroup>{objects}</objectgroup>")
+}
+
+/// Left, top, width and height of each entity.
+fn boxes(scene: Scene) -> Vec<[f64; 4]> {
+    let of = |entity: serde_json::Value| {
+        let number = |component: &str, field: &str| entity[component][field].as_f64().unwrap();
+        let (width, height) = (number("hitbox", "width"), number("hitbox", "height"));
+        let centre = |axis, offset| number("transform", axis) + number("hitbox", offset);
+        [
+            centre("x", "offset_x") - width / 2.0,
+            centre("y", "offset_y") - height / 2.0,
+            width,
+            height,
+        ]
+    };
+    entities(scene).into_iter().map(of).collect()
+}
+
+/// Every stamp, layer by layer.
+fn stamps(scene: &Scene) -> Vec<Stamp> {
+    let (mut stamps, view) = (Vec::new(), Aabb::around(Vec2::ZERO, Vec2::splat(1000.0)));
+    for layer in &scene.map.as_ref().unwrap().layers {
+        layer.visit(view, |stamp| stamps.push(stamp));
+    }
+    stamps
+}
+
+/// Left, top, width and height of each stamp.
+fn areas(scene: &Scene) -> Vec<[f32; 4]> {
+    let of = |Stamp { area, .. }| [area.min.x, area.min.y, area.size().x, area.size().y];
+    stamps(scene).into_iter().map(of).collect()
+}
+
+/// The scene as it starts, at a pixel to a unit.
+fn picture(scene: Scene) -> image::RgbaImage {
+    let list = Artist::default().picture(&world_of(scene));
+    let (width, height) = (list.size.x as u32, list.size.y as u32);
+    image::RgbaImage::from_raw(width, height, rasterize(&list, width, height).unwrap().take())
+        .unwrap()
+}
+
 fn world_of(scene: Scene) -> World {
     let mut world = World::empty(Arc::new(scene), 0, 1);
     world.populate();
@@ -97,7 +155,7 @@ fn the_map_gives_the_size_unless_the_scene_does() {
 
 #[test]
 fn every_file_of_the_map_is_a_source() {
-    let sources = Vec::from_iter(load("").sources);
+    let sources = Vec::from_iter(load(&layer("", ONE)).sources);
     let expected =
         ["scenes/art/cave.png", "scenes/art/cave.tsx", "scenes/level.tmx", "scenes/main.ron"];
     assert_eq!(sources, expected);
@@ -131,6 +189,11 @@ fn the_manuals_example_loads() {
 fn images_decode_or_say_why_not() {
     let image = Image::decode(&png(3, 2)).unwrap();
     assert_eq!((image.width, image.height, &image.rgba[..4]), (3, 2, &[255, 0, 255, 255][..]));
+    for format in ["jpeg", "gif", "bmp", "webp"].map(image::ImageFormat::from_extension) {
+        let image = Image::decode(&plain_image(3, 2, [255; 3], format.unwrap())).unwrap();
+        assert_eq!((image.width, &image.rgba[..4]), (3, &[255; 4][..]), "{format:?}");
+    }
+    assert!(Image::decode(b"<svg/>").unwrap_err().contains("save it as a PNG"));
     assert!(Image::decode(&png(8193, 1)).unwrap_err().contains("limit of 8192"));
     assert!(Image::decode(&png(3, 2)[..40]).unwrap_err().contains("not a whole PNG"));
 }

@@ -3,10 +3,6 @@ use volley::internals::components::TransformComponent;
 
 use super::*;
 
-fn group(objects: &str) -> String {
-    format!("<objectgroup>{objects}</objectgroup>")
-}
-
 fn position(entity: &serde_json::Value) -> [f64; 2] {
     ["x", "y"].map(|axis| entity["transform"][axis].as_f64().unwrap().round())
 }
@@ -89,4 +85,49 @@ fn a_saved_map_changes_only_what_was_edited() {
     world.apply_scene(Arc::new(load(&group(bat))));
     world.remove_doomed();
     assert_eq!(world.ids(), [2]);
+}
+
+#[test]
+fn a_named_template_is_placed_twice_and_a_save_removes_the_one_that_was_deleted() {
+    let template = br#"<template><object name="gold" type="coin"><point/></object></template>"#;
+    let with = |places: &[u32]| {
+        let objects = places.iter().map(|x| format!(r#"<object template="a.tx" x="{x}"/>"#));
+        load_with(&tmx(&group(&String::from_iter(objects))), &[("scenes/a.tx", template)]).unwrap()
+    };
+    assert_eq!(with(&[10, 20, 30]).warnings, []);
+    let mut world = world_of(with(&[10, 20, 30]));
+    assert_eq!(Vec::from_iter(world.names.find("gold")), [1, 2, 3]);
+    world.apply_scene(Arc::new(with(&[20, 30])));
+    world.remove_doomed();
+    assert_eq!(world.ids(), [2, 3]);
+}
+
+#[test]
+fn a_tile_objects_collision_shapes_are_scaled_flipped_and_turned_with_it() {
+    let slab =
+        format!(r#"<tile id="0">{}</tile>"#, group(r#"<object y="12" width="16" height="4"/>"#));
+    let made = |object: &str| {
+        let object = group(&format!(r#"<object x="10" y="40" {object}/>"#));
+        load_with_tiles(&object, &slab).unwrap()
+    };
+    assert_eq!(entities(made(r#"gid="1""#))[0]["solid"]["one_way"], false);
+    for (object, expected) in [
+        (r#"gid="1""#, [10.0, 36.0, 16.0, 4.0]),
+        (r#"gid="1" width="32" height="32""#, [10.0, 32.0, 32.0, 8.0]),
+        (r#"gid="1073741825""#, [10.0, 24.0, 16.0, 4.0]),
+        (r#"gid="1" rotation="90""#, [10.0, 40.0, 4.0, 16.0]),
+        (r#"gid="1" type="spikes""#, [10.0, 36.0, 16.0, 4.0]),
+    ] {
+        assert_eq!(boxes(made(object)), [expected], "{object}");
+    }
+    let coin = &entities(made(r#"gid="1" type="coin""#))[0];
+    assert_eq!((&coin["hitbox"]["radius"], position(coin)), (&json!(4), [18.0, 32.0]));
+}
+
+#[test]
+fn a_named_path_that_nothing_refers_to_is_a_marker() {
+    let made = entities(load(&group(
+        r#"<object name="road" x="3"><polyline points="1,2 9,9"/></object>"#,
+    )));
+    assert_eq!((&made[0]["name"], position(&made[0])), (&json!("road"), [4.0, 2.0]));
 }

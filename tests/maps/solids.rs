@@ -3,21 +3,6 @@ use proptest::test_runner::RngSeed;
 
 use super::*;
 
-/// Left, top, width and height of each entity.
-fn boxes(scene: Scene) -> Vec<[f64; 4]> {
-    let of = |entity: serde_json::Value| {
-        let number = |component: &str, field: &str| entity[component][field].as_f64().unwrap();
-        let (width, height) = (number("hitbox", "width"), number("hitbox", "height"));
-        [
-            number("transform", "x") - width / 2.0,
-            number("transform", "y") - height / 2.0,
-            width,
-            height,
-        ]
-    };
-    entities(scene).into_iter().map(of).collect()
-}
-
 fn tile_with(id: u32, name: &str, kind: &str, value: &str) -> String {
     format!(
         r#"<tile id="{id}"><properties><property name="{name}" type="{kind}" value="{value}"/></properties></tile>"#
@@ -87,6 +72,37 @@ fn packed_and_infinite_layers_read_like_csv() {
     let scene = load_with(&infinite, &[]).unwrap();
     assert_eq!(scene.settings.size.to_array(), [48.0, 16.0]);
     assert_eq!(boxes(scene), expected);
+}
+
+#[test]
+fn outlines_with_only_square_corners_are_cut_into_rectangles() {
+    let step = r#"<polygon points="0,0 4,0 4,8 16,8 16,16 0,16"/>"#;
+    let expected = [[0.0, 0.0, 4.0, 8.0], [0.0, 8.0, 16.0, 8.0]];
+    assert_eq!(boxes(load(&group(&format!("{SOLID}<object>{step}</object>")))), expected);
+    let shaped = |shape: &str| {
+        let tile = format!(r#"<tile id="0">{}</tile>"#, group(shape));
+        boxes(load_with_tiles(&layer("", ONE), &tile).unwrap())
+    };
+    assert_eq!(shaped(&format!("<object>{step}</object>")), expected);
+    assert_eq!(
+        shaped(r#"<object x="4" width="16" height="4" rotation="90"/>"#),
+        [[0., 0., 4., 16.]]
+    );
+}
+
+#[test]
+fn an_infinite_maps_world_holds_all_that_is_painted() {
+    let painted = |x: i32, y: i32, more: &str| {
+        let chunk = format!(r#"<chunk x="{x}" y="{y}" width="2" height="1">1,2</chunk>"#);
+        let map = tmx(&layer("", &chunk)).replace("<map ", r#"<map infinite="1" "#);
+        let scene = format!(r#"Scene(map: "level.tmx", {more})"#);
+        let world = world_of(load_with(&map, &[("scenes/main.ron", scene.as_bytes())]).unwrap());
+        [world.scene.bounds(), world.view()].map(|it| [it.min.x, it.min.y, it.max.x, it.max.y])
+    };
+    assert_eq!(painted(-1, 2, ""), [[-16.0, 0.0, 16.0, 48.0]; 2]);
+    assert_eq!(painted(20, -5, ""), [[0.0, -80.0, 352.0, 48.0]; 2]);
+    assert_eq!(painted(-1, -1, "camera: (width: 10, height: 10)")[1], [0.0, 0.0, 10.0, 10.0]);
+    assert_eq!(painted(-1, -1, "size: (90, 90)"), [[0.0, 0.0, 90.0, 90.0]; 2]);
 }
 
 proptest! {

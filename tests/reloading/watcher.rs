@@ -4,7 +4,7 @@ use std::fs;
 
 use serde_json::Value as Json;
 
-use crate::support::{Folder, Live, assert_contains};
+use crate::support::{Folder, Live, Ran, assert_contains};
 
 const SCENE: &str = r#"Scene(entities: [(behaviour: (script: "monsters/a.lua"))])"#;
 const SCRIPT: &str = "scripts/monsters/a.lua";
@@ -128,4 +128,69 @@ fn a_game_that_is_broken_at_the_start_waits_for_the_good_save() {
     folder.write(SCRIPT, script(1));
     assert_eq!(live.until(moves_at(1))["tick"], 1);
     assert_contains(&live.stderr(), "waiting for a good save");
+}
+
+#[test]
+fn saves_are_seen_after_the_games_folder_has_gone_and_come_back() {
+    for flags in ["", "--poll"] {
+        let (scene, file) = ("all/game/scenes/main.ron", &format!("all/game/{SCRIPT}"));
+        let folder = Folder::with(&[(scene, SCENE), (file, &script(1))]);
+        let mut live = folder.start(&format!("sim {scene} --watch --every 1 {flags}"));
+        live.until(moves_at(1));
+        let removals: [&dyn Fn() -> std::io::Result<()>; 3] = [
+            &|| fs::remove_dir_all(folder.path("all/game")),
+            &|| fs::rename(folder.path("all/game"), folder.path("all/old")),
+            &|| fs::rename(folder.path("all"), folder.path("older")),
+        ];
+        for (speed, remove) in (2..).step_by(2).zip(removals) {
+            remove().unwrap();
+            live.until(has_error);
+            folder.write(scene, SCENE);
+            for speed in [speed, speed + 1] {
+                folder.write(file, script(speed));
+                live.until(moves_at(speed));
+            }
+        }
+    }
+}
+
+#[test]
+fn a_name_is_found_however_its_accents_are_spelt() {
+    let spellings = ["for\u{ea}t", "fore\u{302}t"];
+    for (named, on_disk) in [(0, 1), (1, 0)].map(|(a, b)| (spellings[a], spellings[b])) {
+        let scene = format!(
+            r#"Scene(map: "{named}.tmx", entities: [(behaviour: (script: "{named}/{named}.lua"))])"#
+        );
+        let map = format!(
+            r#"<map tilewidth="9" tileheight="9"><imagelayer><image source="{named}.png"/></imagelayer></map>"#
+        );
+        let folder =
+            Folder::with(&[("scenes/main.ron", &scene), (&format!("scenes/{on_disk}.tmx"), &map)]);
+        image::RgbImage::new(1, 1).save(folder.path(&format!("scenes/{on_disk}.png"))).unwrap();
+        let script_at = |name: &str| format!("scripts/{on_disk}/{name}.lua");
+        // Only a listing of the folder puts this module in a bundle, spelt as the disk has it.
+        let late = format!(
+            "return {{ run = function(self) wait(0.1) require('{named}.{named}2').run(self) end }}"
+        );
+        folder.write(&script_at(on_disk), late);
+        folder.write(&script_at(&format!("{on_disk}2")), script(1));
+
+        let played = folder.run("sim scenes/main.ron --ticks 20 --json --record a.rec").ok().json();
+        assert!(moves_at(1)(&played) && played["warnings"] == serde_json::json!([]), "{played}");
+        folder.run("replay a.rec --verify").ok();
+        folder.run("bundle scenes/main.ron -o game.exe").ok();
+        let mut bundle = std::process::Command::new(folder.path("game.exe"));
+        assert_eq!(Ran::of(bundle.args(["--ticks", "20", "--json"])).ok().json(), played);
+
+        let mut live = folder.start(WATCH);
+        live.until(moves_at(1));
+        folder.write(&script_at(on_disk), script(2));
+        live.until(moves_at(2));
+        for (speed, old, new) in [(3, on_disk, named), (4, named, on_disk)] {
+            fs::remove_file(folder.path(&script_at(old))).unwrap();
+            live.until(has_error);
+            folder.write(&script_at(new), script(speed));
+            live.until(moves_at(speed));
+        }
+    }
 }

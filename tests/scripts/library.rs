@@ -103,3 +103,23 @@ fn formations_place_and_number_their_members() {
     assert_eq!(places(serpent.run(60)), [(60, 0), (45, 0), (30, 0)]);
     assert_eq!(places(serpent.run(1)), []);
 }
+
+#[test]
+fn a_smooth_path_never_goes_back_on_points_that_only_go_forward() {
+    for points in [
+        "{ { 30, 0 }, { 30, 0 }, { 60, 0 }, { 60, 0 } }",
+        "{ { 0, 0 }, { 1, 0 }, { 90, 0 }, { 90.5, 0 } }",
+        "{ { 80, 0 }, { 82, 0.5 }, { 160, 40 } }",
+    ] {
+        let mut game = running(&format!("move.path(self, {points}, {{ speed = 60 }})"));
+        let across: Vec<f64> = (0..200).map(|_| game.run(1).get("a.transform.x")).collect();
+        assert!(across.windows(2).all(|pair| pair[1] > pair[0]), "{points}: {across:?}");
+    }
+}
+
+#[test]
+fn a_smooth_path_turns_at_its_point_and_not_beyond() {
+    let mut game = running("move.path(self, { { 90, 0 }, { 80, 0 } }, { speed = 60 })");
+    let furthest = (0..100).map(|_| game.run(1).get("a.transform.x")).fold(0.0, f64::max);
+    assert_near(furthest, 90.0, 0.01);
+}

@@ -4,7 +4,7 @@ use crate::schema::{Color, Kind, Text, record};
 record! {
     /// A layer of scenery that repeats and scrolls at its own rate: an image, or a field of stars.
     pub struct Parallax as "parallax" {
-        /// A PNG file. Without one, the layer is a field of stars.
+        /// An image file. Without one, the layer is a field of stars.
         image: Option<Text> = None => Kind::Optional(&Kind::File),
         /// How many stars are on the screen, when there is no image.
         stars: u32 = 120 => Kind::Whole(0.0, 5000.0),

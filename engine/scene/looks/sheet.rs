@@ -20,9 +20,9 @@ record! {
 }
 
 record! {
-    /// A PNG image, cut into frames of one size.
+    /// An image, cut into frames of one size.
     pub struct Sheet as "sheet" {
-        /// The PNG file.
+        /// A PNG, JPEG, GIF, BMP or WebP file.
         [Required] image: Text = Text::default() => Kind::File,
         /// A frame's width and height in pixels; the whole image when left out.
         frame_size: Option<Vec2> = None => Kind::Optional(&Kind::Pair(&Kind::Whole(1.0, MAX_IMAGE_SIDE as f64))),

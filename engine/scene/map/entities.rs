@@ -170,8 +170,16 @@ impl Builder<'_> {
             }
             None => {}
         }
-        let shapes = self.usable_shapes(&tile.collision, &it.terrain)?.into_iter();
-        let pieces = shapes.map(|share| self.box_round(it, part_of(it.area, share, *flips)));
+        let shapes = match tile.collision.others.first() {
+            // A solid tile object blocks with its box, and its shapes can only narrow that.
+            Some((_, place)) if is_stated => {
+                self.report.warn(place, BOXED);
+                tile.collision.boxes().collect()
+            }
+            _ => self.usable_shapes(&tile.collision, &it.terrain)?,
+        };
+        let pieces =
+            shapes.into_iter().map(|share| self.box_round(it, part_of(it.area, share, *flips)));
         Ok(pieces.filter(|piece| has_area(*piece)).collect())
     }
 

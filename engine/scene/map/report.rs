@@ -61,16 +61,18 @@ impl Problem {
 pub struct Report<'a> {
     pub findings: &'a mut Findings,
     pub warnings: Vec<Fault>,
+    /// The messages of the errors so far, and the subjects of the warnings.
+    refused: BTreeSet<String>,
     told: BTreeSet<String>,
 }
 
 impl<'a> Report<'a> {
     pub fn new(findings: &'a mut Findings) -> Self {
-        Self { findings, warnings: Vec::new(), told: BTreeSet::new() }
+        Self { findings, warnings: Vec::new(), refused: BTreeSet::new(), told: BTreeSet::new() }
     }
 
     pub fn refuse(&mut self, here: &Place, problem: Problem) {
-        if !self.findings.is_full() && self.told.insert(problem.message().to_owned()) {
+        if !self.findings.is_full() && self.refused.insert(problem.message().to_owned()) {
             self.findings.faults.push(problem.into_fault(here));
         }
     }
@@ -100,9 +102,7 @@ impl<'a> Report<'a> {
     }
 
     fn is_news(&mut self, subject: &str) -> bool {
-        self.warnings.len() < MAX_WARNINGS && !self.told.contains(subject) && {
-            self.told.insert(subject.to_owned())
-        }
+        self.warnings.len() < MAX_WARNINGS && self.told.insert(subject.to_owned())
     }
 
     fn keep(&mut self, mut fault: Fault) {

@@ -1,0 +1,5 @@
+return {
+  run = function()
+    game.score = find("door").x
+  end,
+}

@@ -1,0 +1,5 @@
+return {
+  run = function()
+    load_scene("levels/one.ron")
+  end,
+}
