@@ -7,6 +7,7 @@ mod mutations;
 mod party;
 mod prediction;
 mod replication;
+mod solids;
 mod traffic;
 mod trust;
 

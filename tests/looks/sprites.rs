@@ -192,3 +192,41 @@ fn wrong_names_and_frames_are_faults_with_a_line() {
     assert_eq!(fault.line, 2);
     assert_contains(&fault.message, "of sheet `s`");
 }
+
+#[test]
+fn a_missiles_animation_starts_over_as_any_other_does() {
+    let script = r#"return { update = function(self)
+        self.sprite.animation = "die"
+        self.sprite.animation = (scene.tick < 6 or scene.tick > 10) and "walk" or "die" end }"#;
+    let frames = |more: &str| {
+        let mut game =
+            scripted(&format!(r#"sprite: (sheet: "s", animation: "walk"), {more}"#), script);
+        game.run(5);
+        (0..11).map(|_| game.run(1).at(50, 50)).collect::<Vec<_>>()
+    };
+    for more in ["", "missile: ()", "missile: (), health: (max: 1)"] {
+        let expected = [BLUE, WHITE, WHITE, WHITE, WHITE, RED, GREEN, GREEN, BLUE, BLUE, RED];
+        assert_eq!(frames(more), expected, "{more}");
+    }
+}
+
+#[test]
+fn a_body_faces_the_way_that_it_tries_to_go() {
+    let top_left = |facing: &str, gravity: u32, others: &str, (x, y)| {
+        let settings = format!(
+            r#"{SHEET} gravity: (0, {gravity}), prefabs: {{"block": (solid: (), hitbox: (width: 20, height: 20), sprite: (hidden: true))}},
+            entities: [(player: (), physics: (), hitbox: (width: 20, height: 20), transform: (x: 50, y: 50),
+                sprite: (sheet: "whole", facing: {facing})), (prefab: "block", transform: (x: 50, y: 70)), {others}]"#
+        );
+        let mut game = Watched::new(&settings, &[("s.png", &art())]);
+        game.game.input = volley::PlayerInput::default().moving(x, y);
+        game.run(3).at(45, 45)
+    };
+    let wall = r#"(prefab: "block", transform: (x: 30, y: 50))"#;
+    assert_eq!(top_left("Sideways", 900, wall, (-1.0, 0.0)), GREEN);
+    assert_eq!(top_left("Travel", 900, wall, (-1.0, 0.0)), WHITE);
+    assert_eq!(top_left("Travel", 0, wall, (0.0, 1.0)), BLUE);
+    assert_eq!(top_left("Travel", 900, wall, (0.0, 0.0)), RED);
+    let ram = r#"(prefab: "block", transform: (x: 30, y: 50), velocity: (vx: 6))"#;
+    assert_eq!(top_left("Sideways", 900, ram, (0.0, 0.0)), RED);
+}

@@ -220,3 +220,16 @@ fn cleared_missiles_become_items_that_a_player_draws_in_and_collects() {
     assert_eq!(game.run(100).printed(), ["5", "10", "10", "10", "10", "10"]);
     assert_eq!((game.all("star").len(), &game.json()["score"]), (0, &50.into()));
 }
+
+#[test]
+fn saved_steps_go_on_from_where_a_missile_has_got_to() {
+    let scene = |speed: u32| {
+        format!(
+            r#"Scene(entities: [(name: "a", missile: (lifetime: 9),
+                steps: [(after: 0.5, turn: 3.1415927), (after: 0.5, speed: {speed})])])"#
+        )
+    };
+    let mut game = Game::new(&scene(10), &[]);
+    game.run(45).save("main.ron", scene(20)).run(16);
+    game.expect(&[("a.missile.speed", 20.0), ("a.missile.dir_x", -1.0)]);
+}

@@ -1,10 +1,14 @@
 //! The native systems, through scenes.
 
 mod collision;
+mod crushing;
 mod missiles;
 mod motion;
+mod muzzles;
+mod platforms;
 mod relations;
 mod solids;
+mod turning;
 
 use crate::support::Game;
 

@@ -165,3 +165,27 @@ fn writing_a_position_is_a_jump_that_sweeps_nothing() {
     );
     assert_eq!(game.run(9).expect(&[("a.transform.x", 100.0)]).count("hits"), 0);
 }
+
+#[test]
+fn the_camera_starts_on_a_hero_that_a_script_makes_or_moves_and_later_glides() {
+    let scene = |entities: &str| {
+        format!(
+            r#"Scene(size: (9000, 100), script: "a.lua", camera: (width: 100, follow: "hero"),
+                prefabs: {{"hero": (tags: ["hero"])}}, entities: [{entities}])"#
+        )
+    };
+    let placed = scene(r#"(prefab: "hero", transform: (x: 700))"#);
+    assert_eq!(Game::new(&placed, &[("a.lua", "return {}")]).sim.world().view().min.x, 650.0);
+    for (scene, start, ticks) in [
+        (scene(""), "spawn('hero', { x = 5000 })", 1),
+        (scene(""), "wait(0.1) spawn('hero', { x = 5000 })", 7),
+        (placed, "find_all('hero')[1].x = 5000", 1),
+    ] {
+        let script = format!(
+            "return {{ run = function() {start} wait(0) find_all('hero')[1].x = 6000 end }}"
+        );
+        let mut game = Game::new(&scene, &[("a.lua", &script)]);
+        assert_eq!(game.run(ticks).sim.world().view().min.x, 4950.0, "{start}");
+        assert_eq!(game.run(1).sim.world().view().min.x.round(), 5050.0, "{start}");
+    }
+}

@@ -45,3 +45,38 @@ fn a_script_gives_a_parent_when_it_spawns_or_fires() {
     assert_eq!(game.run(10).expect(&[("part.transform.x", 115.0)]).printed(), ["105"]);
     assert_eq!(game.all("shot")[0]["transform"]["x"], 110);
 }
+
+#[test]
+fn a_ring_turns_with_its_parent_whether_the_prefab_or_the_call_names_it() {
+    let scene = r#"Scene(prefabs: {
+            "free": (missile: ()), "held": (missile: (), parent: (name: "a", y: 5, rotate: true)),
+        }, entities: [(name: "a", behaviour: (script: "a.lua"))])"#;
+    for (prefab, more) in [
+        ("free", "parent = { id = self, y = 5, rotate = true }"),
+        ("held", ""),
+        ("held", "score = 1"),
+        ("held", "parent = { lag = 0 }"),
+    ] {
+        let script = format!(
+            "return {{ run = function(self)
+                self:fire('{prefab}', {{ count = 100, radius = 40, {more} }})
+                wait(0.1) self.transform.rotation = math.pi / 2
+            end }}"
+        );
+        let ring = Game::new(scene, &[("a.lua", &script)]).run(10).all(prefab);
+        for (index, x, y) in [(0, -5.0, 40.0), (25, -45.0, 0.0), (75, 35.0, 0.0)] {
+            let [found_x, found_y] =
+                ["x", "y"].map(|axis| ring[index]["transform"][axis].as_f64().unwrap());
+            assert!((found_x - x).abs() + (found_y - y).abs() < 0.01, "{more}: {}", ring[index]);
+        }
+    }
+}
+
+#[test]
+fn a_formation_with_a_parent_keeps_its_shape() {
+    let script = "return { init = function(self)
+        require('volley.formations').line('thing', 3, 10, 0, { parent = { id = self, x = 1 } })
+    end }";
+    let things = Game::scripted("transform: (x: 100)", script).run(2).all("thing");
+    assert_eq!(things.iter().map(|it| &it["transform"]["x"]).collect::<Vec<_>>(), [101, 111, 121]);
+}

@@ -4,13 +4,14 @@
 //! that is caught between two solids stays where it is, and is crushed.
 
 mod burial;
+mod loose;
 mod mover;
 mod shift;
 mod slide;
 
 use std::cell::Cell;
 
-use legion::{Entity, IntoQuery, component};
+use legion::{IntoQuery, component};
 
 use crate::components::{
     Crusher, EntityId, HitboxComponent, Identity, MissileComponent, PhysicsComponent, Placement,
@@ -27,7 +28,7 @@ struct Solid {
     id: EntityId,
     mover: Mover,
     one_way: bool,
-    /// It is a body whose turn has not come. It stands still, and gives way to what lifts it.
+    /// It is a body whose turn has not come. It stands still, and gives way to what can lift it.
     unsettled: bool,
     /// The part of its travel that a script gave it by writing its position.
     step: DVec2,
@@ -150,46 +151,6 @@ impl Solids {
         });
         self.any_risen = self.solids.iter().any(|solid| solid.risen > 0.0);
         self.solids.sort_by_key(|solid| solid.id);
-        self.grid.rebuild(self.solids.iter().map(|solid| solid.mover.swept()));
-    }
-
-    /// Solids that are also bodies, such as crates, go first and from the bottom up, so that what
-    /// stands on one meets it where it has really gone.
-    fn settle_loose(&mut self, world: &mut World) {
-        let mut loose: Vec<_> = world
-            .kept(|| {
-                <(Entity, &Identity, &TransformComponent)>::query()
-                    .filter(component::<SolidComponent>() & component::<PhysicsComponent>())
-            })
-            .iter(&world.ecs)
-            .map(|(entity, identity, transform)| (transform.previous.y, identity.id, *entity))
-            .collect();
-        if loose.is_empty() {
-            return;
-        }
-        loose.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
-        for (_, id, _) in &loose {
-            if let Some(index) = self.index_of(*id) {
-                let solid = &mut self.solids[index];
-                (solid.unsettled, solid.mover.travel) = (true, DVec2::ZERO);
-            }
-        }
-        let mut bodies = <Body>::query();
-        for (_, id, entity) in loose {
-            let Ok((identity, hitbox, physics, transform, velocity, missile)) =
-                bodies.get_mut(&mut world.ecs, entity)
-            else {
-                continue;
-            };
-            self.correct((identity, hitbox, &mut *physics, &mut *transform, velocity, missile));
-            if let Some(index) = self.index_of(id) {
-                let (solid, mut stepped) = (&mut self.solids[index], transform.clone());
-                stepped.previous = start_of_step(transform, physics.last);
-                solid.step = transform.previous.as_dvec2() - stepped.previous.as_dvec2();
-                (solid.unsettled, solid.mover) = (false, Mover::new(&stepped, hitbox));
-                solid.crushers.clone_from(&physics.crushers);
-            }
-        }
         self.grid.rebuild(self.solids.iter().map(|solid| solid.mover.swept()));
     }
 

@@ -152,8 +152,7 @@ impl Solids {
         [1, 0].into_iter().find_map(|axis| {
             let (side, across) = (Side::toward(axis, travel[axis]), 1 - axis);
             let gap = -start[axis] * side.sign() - reach[axis];
-            let lets_by = *one_way && side != Side::Bottom || *unsettled && side == Side::Top;
-            if travel[axis] == 0.0 || gap < -skin || lets_by {
+            if travel[axis] == 0.0 || gap < -skin || *one_way && side != Side::Bottom {
                 return None;
             }
             let wait = if gap <= skin { 0.0 } else { gap / travel[axis].abs() };
@@ -162,8 +161,14 @@ impl Solids {
             let at_corner = overlap_after(wait) <= skin;
             let closing = travel[across] * (start[across] + travel[across] * wait) < 0.0;
             let meets = !at_corner || closing && overlap_after(wait) >= -skin;
-            let arrives = gap < travel[axis].abs() * (1.0 - now);
-            (meets && arrives).then_some(Stop { time: now + wait, at_corner, solid: index, side })
+            let push = travel[axis].abs() * (1.0 - now) - gap;
+            let gives_way = || *unsettled && side == Side::Top && self.can_rise(index, push);
+            (meets && push > 0.0 && !gives_way()).then_some(Stop {
+                time: now + wait,
+                at_corner,
+                solid: index,
+                side,
+            })
         })
     }
 }
