@@ -29,8 +29,10 @@ record! {
     state {
         /// The solid that carries it, or 0.
         floor: EntityId,
-        /// Where the last tick left it.
+        /// Where the last tick left it, or where it was made.
         last: Option<Placement>,
+        /// Solids have had their say in where it is.
+        has_settled: bool,
         /// The solids that are inside it.
         crushers: Vec<Crusher>,
         is_crushed: bool,

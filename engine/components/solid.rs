@@ -9,7 +9,7 @@ record! {
         one_way: bool = false => Kind::Flag,
     }
     state {
-        /// Where the last tick left it.
+        /// Where the last tick left it, or where it was made.
         last: Option<Placement>,
     }
 }

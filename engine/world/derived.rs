@@ -5,8 +5,9 @@ use legion::IntoQuery;
 use super::{Flight, ScriptChange, Turning, World};
 use crate::components::{
     BehaviourComponent, ComponentType, EntityId, HealthComponent, HitboxComponent, Identity,
-    MAX_SEATS, MissileComponent, ParentComponent, PlayerComponent, Spec, TagsComponent, Team,
-    TeamComponent, TransformComponent, VelocityComponent,
+    MAX_SEATS, MissileComponent, ParentComponent, PhysicsComponent, Placement, PlayerComponent,
+    SolidComponent, Spec, TagsComponent, Team, TeamComponent, TransformComponent,
+    VelocityComponent,
 };
 use crate::math::Vec2;
 
@@ -35,6 +36,18 @@ impl World {
             }
         }
         self.welcome_shot(id);
+        self.note_birthplace(id);
+    }
+
+    /// A script may move or resize a body or a solid before its first tick.
+    pub(super) fn note_birthplace(&mut self, id: EntityId) -> Option<()> {
+        let mut entry = self.ecs.entry(self.entities.get(id)?)?;
+        let place = Placement::of(entry.get_component().ok()?, entry.get_component().ok()?);
+        if let Ok(solid) = entry.get_component_mut::<SolidComponent>() {
+            solid.last = Some(place);
+        }
+        entry.get_component_mut::<PhysicsComponent>().ok()?.last = Some(place);
+        Some(())
     }
 
     pub(super) fn welcome_shot(&mut self, id: EntityId) {

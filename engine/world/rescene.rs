@@ -34,7 +34,10 @@ impl World {
         let scene = self.scene.clone();
         self.placed = scene.entities.iter().map(|placed| self.place(placed)).collect();
         // A child may be listed before its parent.
-        self.placed.clone().into_iter().for_each(|id| self.snap_to_parent(id));
+        for id in self.placed.clone() {
+            self.snap_to_parent(id);
+            self.note_birthplace(id);
+        }
         self.aim_camera();
     }
 

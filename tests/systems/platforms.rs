@@ -80,3 +80,13 @@ fn a_long_jump_leaves_the_rider_and_a_belt_that_is_put_back_still_carries() {
     assert!(left.run(30).expect(&[("a.transform.x", 0.0)]).get("a.transform.y") > 250.0);
     game(PLAIN, "lift.x, lift.vx = 0, 60").run(14).expect(&[("a.transform.x", 10.0)]);
 }
+
+#[test]
+fn nothing_drops_through_when_it_is_moved_or_resized_before_its_first_tick() {
+    for (change, y) in [("find('a').hitbox.height = 16", -3.0), ("self.y -= 2", -2.0)] {
+        let scene = r#"Scene(gravity: (0, 900), entities: [(name: "a", physics: (), hitbox: (width: 10, height: 10)),
+            (solid: (one_way: true), hitbox: (width: 40, height: 10), transform: (y: 10), behaviour: (script: "a.lua"))])"#;
+        let script = format!("return {{ init = function(self) {change} end }}");
+        Game::new(scene, &[("a.lua", &script)]).run(20).expect(&[("a.transform.y", y)]);
+    }
+}

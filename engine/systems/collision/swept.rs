@@ -64,16 +64,14 @@ impl Swept {
         first_contact(&self.shape, &other.shape, start, end - start).map(|time| time as f32 + 0.0)
     }
 
-    /// What overlaps as the tick ends is met when a capsule that had that facing all along would
-    /// meet it. What a turn passes over is searched for.
+    /// The time is that of a capsule that has had its last facing all along, where there is one.
     #[cold]
     fn meets_turning(&self, other: &Self, start: DVec2, end: DVec2) -> Option<f32> {
-        let overlaps_at_end = first_contact(&self.shape, &other.shape, end, DVec2::ZERO).is_some();
-        let time = match overlaps_at_end {
-            true => first_contact(&self.shape, &other.shape, start, end - start),
-            false => Search::new([self, other]).between(0.0, 1.0, MAX_HALVINGS),
-        };
-        time.map(|time| time as f32 + 0.0)
+        let unturned = first_contact(&self.shape, &other.shape, start, end - start);
+        let at_end = first_contact(&self.shape, &other.shape, end, DVec2::ZERO).map(|_| 1.0);
+        let found =
+            at_end.or_else(|| Search::new([self, other]).between(0.0, 1.0, MAX_HALVINGS))?;
+        Some(unturned.unwrap_or(found) as f32 + 0.0)
     }
 
     fn length(&self) -> f32 {

@@ -4,7 +4,9 @@ use smallvec::SmallVec;
 
 use super::mover::{Mover, is_step};
 use super::{Solid, Solids};
-use crate::components::{Crusher, EntityId, HitboxComponent, Placement, Side, TransformComponent};
+use crate::components::{
+    Crusher, EntityId, HitboxComponent, PhysicsComponent, Placement, Side, TransformComponent,
+};
 use crate::math::{Aabb, DVec2, Vec2};
 
 /// Of two ways out that are as short, the earlier is taken.
@@ -94,7 +96,7 @@ impl Solids {
         id: EntityId,
         body: &mut Mover,
         past: Option<&Past>,
-        crushers: &mut Vec<Crusher>,
+        PhysicsComponent { crushers, has_settled, .. }: &mut PhysicsComponent,
     ) {
         self.release(body, past, crushers);
         let buried = self.buried_in(id, body, crushers);
@@ -110,7 +112,7 @@ impl Solids {
             let within = body.overlap(&solid.mover) - body.half;
             side_of(solid).is_none() && within.min_element() >= -body.skin()
         });
-        let was_put_there = past.is_none_or(|past| past.jump != Vec2::ZERO);
+        let was_put_there = !*has_settled || past.is_none_or(|past| past.jump != Vec2::ZERO);
         let cost = |way: Side, exit: DVec2| {
             let (axis, length) = (way.axis(), exit.distance(body.centre));
             let bars = |solid: &&Solid| match (pushed_back_by(solid), side_of(solid)) {

@@ -74,7 +74,7 @@ pub fn remember(world: &mut World) {
     let mut bodies =
         world.kept(<(&mut PhysicsComponent, &TransformComponent, &HitboxComponent)>::query);
     bodies.for_each_mut(&mut world.ecs, |(physics, transform, hitbox)| {
-        physics.last = Some(Placement::of(transform, hitbox));
+        (physics.last, physics.has_settled) = (Some(Placement::of(transform, hitbox)), true);
     });
 }
 
@@ -190,7 +190,7 @@ impl Solids {
             self.keep_footing(id, &mut body, past);
         }
         body.travel += floor.map_or(DVec2::ZERO, |floor| carry(&floor.mover, &body));
-        self.push_out(id, &mut body, past.as_ref(), &mut physics.crushers);
+        self.push_out(id, &mut body, past.as_ref(), physics);
         let vector = self.slide(id, &mut body, physics, velocity.vector());
         transform.move_to((transform.position().as_dvec2() + body.centre - free_end).as_vec2());
         *velocity = VelocityComponent::of(vector + Vec2::ZERO);
