@@ -6,13 +6,16 @@ mod tags;
 use std::cell::RefCell;
 
 use legion::{IntoQuery, component};
-use mlua::LuaString;
+use mlua::{BString, Either, LuaString};
 
 use super::Binder;
 use crate::components::{EntityId, Identity, PlayerComponent, TransformComponent};
 use crate::math::Vec2;
 use crate::script::watchdog;
 use crate::world::World;
+
+/// mlua allocates for each item that it puts in a list, so more ids than this cross as packed `f64`.
+const LONGEST_LIST: usize = 256;
 
 /// The living players, in id order.
 fn players(world: &World) -> Vec<(EntityId, Vec2)> {
@@ -41,7 +44,11 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder
         .function("count", |host, tag: LuaString| host.world.tags.count(&tag.to_string_lossy()))?;
     binder.function("find_all", |host, tag: LuaString| {
-        host.world.tags.find(&tag.to_string_lossy()).collect::<Vec<_>>()
+        let ids: Vec<_> = host.world.tags.find(&tag.to_string_lossy()).collect();
+        if ids.len() <= LONGEST_LIST {
+            return Either::Left(ids);
+        }
+        Either::Right(ids.iter().flat_map(|id| (*id as f64).to_le_bytes()).collect::<BString>())
     })?;
     binder.function("nearest", |host, (tag, except, x, y): (LuaString, EntityId, f32, f32)| {
         nearest::nearest(&host.world, &tag.to_string_lossy(), except, Vec2::new(x, y))

@@ -37,6 +37,17 @@ local function entities_for(ids)
   return found
 end
 
+---@param packed string Ids, as `f64`.
+---@return Entity[]
+local function entities_in(packed)
+  local ids, found = buffer.fromstring(packed), table.create(#packed / 8)
+  for index = 1, #packed / 8 do
+    local id = buffer.readf64(ids, 8 * index - 8)
+    found[index] = (by_id[id] or adopt(id)).entity
+  end
+  return found
+end
+
 ---@param tag any
 ---@return string
 local function known_tag(tag)
@@ -62,7 +73,11 @@ end
 ---@param tag string
 ---@return Entity[]
 function api.find_all(tag)
-  return entities_for(host.find_all(known_tag(tag)))
+  local ids = host.find_all(known_tag(tag)) --[[@as integer[]|string]]
+  if type(ids) == "string" then
+    return entities_in(ids)
+  end
+  return entities_for(ids)
 end
 
 ---How many living entities have a tag.
