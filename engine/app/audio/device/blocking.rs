@@ -14,8 +14,10 @@ pub const FRAME_BYTES: usize = 4;
 /// How much sound waits in the device: less would crackle, and more would lag behind the picture.
 pub const LATENCY_MILLIS: u32 = 50;
 const BLOCK_FRAMES: usize = 240;
-/// A quarter of a block's time, so that a device which never waits does not take a whole core.
-const SHORTEST_BLOCK: Duration = Duration::from_micros(1250);
+/// A run of so many blocks lasts a second, and must take at least `SHORTEST_RUN` to write, so that a
+/// device which never waits does not take a whole core.
+const RUN_BLOCKS: usize = 200;
+const SHORTEST_RUN: Duration = Duration::from_millis(250);
 
 /// The library stays loaded, since threads of its own may outlive our use of it.
 pub fn load(name: &str) -> Option<&'static Library> {
@@ -26,13 +28,15 @@ pub fn load(name: &str) -> Option<&'static Library> {
 /// Gives `write` block after block, until it fails or the feed is closed.
 pub fn pump(feed: &Feed, mut write: impl FnMut(&[u8]) -> bool) {
     let mut frames = [[0.0; 2]; BLOCK_FRAMES];
-    while !feed.is_closed() {
+    loop {
         let began = Instant::now();
-        feed.fill(&mut frames, RATE);
-        let block = frames.map(|frame| frame.map(|it| ((it * 32767.0).round() as i16).to_le()));
-        if !write(bytemuck::cast_slice(&block)) {
-            return;
+        for _ in 0..RUN_BLOCKS {
+            feed.fill(&mut frames, RATE);
+            let block = frames.map(|frame| frame.map(|it| ((it * 32767.0).round() as i16).to_le()));
+            if feed.is_closed() || !write(bytemuck::cast_slice(&block)) {
+                return;
+            }
         }
-        std::thread::sleep(SHORTEST_BLOCK.saturating_sub(began.elapsed()));
+        std::thread::sleep(SHORTEST_RUN.saturating_sub(began.elapsed()));
     }
 }
