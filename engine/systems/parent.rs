@@ -6,7 +6,7 @@ use legion::IntoQuery;
 use rustc_hash::FxHashSet;
 
 use crate::components::{
-    EntityId, Identity, LaserComponent, ParentComponent, Tick, TransformComponent,
+    EntityId, Identity, LONGEST_STEP, LaserComponent, ParentComponent, Tick, TransformComponent,
 };
 use crate::math::{Vec2, is_jump_in_angle, trig};
 use crate::world::World;
@@ -64,18 +64,23 @@ fn follow(world: &mut World, child: EntityId, parent: EntityId, is_new_tick: boo
     let just_joined = link.path.is_empty();
     let parent_jumped =
         is_new_tick && link.lag == 0.0 && link.path.front() != Some(&anchor.previous);
+    let is_step = |last: &Vec2| (anchor.previous - *last).abs().max_element() <= LONGEST_STEP;
+    let parent_stepped = parent_jumped && link.path.front().is_some_and(is_step);
     if !is_new_tick {
         link.path.pop_front();
     }
     extend(&mut link.path, anchor.position(), clock.ticks(link.lag));
-    let (offset, rotates) = (link.offset(&anchor), link.rotate);
+    let (offset, arm, rotates) = (link.offset(&anchor), Vec2::new(link.x, link.y), link.rotate);
     let followed = *link.path.back()?;
     let transform = world.get_mut::<TransformComponent>(child)?;
     let flipped = rotates
         && transform.rotation != anchor.rotation
         && is_jump_in_angle(trig::direction(transform.rotation), trig::direction(anchor.rotation));
-    // Joining a parent, or following its jump, is a jump too.
-    if just_joined || parent_jumped || flipped {
+    if rotates && parent_stepped && !flipped {
+        // A parent that a script moves in steps still swings its child.
+        transform.jump_to(anchor.previous + trig::direction(transform.rotation).rotate(arm));
+    } else if just_joined || parent_jumped || flipped {
+        // Joining a parent, or following its jump, is a jump too.
         transform.jump_to(anchor.previous + offset);
     }
     transform.move_to(followed + offset);

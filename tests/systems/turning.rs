@@ -69,3 +69,10 @@ fn a_beam_sweeps_its_first_turn_but_not_its_first_aim() {
     assert_eq!(hits(&BEAM.replace("99", "99, turn_rate: 30"), "", (300.0, 60.0), 1), 1.0);
     assert_eq!(hits(BEAM, "a.transform.rotation = 0.5", (300.0, 60.0), 3), 0.0);
 }
+
+#[test]
+fn a_flail_is_swept_even_if_its_parent_is_moved_by_position() {
+    let flail = r#"team: Monster, contact: (interval: 0.1), hitbox: (radius: 5), parent: (name: "hub", x: 200, rotate: true)"#;
+    let update = "hub.transform.rotation = angle hub.y = scene.tick % 2";
+    assert_eq!(hits(flail, update, (-196.0, 31.0), 100), 5.0);
+}
