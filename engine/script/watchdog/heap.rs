@@ -18,29 +18,25 @@ struct Share {
     held: usize,
     /// What it has allocated since the ceiling was set.
     taken: usize,
-    /// What it has allocated towards its next sample, and how many it has had.
-    unsampled: usize,
+    /// What it may allocate before its next sample, and how many it has had.
+    until_sample: usize,
     samples: u32,
 }
 
 impl Share {
-    /// Uneven, so that no loop's pattern of sizes can always miss it; and the same in every run.
-    fn stride(&self) -> usize {
-        STRIDE / 2 + (self.samples.wrapping_mul(0x9e37_79b9) >> 18) as usize
-    }
-
     /// The bytes that a new block stands for; 0 for most.
-    #[inline]
     fn weigh(&mut self, size: usize) -> usize {
         if size >= STRIDE {
             return size;
         }
-        self.unsampled += size;
         let mut weight = 0;
-        while self.unsampled >= self.stride() {
-            self.unsampled -= self.stride();
+        while self.until_sample < size {
+            // Uneven, so that no loop's pattern of sizes can always miss it; and the same in every run.
+            self.until_sample +=
+                STRIDE / 2 + (self.samples.wrapping_mul(0x9e37_79b9) >> 18) as usize;
             (weight, self.samples) = (weight + STRIDE, self.samples.wrapping_add(1));
         }
+        self.until_sample -= size;
         weight
     }
 }
@@ -93,14 +89,27 @@ impl Heap {
         }
     }
 
-    /// Notes a block that is new or has been resized. `total` gives the size of the whole heap.
+    /// Notes a block that is new or has been resized, unless it is one of the few for `allocated`.
     #[inline]
+    pub(super) fn passes(&mut self, script: usize, size: usize, growth: usize) -> bool {
+        let Some(share) = self.shares.get_mut(script) else { return false };
+        let is_plain = size <= share.until_sample.min(STRIDE - 1) && growth <= self.room;
+        if is_plain {
+            share.until_sample -= size;
+            share.taken = share.taken.saturating_add(growth);
+            self.room -= growth;
+        }
+        is_plain
+    }
+
+    /// Notes any such block. `total` is the size of the whole heap.
     pub(super) fn allocated(
         &mut self,
         script: usize,
         address: usize,
-        [size, growth]: [usize; 2],
-        total: impl Fn() -> usize,
+        size: usize,
+        growth: usize,
+        total: usize,
     ) -> Verdict {
         if self.shares.len() <= script {
             self.shares.resize(script + 1, Share::default());
@@ -108,7 +117,7 @@ impl Heap {
         let share = &mut self.shares[script];
         share.taken = share.taken.saturating_add(growth);
         let (taken, weight, mut verdict) = (share.taken, share.weigh(size), Verdict::default());
-        if weight > 0 && total() > LEAST_FOLLOWED {
+        if weight > 0 && total > LEAST_FOLLOWED {
             self.freed(address);
             self.followed.insert(address, (Some(script as u32), weight));
             self.shares[script].held += weight;
@@ -116,7 +125,6 @@ impl Heap {
         }
         self.room = self.room.checked_sub(growth).unwrap_or_else(|| {
             // A script that takes little goes on, though others have used up the room.
-            let total = total();
             let margin = (self.ceiling + CEILING_MARGIN).saturating_sub(total);
             verdict.is_too_much = script != 0 && total > self.ceiling && taken > margin / 8;
             self.ceiling.saturating_sub(total)

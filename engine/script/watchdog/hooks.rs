@@ -77,10 +77,17 @@ unsafe extern "C-unwind" fn on_allocate(
 ) {
     let growth = new_size.saturating_sub(old_size);
     super::count_allocation(growth, (ffi::LUA_TSTRING..=ffi::LUA_TBUFFER).contains(&type_tag));
+    if with_heap(|heap| heap.passes(RUNNING.get(), new_size, growth)) == Some(false) {
+        // SAFETY: Luau passes a live state.
+        unsafe { examine(state, block.addr(), new_size, growth) }
+    }
+}
+
+#[cold]
+unsafe fn examine(state: *mut ffi::lua_State, address: usize, size: usize, growth: usize) {
     // SAFETY: it only reads a counter of the live state.
-    let total = || unsafe { ffi::lua_totalbytes(state, -1) };
-    let verdict =
-        with_heap(|heap| heap.allocated(RUNNING.get(), block.addr(), [new_size, growth], total));
+    let total = unsafe { ffi::lua_totalbytes(state, -1) };
+    let verdict = with_heap(|heap| heap.allocated(RUNNING.get(), address, size, growth, total));
     let Some(verdict) = verdict else { return };
     if verdict.is_followed {
         // SAFETY: Luau reads its callbacks afresh each time, and the hook keeps no pointer.
