@@ -1,7 +1,9 @@
 //! Nothing that a designer types takes the engine down.
 
 mod files;
+mod hoards;
 mod limits;
+mod loads;
 mod mutations;
 mod properties;
 mod runaways;

@@ -54,6 +54,7 @@ stopped! {
     a_quadratic_plain_find: "run", "string.find(('a'):rep(2^23), ('a'):rep(2^22) .. 'b', 1, true)" => TOO_LONG;
     a_quadratic_split: "run", "string.split(('a'):rep(2^23), ('a'):rep(2^22) .. 'b')" => TOO_LONG;
     a_huge_empty_replacement: "run", "string.gsub(('a'):rep(2^20), '(b?)', ('%1'):rep(2^20))" => TOO_LONG;
+    next_over_an_emptied_table: "run", "local t = table.create(2^20) t.last = 1 while next(t) do end" => TOO_LONG;
     a_huge_move: "run", "table.move({}, 1, 2^31 - 2, 1)" => TOO_LONG;
     a_huge_move_under_pcall: "run", "while true do pcall(table.move, {}, '-1e9', '1e9', 1) end" => TOO_LONG;
     find_in_a_loop: "run", "local s = ('a'):rep(2^20) while true do s:find('b', 1, true) end" => TOO_LONG;

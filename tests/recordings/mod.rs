@@ -3,6 +3,7 @@
 mod commands;
 mod format;
 mod mutations;
+mod stops;
 
 use std::sync::Arc;
 
