@@ -90,9 +90,8 @@ fn a_guest_leaves_after_their_ticks_and_can_come_back() {
     let moved = x(visit("--input right.ron").ok().json());
     assert!(moved > 0.0);
     assert!(x(visit("").ok().json()) >= moved);
-    let wrong = visit("--input wrong.ron");
-    assert_eq!(wrong.status, 1);
-    assert_contains(&wrong.stderr, "`fire`");
+    // A guest cannot know the buttons of later scenes, so this is only a warning.
+    assert_contains(&visit("--input wrong.ron").ok().stderr, "did you mean `fire`");
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! The real window, on a desktop of the test's own.
 
+use volley::internals::app::window::FaultFilter;
 use volley::internals::app::window::upload::levels_to_upload;
 use volley::internals::assets::Image;
 use volley::internals::draw::Texture;
+use volley::internals::scene::parse_keys;
 
 use super::*;
 use crate::support::{Desktop, Folder, Window, assert_contains, skip};
@@ -43,7 +45,7 @@ fn a_key_moves_the_ship_and_a_saved_script_changes_a_monster() {
     window.until("the monster has moved", |it| left_of(it, RED) == monster_at - 100);
     assert_contains(&window.stderr(), "reloaded scripts/monster.lua");
 
-    save("self.vx = nothing.at_all");
+    save("error('broken')");
     window.until("the fault is over the game", |it| shows_a_fault(it) && it.find(GREEN).is_some());
     save("");
     window.until("the fault is gone", |it| !shows_a_fault(it));
@@ -181,6 +183,31 @@ fn in_live_play_every_key_is_the_games_with_or_without_the_studio() {
     shortcuts::press_all(&window, || window.stderr());
     assert_eq!(window.find([0, 0, 128]), sky);
     window.close();
+}
+
+#[test]
+fn a_warning_leaves_live_play_and_is_shown_again_in_a_pause() {
+    let (Some(desktop), folder) = (Desktop::start([640, 480]), talking()) else { return };
+    folder.write("keys.ron", r#"{"frie": ["Z"]}"#);
+    let window = desktop.open(folder, "run scenes/main.ron", &[]);
+    let is_amber = |[red, green, blue]: Rgb| red > 200 && green > 150 && blue < 120;
+    window.until("the warning is shown", |it| it.find_any(is_amber).is_some());
+    window.until("the warning has gone", |it| it.find_any(is_amber).is_none());
+    window.xdotool("key p");
+    window.until("the warning is back", |it| it.find_any(is_amber).is_some());
+}
+
+#[test]
+fn an_error_stays_over_play_and_a_warning_that_returns_is_new() {
+    let (_, faults) =
+        parse_keys("keys.ron", &r#"{"frie": ["Z"], "jump": ["Spcae"]}"#.into(), &["jump"]);
+    let mut filter = FaultFilter::default();
+    let shown = [0.0, 9.0, 2.0, 100.0].map(|seconds| filter.pass(&faults, seconds).len());
+    assert_eq!(shown, [2, 2, 1, 1]);
+    assert!(
+        filter.pass(&faults, 1.0)[0].message.contains("Spcae") && filter.pass([], 1.0).is_empty()
+    );
+    assert_eq!(filter.pass(&faults, 1.0).len(), 2);
 }
 
 #[test]

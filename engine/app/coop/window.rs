@@ -12,7 +12,7 @@ use crate::app::audio::Audio;
 use crate::app::exit::{Failure, Outcome};
 use crate::app::window::keyboard::{self, KeyFeed};
 use crate::app::window::overlays::{self, Toast};
-use crate::app::window::{self, Canvas, Controller, Gamepads, NoWindow, PlayerKeys};
+use crate::app::window::{self, Canvas, Controller, FaultFilter, Gamepads, NoWindow, PlayerKeys};
 use crate::draw::{Artist, DrawList};
 use crate::input::PlayerInput;
 use crate::world::World;
@@ -48,6 +48,7 @@ pub fn play(visit: &mut Visit, keys: Option<PathBuf>, desk: Option<&Desk>) -> Ou
         list: Arc::default(),
         canvas,
         audio: Audio::open(),
+        fault_filter: FaultFilter::default(),
         toast: Toast::default(),
     };
     window::open(&title, size, app).map_err(|NoWindow(why)| {
@@ -70,6 +71,7 @@ struct App<'a, 'b> {
     list: Arc<DrawList>,
     canvas: Canvas,
     audio: Audio,
+    fault_filter: FaultFilter,
     toast: Toast,
 }
 
@@ -121,7 +123,9 @@ impl eframe::App for App<'_, '_> {
         }
         let (faults, reloads) = self.desk.map(Desk::take).unwrap_or_default();
         self.toast.observe(&reloads);
-        overlays::show_faults(&ctx, area, faults.iter().chain(self.keys.faults()));
+        let (faults, seconds) =
+            (faults.iter().chain(self.keys.faults()), ctx.input(|it| it.stable_dt));
+        overlays::show_faults(&ctx, area, self.fault_filter.pass(faults, seconds));
         self.toast.show(&ctx, area);
     }
 

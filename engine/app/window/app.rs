@@ -8,7 +8,7 @@ use eframe::egui::{
 
 use super::keyboard::{self, KeyFeed};
 use super::overlays::{self, PauseChoice, Toast};
-use super::{Canvas, Controller, Gamepads, PlayerKeys, TickTimer};
+use super::{Canvas, Controller, FaultFilter, Gamepads, PlayerKeys, TickTimer};
 use crate::app::audio::Audio;
 use crate::app::pilot::Pilot;
 use crate::app::studio::Studio;
@@ -45,6 +45,7 @@ pub struct App<'a> {
     keys: PlayerKeys,
     canvas: Canvas,
     audio: Audio,
+    fault_filter: FaultFilter,
     toast: Toast,
 }
 
@@ -69,6 +70,7 @@ impl<'a> App<'a> {
             keys,
             canvas,
             audio: Audio::default(),
+            fault_filter: FaultFilter::default(),
             toast: Toast::default(),
             last_frame: Instant::now(),
         }
@@ -101,6 +103,10 @@ impl<'a> App<'a> {
         let (area, frame) = self.studio.show(ui, self.timeline, &self.canvas, self.timer.between());
         let of_game = frame.iter().flat_map(|frame| frame.faults.iter());
         let faults = self.timeline.refusal().iter().chain(of_game).chain(self.keys.faults());
+        let faults = match self.is_playing() && !self.studio.is_open {
+            true => self.fault_filter.pass(faults, ctx.input(|input| input.stable_dt)),
+            false => faults.collect(),
+        };
         overlays::show_faults(&ctx, area, faults);
         self.toast.show(&ctx, area);
         if self.timeline.motion() != Motion::Paused {

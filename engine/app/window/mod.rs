@@ -3,6 +3,7 @@
 mod app;
 mod canvas;
 mod controller;
+mod fault_filter;
 mod gamepad;
 mod gl;
 pub mod keyboard;
@@ -19,6 +20,7 @@ use eframe::egui::{Theme, ViewportBuilder, vec2};
 pub use app::App;
 pub use canvas::{Canvas, Placement};
 pub use controller::{Bindings, Controller};
+pub use fault_filter::FaultFilter;
 pub use gamepad::Gamepads;
 pub use player_keys::PlayerKeys;
 pub use tick_timer::TickTimer;
