@@ -11,6 +11,7 @@ mod games;
 mod layers;
 mod looks;
 mod maps;
+mod pinned;
 mod recordings;
 mod released;
 mod reloading;
