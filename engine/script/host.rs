@@ -1,6 +1,6 @@
 //! What the simulation and Lua's bindings share.
 
-mod lent;
+mod memory_budget;
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -53,7 +53,7 @@ pub(super) struct VmState {
     pub entity_names: Vec<mlua::Table>,
     /// By the script's path.
     pub last_phases: std::collections::BTreeMap<String, LastPhase>,
-    pub lent: lent::Lent,
+    pub budget: memory_budget::MemoryBudget,
     pub hot: SharedBuffer<super::hot::Slot>,
     pub shots: SharedBuffer<f64>,
     /// The runtime's record of each entity, by the table that scripts see.

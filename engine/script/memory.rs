@@ -7,7 +7,7 @@ use legion::IntoQuery;
 use mlua::Lua;
 
 use super::Scripts;
-use super::watchdog::{self, Heap};
+use super::watchdog::{self, HeapProfile};
 use crate::world::ScriptLink;
 
 const MEGABYTE: usize = 1 << 20;
@@ -27,7 +27,7 @@ const LEAST_GARBAGE: usize = 2 * MEGABYTE;
 
 #[derive(Default)]
 pub struct Collector {
-    pub heap: Heap,
+    pub heap: HeapProfile,
     /// The bytes of objects made since the last collection.
     pub new_objects: usize,
     /// The garbage that the inspector's looking has made since, which must not hasten the next.

@@ -4,6 +4,7 @@
 //! another; everything rarer is a binding that reaches the world directly.
 
 mod bindings;
+mod bulletml;
 mod convert;
 pub mod declarations;
 pub mod hints;
@@ -11,13 +12,13 @@ mod host;
 mod hot;
 mod inspect;
 mod memory;
-mod native;
-mod patterns;
+mod raw;
 mod reload;
 mod shared_buffer;
 mod shots;
 mod sources;
 pub mod syntax;
+mod testing;
 mod vm;
 mod watchdog;
 

@@ -1,4 +1,4 @@
-//! The queue of shots that `runtime/spawn.lua` fills.
+//! The queue of shots that `runtime/api/spawning.lua` fills.
 //!
 //! It is a buffer of `f64`. The header is the next id, the room left in the world, and the byte at
 //! which the queue ends. Each shot is the byte at which it ends, its prefab, its firer, its phase,

@@ -5,7 +5,6 @@ mod next;
 // Windows refuses a second definition of a name that its C library has.
 #[cfg(unix)]
 mod sine;
-mod tooling;
 
 use std::borrow::Cow;
 
@@ -15,7 +14,7 @@ use mlua::{Function, Lua, LuaOptions, StdLib, Table};
 
 use super::declarations::with_checks;
 use super::host::SharedHost;
-use super::{bindings, native, syntax, watchdog};
+use super::{bindings, raw, syntax, watchdog};
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/runtime");
 /// The standard library: `require("volley.move")` is `move.lua` here.
@@ -27,7 +26,7 @@ const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
 /// Native code for these would take longer to make than it could ever save.
 const COLD_MODULES: &[&str] = &[
     "api.hints",
-    "api.patterns",
+    "api.bulletml",
     "api.scenes",
     "arguments",
     "check",
@@ -80,7 +79,7 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
     let module_name =
         |file: &File| Some(format!("runtime.api.{}", file.path().file_stem()?.to_str()?));
     bound.set("API_MODULES", Vec::from_iter(api_files().into_iter().filter_map(module_name)))?;
-    native::bind(&lua, &bound)?;
+    raw::bind(&lua, &bound)?;
     let loaded = lua.create_table_from([("host", bound)])?;
     let require =
         lua.create_function(move |lua, name: String| require_runtime(lua, &loaded, &name))?;

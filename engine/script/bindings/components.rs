@@ -93,7 +93,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         |host, (id, name, field, value): (EntityId, BorrowedStr, mlua::Value, mlua::Value)| {
             let (field, value) = (host.key(&field), host.value_of(&value)?);
             let component = ComponentType::named(&name)?;
-            host.lend(id..id + 1, component.name(), value.weight())?;
+            host.add_to_budget(id..id + 1, component.name(), value.weight())?;
             let written = host.world.set_field(id, component, &field, value);
             written.map_err(|problem| format!("{problem}, on {}", host.world.describe(id)))
         },
@@ -104,7 +104,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
             let component = ComponentType::named(&name)?;
             match host.component_fields(component, &value)? {
                 Some(fields) => {
-                    host.lend(id..id + 1, component.name(), weight_of(&fields))?;
+                    host.add_to_budget(id..id + 1, component.name(), weight_of(&fields))?;
                     host.world.write(id, component, &fields)?;
                 }
                 None => host.world.remove_component(id, component),

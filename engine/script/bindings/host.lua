@@ -49,7 +49,7 @@ function debug.info(subject, what) end
 ---@field origin_of fun(subject: any): table?, integer
 ---@field metatable_of fun(subject: any): table?
 ---@field fingerprints fun(chunk: function): table<integer, integer>
----@field outline fun(chunk: function): Outline
+---@field read_protos fun(chunk: function): Proto
 ---@field [string] function
 local host = {}
 

@@ -1,13 +1,13 @@
 //! The runtime's `host` table: the Rust functions that Lua can call.
 
+mod bulletml;
 mod components;
 mod entities;
 mod files;
 mod game;
-mod patterns;
+mod presentation;
 mod queries;
 mod saves;
-mod show;
 mod spawning;
 
 use std::rc::Rc;
@@ -24,8 +24,8 @@ use crate::schema::{Record, Schema};
 pub const OPTION_TABLES: &[(&str, &Schema)] = &[
     ("FireOptions", super::shots::ShotOptions::SCHEMA),
     ("ClearOptions", spawning::ClearOptions::SCHEMA),
-    ("EffectOptions", show::EffectOptions::SCHEMA),
-    ("SoundOptions", show::SoundOptions::SCHEMA),
+    ("EffectOptions", presentation::EffectOptions::SCHEMA),
+    ("SoundOptions", presentation::SoundOptions::SCHEMA),
     ("HudOptions", crate::world::HudOptions::SCHEMA),
 ];
 
@@ -58,10 +58,10 @@ pub fn create(lua: &Lua, host: &SharedHost) -> mlua::Result<Table> {
         entities::bind,
         files::bind,
         game::bind,
-        patterns::bind,
+        bulletml::bind,
         queries::bind,
         saves::bind,
-        show::bind,
+        presentation::bind,
         spawning::bind,
     ] {
         bind(&binder)?;

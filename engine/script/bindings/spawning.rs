@@ -124,8 +124,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         |host, (prefab, options, phase, call_site): (u32, Table, u32, u32)| {
             let (overrides, name) = host.overrides(prefab, &options)?;
             let ids = host.world.next_id()..host.world.next_id() + 1;
-            host.lend(ids.clone(), "name", name.as_ref().map_or(0, |name| name.len()))?;
-            host.lend_overrides(ids, &overrides)?;
+            host.add_to_budget(ids.clone(), "name", name.as_ref().map_or(0, |name| name.len()))?;
+            host.budget_overrides(ids, &overrides)?;
             let id = host.world.spawn(prefab, name, &overrides, Origin { phase, call_site })?;
             host.forget_births_from(id);
             Ok(id)
@@ -211,7 +211,7 @@ fn bind_firing(binder: &Binder) -> mlua::Result<()> {
             let ids = first..first + count;
             watchdog::charge(count as i64 * 50);
             let overridden = host.overrides(prefab, &options).and_then(|(overrides, _)| {
-                host.lend_overrides(ids.clone(), &overrides)?;
+                host.budget_overrides(ids.clone(), &overrides)?;
                 ids.clone().try_for_each(|id| host.world.override_shot(id, &overrides))
             });
             host.forget_births_from(first);

@@ -16,12 +16,12 @@ local MAX_CANDIDATES = 4
 ---@param version Version
 ---@return table<string, FileLocal>
 function matching.file_locals(version)
-  local outlines, found = versions.outlines(version), {}
+  local protos, found = versions.protos(version), {}
   for object in next, version.contents do
     local environment, number = host.origin_of(object)
-    local outline = rawequal(environment, version.environment) and outlines[number]
-    for index, name in ipairs(outline and outline.upvalues or {}) do
-      if outline and outline.file_locals[name] then
+    local proto = rawequal(environment, version.environment) and protos[number]
+    for index, name in ipairs(proto and proto.upvalues or {}) do
+      if proto and proto.file_locals[name] then
         found[name] = { holder = object, index = index }
       end
     end
@@ -170,10 +170,10 @@ function matching.objects(old, new)
 end
 
 ---Links those of two functions' children that `key_of` gives the same key, if as many have it in each.
----@param was Outline
----@param now Outline
----@param is_linked table<Outline, true>
----@param key_of fun(outline: Outline, is_old: boolean): string
+---@param was Proto
+---@param now Proto
+---@param is_linked table<Proto, true>
+---@param key_of fun(proto: Proto, is_old: boolean): string
 local function link_children(was, now, is_linked, key_of)
   local groups = {}
   for side, parent in ipairs({ was, now }) do
@@ -198,7 +198,7 @@ end
 ---@param successors table<Object, Object>
 ---@param order Object[]
 function matching.code(old, new, successors, order)
-  local was, now, is_linked = versions.outlines(old), versions.outlines(new), {}
+  local was, now, is_linked = versions.protos(old), versions.protos(new), {}
   local queue = { old.code.root }
   old.code.root.successor = new.code.root
   for _, object in ipairs(order) do
@@ -212,21 +212,21 @@ function matching.code(old, new, successors, order)
   end
   -- Unchanged first, so that moving or adding a function confuses none of the others.
   local keys = {
-    function(outline, is_old)
-      return outline.name .. " " .. (is_old and old or new).code.fingerprints[outline.number]
+    function(proto, is_old)
+      return proto.name .. " " .. (is_old and old or new).code.fingerprints[proto.number]
     end,
-    function(outline)
-      return outline.name .. " " .. outline.parameter_count
+    function(proto)
+      return proto.name .. " " .. proto.parameter_count
     end,
-    function(outline)
-      return outline.name
+    function(proto)
+      return proto.name
     end,
   }
-  for _, outline in ipairs(queue) do
-    for _, key_of in ipairs(outline.successor and keys or {}) do
-      link_children(outline, outline.successor --[[@as Outline]], is_linked, key_of)
+  for _, proto in ipairs(queue) do
+    for _, key_of in ipairs(proto.successor and keys or {}) do
+      link_children(proto, proto.successor --[[@as Proto]], is_linked, key_of)
     end
-    table.move(outline.children, 1, #outline.children, #queue + 1, queue)
+    table.move(proto.children, 1, #proto.children, #queue + 1, queue)
   end
 end
 

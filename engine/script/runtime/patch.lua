@@ -72,8 +72,8 @@ local blank_makers = {} ---@type table<integer, fun(): function>
 ---A function with the new code, and with the variables that the old one had captured. If the new code
 ---needs one that it had not, that one's name is returned instead.
 ---@param kept function
----@param was Outline
----@param now Outline
+---@param was Proto
+---@param now Proto
 ---@param succession Succession
 ---@return function?, string?
 local function rebuild(kept, was, now, succession)
@@ -98,7 +98,7 @@ local function rebuild(kept, was, now, succession)
 end
 
 ---@param path string
----@param now Outline
+---@param now Proto
 ---@param missing string
 local function warn_of_old_code(path, now, missing)
   local template = "a `%s` that was made before the save runs its old code, because the new code"
@@ -114,8 +114,8 @@ end
 local function renew(kept, successions, replacements)
   local environment, number = host.origin_of(kept)
   local code = versions.code_of[environment]
-  local succession, was = successions[code.path], code.outlines[number]
-  local current, now = versions.outlines(succession.new), was
+  local succession, was = successions[code.path], code.protos[number]
+  local current, now = versions.protos(succession.new), was
   while now and not rawequal(current[now.number], now) do
     now = now.successor
   end

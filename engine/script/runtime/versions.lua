@@ -4,21 +4,21 @@ local host = require("host")
 local snapshot = require("runtime.snapshot")
 
 ---One function as it is written in a file.
----@class Outline
+---@class Proto
 ---@field number integer
 ---@field name string Empty if it has none.
 ---@field parameter_count integer
 ---@field upvalues string[]
 ---@field file_locals table<string, true> The upvalues that are locals of the file itself.
----@field children Outline[]
----@field successor Outline? The same function in the next version.
+---@field children Proto[]
+---@field successor Proto? The same function in the next version.
 
 ---The part of a version that lasts while any of its functions does. It must not lead to them.
 ---@class Code
 ---@field path string
 ---@field fingerprints table<integer, integer>
----@field root Outline?
----@field outlines table<integer, Outline>? By number; read when a save first needs them.
+---@field root Proto?
+---@field protos table<integer, Proto>? By number; read when a save first needs them.
 ---@field is_retired boolean?
 
 ---One load of a file.
@@ -105,18 +105,18 @@ function versions.changed_tables(version)
 end
 
 ---@param version Version
----@return table<integer, Outline>
-function versions.outlines(version)
+---@return table<integer, Proto>
+function versions.protos(version)
   local code = version.code
-  if not code.outlines then
-    code.root, code.outlines = host.outline(version.chunk), {}
+  if not code.protos then
+    code.root, code.protos = host.read_protos(version.chunk), {}
     local queue = { code.root }
-    for _, outline in ipairs(queue) do
-      code.outlines[outline.number] = outline
-      table.move(outline.children, 1, #outline.children, #queue + 1, queue)
+    for _, proto in ipairs(queue) do
+      code.protos[proto.number] = proto
+      table.move(proto.children, 1, #proto.children, #queue + 1, queue)
     end
   end
-  return code.outlines
+  return code.protos
 end
 
 ---A number that changes with what a function does, and not with its comments or its place.

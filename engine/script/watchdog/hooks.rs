@@ -10,10 +10,10 @@ use std::ptr::NonNull;
 
 use mlua::{Function, Lua, ffi};
 
-use super::{Heap, RUNNING, RUNTIME_SOURCE};
+use super::{HeapProfile, RUNNING, RUNTIME_SOURCE};
 
 thread_local! {
-    static HEAP: Cell<Option<NonNull<Heap>>> = const { Cell::new(None) };
+    static HEAP: Cell<Option<NonNull<HeapProfile>>> = const { Cell::new(None) };
 }
 
 /// Installs the hooks, and returns the runtime's `watch(script, population)`.
@@ -29,10 +29,10 @@ pub fn install(lua: &Lua) -> mlua::Result<Function> {
     }
 }
 
-impl Heap {
+impl HeapProfile {
     /// Follows what its VM allocates and frees during `run`.
     pub fn follow<R>(&mut self, run: impl FnOnce() -> R) -> R {
-        struct Restore(Option<NonNull<Heap>>);
+        struct Restore(Option<NonNull<HeapProfile>>);
         impl Drop for Restore {
             fn drop(&mut self) {
                 HEAP.set(self.0);
@@ -45,7 +45,7 @@ impl Heap {
 
 /// `action` must not call into Lua, except to read its counters.
 #[inline]
-fn with_heap<R>(action: impl FnOnce(&mut Heap) -> R) -> Option<R> {
+fn with_heap<R>(action: impl FnOnce(&mut HeapProfile) -> R) -> Option<R> {
     // SAFETY: `follow` holds the only other reference while the pointer is set, and no action nests.
     HEAP.get().map(|mut heap| action(unsafe { heap.as_mut() }))
 }

@@ -1,7 +1,7 @@
 //! Counts each script's work, and stops one that does too much of it.
 
 mod backstop;
-mod heap;
+mod heap_profile;
 mod hooks;
 mod stop_log;
 
@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use backstop::Backstop;
 pub use backstop::{Clocks, set_clocks};
-pub use heap::Heap;
+pub use heap_profile::HeapProfile;
 pub use hooks::{install, memory_of, stop_caller_if_exhausted};
 pub use stop_log::StopLog;
 

@@ -3,7 +3,7 @@
 //! `Cargo.toml` pins the release of Luau that this describes.
 //!
 //! Objects never move, and none is freed while Lua runs, since the engine collects only between
-//! ticks. But a table's values move as it grows, so a reference to one borrows the `Frame`, which
+//! ticks. But a table's values move as it grows, so a reference to one borrows the `CallFrame`, which
 //! keeps Lua from running. For the same reason no write here needs the collector's barriers.
 #![allow(unsafe_code)]
 
@@ -20,7 +20,7 @@ use mlua::ffi;
 
 pub use self::functions::{Closure, Proto};
 pub use self::objects::{Object, Place};
-use super::frame::Frame;
+use super::call_frame::CallFrame;
 
 /// The tag that a collection gives to a key whose value is nil.
 const DEAD_KEY: c_int = 14;
@@ -186,7 +186,7 @@ impl Node<'_> {
 impl<'lua> Table<'lua> {
     /// Counted from 1. A list with no holes lies wholly in the array.
     #[inline]
-    pub fn item<'a>(&self, _: &'a Frame, index: usize) -> Option<&'a Value<'lua>> {
+    pub fn item<'a>(&self, _: &'a CallFrame, index: usize) -> Option<&'a Value<'lua>> {
         let at = index.wrapping_sub(1);
         // SAFETY: the array has `items` values.
         (at < self.items.get() as u32 as usize).then(|| unsafe { &*self.array.get().add(at) })
@@ -198,13 +198,13 @@ impl<'lua> Table<'lua> {
     }
 
     #[inline]
-    fn nodes<'a>(&self, _: &'a Frame) -> &'a [Node<'lua>] {
+    fn nodes<'a>(&self, _: &'a CallFrame) -> &'a [Node<'lua>] {
         // SAFETY: there are always that many.
         unsafe { std::slice::from_raw_parts(self.nodes.get(), 1 << self.node_bits.get()) }
     }
 
     /// Whether any key is a table, a function or the like; and how many nodes were looked at.
-    pub fn has_object_keys(&self, frame: &Frame) -> (bool, usize) {
+    pub fn has_object_keys(&self, frame: &CallFrame) -> (bool, usize) {
         let is_object = |node: &Node| {
             (ffi::LUA_TTABLE..=ffi::LUA_TBUFFER).contains(&(node.key.tag.get() & TAG_MASK))
                 && node.value.tag.get() != ffi::LUA_TNIL
@@ -215,7 +215,7 @@ impl<'lua> Table<'lua> {
 
     /// The place of a key's value, which may hold nil. `None` if adding it is a job for Lua.
     #[inline(always)]
-    pub fn field<'a>(&self, frame: &'a Frame, key: &Key) -> Option<&'a Value<'lua>> {
+    pub fn field<'a>(&self, frame: &'a CallFrame, key: &Key) -> Option<&'a Value<'lua>> {
         // SAFETY: the mask keeps it among the nodes.
         let guess =
             unsafe { &*self.nodes.get().add((key.node.get() & self.node_mask.get()).into()) };
@@ -225,7 +225,7 @@ impl<'lua> Table<'lua> {
     /// It takes back a place that a collection has given up, which is as if none had run.
     #[cold]
     #[inline(never)]
-    fn search<'a>(&self, frame: &'a Frame, key: &Key) -> Option<&'a Value<'lua>> {
+    fn search<'a>(&self, frame: &'a CallFrame, key: &Key) -> Option<&'a Value<'lua>> {
         let nodes = self.nodes(frame);
         let next = |at: &usize| match nodes[*at].key.tag.get() >> TAG_BITS {
             0 => None,

@@ -11,7 +11,7 @@ const LIMIT: usize = 256 << 20;
 const FREE_BYTES: usize = 512;
 
 #[derive(Default)]
-pub(in crate::script) struct Lent {
+pub(in crate::script) struct MemoryBudget {
     /// The most that each component of each entity has been given.
     bytes: BTreeMap<(EntityId, &'static str), usize>,
     total: usize,
@@ -19,7 +19,7 @@ pub(in crate::script) struct Lent {
 
 impl Host {
     /// Notes that entities are about to be given a value each. `Err` stops the script.
-    pub(in crate::script) fn lend(
+    pub(in crate::script) fn add_to_budget(
         &mut self,
         ids: std::ops::Range<EntityId>,
         component: &'static str,
@@ -28,14 +28,14 @@ impl Host {
         if bytes < FREE_BYTES {
             return Ok(());
         }
-        let (lent, world) = (&mut self.vm.lent, &self.world);
+        let (budget, world) = (&mut self.vm.budget, &self.world);
         let wanted = bytes.saturating_mul((ids.end - ids.start) as usize);
-        if lent.total.saturating_add(wanted) > LIMIT {
-            watchdog::charge(lent.bytes.len() as i64 * 5);
-            lent.bytes.retain(|(id, _), _| world.entity(*id).is_some());
-            lent.total = lent.bytes.values().sum();
+        if budget.total.saturating_add(wanted) > LIMIT {
+            watchdog::charge(budget.bytes.len() as i64 * 5);
+            budget.bytes.retain(|(id, _), _| world.entity(*id).is_some());
+            budget.total = budget.bytes.values().sum();
         }
-        if lent.total.saturating_add(wanted) > LIMIT {
+        if budget.total.saturating_add(wanted) > LIMIT {
             watchdog::exhaust();
             return Err(format!(
                 "the script is stopped: the values that scripts give to entities may take {} MB in all",
@@ -43,15 +43,15 @@ impl Host {
             ));
         }
         for id in ids {
-            let held = lent.bytes.entry((id, component)).or_default();
-            lent.total += bytes.saturating_sub(*held);
+            let held = budget.bytes.entry((id, component)).or_default();
+            budget.total += bytes.saturating_sub(*held);
             *held = bytes.max(*held);
         }
         Ok(())
     }
 
     /// The same, for the overrides of entities that are being made.
-    pub(in crate::script) fn lend_overrides(
+    pub(in crate::script) fn budget_overrides(
         &mut self,
         ids: std::ops::Range<EntityId>,
         overrides: &Spec,
@@ -59,7 +59,7 @@ impl Host {
         let mut given =
             overrides.iter().filter_map(|(component, fields)| Some((component, fields?)));
         given.try_for_each(|(component, fields)| {
-            self.lend(ids.clone(), component.name(), crate::schema::weight_of(fields))
+            self.add_to_budget(ids.clone(), component.name(), crate::schema::weight_of(fields))
         })
     }
 }

@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::frame::{Frame, Native};
+use super::call_frame::{CallFrame, RawFunction};
 use super::layout::{Table, Value};
 use crate::script::hot::Slot;
 
@@ -44,8 +44,8 @@ pub fn object(value: &Value) {
 /// through many tasks waits for all of theirs at once.
 pub struct PrefetchTasks;
 
-impl Native<9> for PrefetchTasks {
-    fn call(frame: &mut Frame, arguments: [Value; 9]) -> Option<f64> {
+impl RawFunction<9> for PrefetchTasks {
+    fn call(frame: &mut CallFrame, arguments: [Value; 9]) -> Option<f64> {
         let [list, first, last, thread, entity, slot, hot, by_slot @ ..] = arguments;
         let (list, indexes) = (list.table()?, first.number()? as usize..=last.number()? as usize);
         let (thread, entity, slot) = (thread.key()?, entity.key()?, slot.key()?);

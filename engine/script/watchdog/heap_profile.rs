@@ -51,7 +51,7 @@ pub struct Verdict {
 }
 
 #[derive(Default)]
-pub struct Heap {
+pub struct HeapProfile {
     /// By the script's number.
     shares: Vec<Share>,
     /// By address: the script that allocated it, unless that has been stopped, and its weight.
@@ -62,7 +62,7 @@ pub struct Heap {
     room: usize,
 }
 
-impl Heap {
+impl HeapProfile {
     /// The total that scripts may reach before the next call.
     pub fn set_ceiling(&mut self, ceiling: usize) {
         (self.ceiling, self.room) = (ceiling, 0);

@@ -25,8 +25,8 @@ pub fn fingerprints(lua: &Lua, chunk: Function) -> mlua::Result<Table> {
     add(proto_of(&chunk)?, &all).map(|_| all)
 }
 
-/// The chunk's `Outline`, as `runtime/versions.lua` declares it.
-pub fn outline(lua: &Lua, chunk: Function) -> mlua::Result<Table> {
+/// The chunk's `Proto`, as `runtime/versions.lua` declares it.
+pub fn read_protos(lua: &Lua, chunk: Function) -> mlua::Result<Table> {
     let proto = proto_of(&chunk)?;
     let end = proto.locals().iter().map(|local| local.end).max();
     // A name that is declared twice, or within a block, stands for no one variable of the file.
@@ -59,14 +59,14 @@ fn describe(
         child.locals().iter().for_each(|local| _ = within.remove(local.name.bytes()));
         children.raw_push(describe(lua, child, inner, &within)?)?;
     }
-    let outline = lua.create_table()?;
-    outline.raw_set("number", proto.number)?;
-    outline.raw_set("name", lua.create_string(proto.name())?)?;
-    outline.raw_set("parameter_count", proto.parameter_count)?;
-    outline.raw_set("upvalues", upvalues)?;
-    outline.raw_set("file_locals", file_locals)?;
-    outline.raw_set("children", children)?;
-    Ok(outline)
+    let described = lua.create_table()?;
+    described.raw_set("number", proto.number)?;
+    described.raw_set("name", lua.create_string(proto.name())?)?;
+    described.raw_set("parameter_count", proto.parameter_count)?;
+    described.raw_set("upvalues", upvalues)?;
+    described.raw_set("file_locals", file_locals)?;
+    described.raw_set("children", children)?;
+    Ok(described)
 }
 
 /// Gives a blank function the code of the chunk's function with a number. Says whether it fits.

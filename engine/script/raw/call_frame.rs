@@ -7,19 +7,19 @@ use mlua::{Function, Lua, ffi};
 
 use super::layout::{Thread, Value};
 
-pub struct Frame(*mut ffi::lua_State);
+pub struct CallFrame(*mut ffi::lua_State);
 
 /// A function that Luau calls with nothing between. It returns up to one number.
-pub trait Native<const ARGUMENTS: usize> {
-    fn call(frame: &mut Frame, arguments: [Value<'_>; ARGUMENTS]) -> Option<f64>;
+pub trait RawFunction<const ARGUMENTS: usize> {
+    fn call(frame: &mut CallFrame, arguments: [Value<'_>; ARGUMENTS]) -> Option<f64>;
 }
 
-pub fn create<const COUNT: usize, N: Native<COUNT>>(lua: &Lua) -> mlua::Result<Function> {
+pub fn create<const COUNT: usize, N: RawFunction<COUNT>>(lua: &Lua) -> mlua::Result<Function> {
     // SAFETY: it returns the number of values that it has pushed.
     unsafe { lua.create_c_function(enter::<COUNT, N>) }
 }
 
-extern "C-unwind" fn enter<const COUNT: usize, N: Native<COUNT>>(
+extern "C-unwind" fn enter<const COUNT: usize, N: RawFunction<COUNT>>(
     state: *mut ffi::lua_State,
 ) -> c_int {
     // SAFETY: the thread is running this frame, whose values lie from `base` up to `top`.
@@ -28,13 +28,15 @@ extern "C-unwind" fn enter<const COUNT: usize, N: Native<COUNT>>(
         let (base, top) = (thread.base.get(), thread.top.get());
         std::slice::from_raw_parts(base, top.offset_from_unsigned(base)).first_chunk().cloned()
     };
-    let Some(result) = given.and_then(|given| N::call(&mut Frame(state), given)) else { return 0 };
+    let Some(result) = given.and_then(|given| N::call(&mut CallFrame(state), given)) else {
+        return 0;
+    };
     // SAFETY: Luau gives a C function room for twenty values.
     unsafe { ffi::lua_pushnumber(state, result) };
     1
 }
 
-impl Frame {
+impl CallFrame {
     /// Calls a function with two arguments. Its error passes through the caller, which must hold
     /// nothing that needs dropping.
     #[inline]

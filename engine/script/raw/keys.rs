@@ -1,14 +1,14 @@
 //! What `pairs` has to know of a table before its first key. In Lua that would be a whole walk.
 
-use super::frame::{Frame, Native};
+use super::call_frame::{CallFrame, RawFunction};
 use super::layout::Value;
 use crate::script::watchdog;
 
 /// `(table)`. It returns 1 if the table's order follows addresses, and else nothing.
 pub struct HasObjectKeys;
 
-impl Native<1> for HasObjectKeys {
-    fn call(frame: &mut Frame, [table]: [Value; 1]) -> Option<f64> {
+impl RawFunction<1> for HasObjectKeys {
+    fn call(frame: &mut CallFrame, [table]: [Value; 1]) -> Option<f64> {
         let (has_them, slots) = table.table()?.has_object_keys(frame);
         watchdog::count_slots(slots);
         has_them.then_some(1.0)

@@ -3,7 +3,7 @@
 
 use std::cell::Cell;
 
-use super::frame::{Frame, Native};
+use super::call_frame::{CallFrame, RawFunction};
 use super::layout::{Key, Table, Value};
 use super::prefetch;
 use crate::script::hot::Slot;
@@ -23,8 +23,8 @@ const AHEAD: usize = 4;
 /// negative number one that it cannot close, because its `update` may have left a bad value.
 pub struct RunUpdates;
 
-impl Native<15> for RunUpdates {
-    fn call(frame: &mut Frame, arguments: [Value; 15]) -> Option<f64> {
+impl RawFunction<15> for RunUpdates {
+    fn call(frame: &mut CallFrame, arguments: [Value; 15]) -> Option<f64> {
         let [
             entities,
             updates,
@@ -42,7 +42,7 @@ impl Native<15> for RunUpdates {
         let (order, progress, state) = (order.table()?, progress.table()?, state.table()?);
         let (tick, rate, acting) = (tick.number()?, rate.number()?, acting.key()?);
         let keys = [keys[0].key()?, keys[1].key()?, keys[2].key()?, keys[3].key()?, keys[4].key()?];
-        let slot_at = |frame: &Frame, index: usize| order.item(frame, index)?.number();
+        let slot_at = |frame: &CallFrame, index: usize| order.item(frame, index)?.number();
         let dt = 1.0 / rate;
         let mut index = progress.item(frame, 2)?.number()? as usize;
         let (mut upcoming, mut born, mut age) = (slot_at(frame, index + 1), u32::MAX, 0.0);
@@ -96,7 +96,7 @@ impl Native<15> for RunUpdates {
 
 #[inline(always)]
 fn entity_at<'a, 'lua>(
-    frame: &'a Frame,
+    frame: &'a CallFrame,
     entities: &Table<'lua>,
     order: &Table,
     index: usize,
@@ -106,7 +106,7 @@ fn entity_at<'a, 'lua>(
 
 #[inline(always)]
 fn fields_of<'a, 'lua>(
-    frame: &'a Frame,
+    frame: &'a CallFrame,
     entity: &Table<'lua>,
     keys: &[Key; 5],
 ) -> Option<[&'a Value<'lua>; 5]> {
@@ -117,7 +117,7 @@ fn fields_of<'a, 'lua>(
 
 /// `None`, with nothing changed, if a field may be bad.
 #[inline(always)]
-fn close(frame: &Frame, entity: &Table, keys: &[Key; 5], cell: &Cell<Slot>) -> Option<()> {
+fn close(frame: &CallFrame, entity: &Table, keys: &[Key; 5], cell: &Cell<Slot>) -> Option<()> {
     let fields @ [x, y, vx, vy, _] = fields_of(frame, entity, keys)?;
     let [x, y, vx, vy] = [x.number()?, y.number()?, vx.number()?, vy.number()?];
     ((x.abs() + y.abs()) + (vx.abs() + vy.abs()) <= f64::from(f32::MAX)).then(|| {
