@@ -13,7 +13,6 @@ mod events;
 mod input;
 mod math;
 mod net;
-mod panics;
 mod replay;
 mod scene;
 mod schema;
@@ -29,6 +28,13 @@ pub use components::{MissileComponent, TransformComponent, VelocityComponent};
 pub use diagnostics::Fault;
 pub use input::PlayerInput;
 pub use simulation::Simulation;
+
+/// What the `volley` binary needs of the library. No promise covers it.
+#[doc(hidden)]
+pub mod binary {
+    pub use crate::math::trig;
+    pub use crate::script::note_own_trig;
+}
 
 /// The engine's insides, for its own tests and benchmarks. No promise covers them.
 #[cfg(feature = "internals")]

@@ -1,5 +1,7 @@
 //! The `volley` binary: the engine, with its own games inside.
 
+mod own_trig;
+
 use std::process::ExitCode;
 
 use include_dir::{Dir, include_dir};
@@ -8,5 +10,6 @@ static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
 fn main() -> ExitCode {
+    own_trig::install();
     volley::command_line(&[("scenes", &SCENES), ("scripts", &SCRIPTS)])
 }

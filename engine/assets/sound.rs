@@ -16,7 +16,7 @@ use symphonia::core::packet::Packet;
 use symphonia::default::{get_codecs, get_probe};
 
 use super::Bytes;
-use crate::panics::catch_quietly;
+use crate::diagnostics::panics::catch_quietly;
 use ogg::MendedOgg;
 use wav::Wav;
 

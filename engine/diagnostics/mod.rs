@@ -2,6 +2,7 @@
 
 mod fault;
 mod log;
+pub mod panics;
 mod suggest;
 
 pub use fault::{Fault, SourceText};

@@ -80,6 +80,18 @@ fn lua_types(declared: &str) -> Vec<&'static str> {
     types
 }
 
+/// The fields of one of the classes that scripts write, each with its Lua type.
+pub fn fields_of(class: &str) -> Vec<(&'static str, &'static str)> {
+    let is_it =
+        |it: &Declaration| it.tagged("class").any(|it| it.split([' ', ':']).any(|it| it == class));
+    let found = declarations(include_str!("definitions/volley.lua")).into_iter().find(is_it);
+    let fields = found.iter().flat_map(|class| class.named("field"));
+    let typed = |(name, declared, _): (&'static str, _, _)| {
+        Some((name.trim_end_matches('?'), *lua_types(declared).first()?))
+    };
+    fields.filter_map(typed).collect()
+}
+
 /// The first release took any arguments to these, so games may rely on that: they only warn.
 const LENIENT: &str = "Entity:aim Entity:alive Entity:despawn Entity:fire Entity:task Task:cancel \
     Task:done Task:join bulletml clear_missiles count damage emit find find_all hud.bar hud.clear \

@@ -6,7 +6,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::hints::{Hints, LastPhase};
+use super::hints::{Hints, LastPhase, Running};
 use super::shared_buffer::SharedBuffer;
 use super::sources::Sources;
 use super::syntax::{Syntax, SyntaxCache};
@@ -37,7 +37,7 @@ pub struct Host {
     /// The same, for a scene that did not load and is waited for.
     pub broken_next_scene: Option<(String, Value)>,
     pub stops: super::StopLog,
-    pub(super) saves: super::reload::Saves,
+    pub(super) saves: super::sources::Saves,
     pub(super) vm: VmState,
 }
 
@@ -47,6 +47,8 @@ pub(super) struct VmState {
     pub sources: Sources,
     pub parsed: SyntaxCache,
     pub hints: Hints,
+    /// What the runtime's `host` table holds.
+    pub bound: Vec<(&'static str, HostType)>,
     /// What every file can see.
     pub globals: Option<mlua::Table>,
     /// Tables whose keys are an entity's methods, fields and components.
@@ -54,7 +56,7 @@ pub(super) struct VmState {
     /// By the script's path.
     pub last_phases: std::collections::BTreeMap<String, LastPhase>,
     pub budget: memory_budget::MemoryBudget,
-    pub hot: SharedBuffer<super::hot::Slot>,
+    pub hot: SharedBuffer<super::slot::Slot>,
     pub shots: SharedBuffer<f64>,
     /// The runtime's record of each entity, by the table that scripts see.
     pub records: Option<mlua::Table>,
@@ -64,7 +66,27 @@ pub(super) struct VmState {
     pub unreadable: Option<crate::diagnostics::Fault>,
 }
 
+/// What the Lua type checker is told of a name in the `host` table.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "only the tests write them out"))]
+pub enum HostType {
+    /// As LuaLS writes it.
+    Lua(&'static str),
+    /// As Rust names them. One that `raises` turns its first result into an error.
+    Function { arguments: &'static str, results: &'static str, raises: bool },
+}
+
 impl VmState {
+    pub fn running(&self) -> Running<'_> {
+        Running {
+            sources: &self.sources,
+            parsed: &self.parsed,
+            globals: self.globals.as_ref(),
+            entity_names: &self.entity_names,
+            records: self.records.as_ref(),
+        }
+    }
+
     /// The version of a file that is running.
     pub fn syntax(&self, path: &str) -> Option<Rc<Syntax>> {
         Some(self.parsed.get(path, self.sources.0.get(path)?))

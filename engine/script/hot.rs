@@ -5,20 +5,10 @@ use std::cell::Cell;
 use legion::IntoQuery;
 
 use super::host::Host;
-use crate::components::{EntityId, MissileComponent, Tick, TransformComponent, VelocityComponent};
+use super::slot::Slot;
+use crate::components::{EntityId, MissileComponent, TransformComponent, VelocityComponent};
 use crate::math::Vec2;
 use crate::world::ScriptLink;
-
-/// One entity's part of the buffer.
-#[repr(C)]
-#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-pub struct Slot {
-    /// x, y, vx and vy.
-    pub motion: [f32; 4],
-    pub born: Tick,
-    /// Whether its table holds them now.
-    pub hold: u32,
-}
 
 #[inline]
 fn give(slot: &Cell<Slot>, transform: &TransformComponent, velocity: VelocityComponent) {

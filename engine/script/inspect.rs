@@ -2,7 +2,8 @@
 
 use mlua::Table;
 
-use super::{Scripts, vm};
+use super::Scripts;
+use super::compile::compile;
 use crate::components::EntityId;
 use crate::events::Event;
 use crate::schema::{Map, Value};
@@ -56,11 +57,11 @@ impl Scripts {
     pub fn run_console(&mut self, entity: EntityId, code: &str) {
         self.print(format!("> {code}"));
         let Some(globals) = self.call::<Option<Table>>("console_globals", ()) else { return };
-        let compile = |verb: &str| {
+        let compile_as = |verb: &str| {
             let text = format!("local self = ... {verb} {code}");
-            vm::compile(&self.lua, CONSOLE, &text, globals.clone())
+            compile(&self.lua, CONSOLE, &text, globals.clone())
         };
-        match compile("return").or_else(|_| compile(";")) {
+        match compile_as("return").or_else(|_| compile_as(";")) {
             Ok(chunk) => self.call("console", (entity, chunk)),
             Err(mlua::Error::SyntaxError { message, .. }) => {
                 self.print(format!("error: {message}"))

@@ -22,7 +22,6 @@ const GROWTH_LIMIT: usize = 640 * MEGABYTE;
 const HARD_LIMIT: usize = 4000 * MEGABYTE;
 /// A script is stopped this long before an allocation would fail, since stopping it allocates too.
 const RESERVE: usize = 256 * MEGABYTE;
-pub const REFUSED: &str = "the script asked for more memory than Lua may take (640 MB more in one tick, 4,000 MB in all), and is stopped";
 const LEAST_GARBAGE: usize = 2 * MEGABYTE;
 
 #[derive(Default)]

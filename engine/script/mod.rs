@@ -3,8 +3,10 @@
 //! Rust calls Lua a few times a tick. Positions and velocities cross in one buffer and shots in
 //! another; everything rarer is a binding that reaches the world directly.
 
+mod binder;
 mod bindings;
 mod bulletml;
+mod compile;
 mod convert;
 pub mod declarations;
 pub mod hints;
@@ -16,9 +18,11 @@ mod raw;
 mod reload;
 mod shared_buffer;
 mod shots;
+mod slot;
 mod sources;
 pub mod syntax;
 mod testing;
+mod trig;
 mod vm;
 mod watchdog;
 
@@ -29,9 +33,14 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
 #[cfg(feature = "internals")]
 pub use bindings::OPTION_TABLES;
+#[cfg(feature = "internals")]
+pub use host::HostType;
 pub use host::{Host, SharedHost};
 pub use inspect::ScriptView;
-pub use vm::LIBRARY;
+#[cfg(feature = "internals")]
+pub use raw::DISTRUST_LAYOUT;
+pub use sources::LIBRARY;
+pub use trig::note_own_trig;
 #[cfg(feature = "internals")]
 pub use vm::api_files;
 pub use watchdog::{Clocks, StopLog, Stopwatch};

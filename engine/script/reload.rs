@@ -5,17 +5,10 @@ use std::sync::Arc;
 
 use mlua::{LuaString, Table};
 
+use super::sources::Saves;
 use super::{Host, Scripts};
 use crate::diagnostics::Fault;
 use crate::events::Event;
-
-/// Which text of each file is to run. It lasts from scene to scene.
-#[derive(Default)]
-pub struct Saves {
-    /// Saved files that could not be loaded yet.
-    waiting: BTreeSet<String>,
-    last_good: BTreeMap<String, Arc<str>>,
-}
 
 /// A file, and its saved text.
 type Save = (String, Arc<str>);

@@ -1,10 +1,10 @@
 //! The queue of shots that `runtime/api/spawning.lua` fills.
 //!
-//! It is a buffer of `f64`. The header is the next id, the room left in the world, and the byte at
-//! which the queue ends. Each shot is the byte at which it ends, its prefab, its firer, its phase,
-//! its call site, x and y, and then a code and a value for each option.
+//! It is a buffer of `f64`: a `Header`, and for each shot a `Queued` and then a code and a value for
+//! each option.
 
 use std::cell::Cell;
+use std::mem::offset_of;
 
 use super::host::Host;
 use crate::components::{EntityId, MissileComponent, TeamComponent, TransformComponent};
@@ -12,8 +12,50 @@ use crate::math::{Vec2, length_and_direction, trig};
 use crate::schema::{Field, Kind, Record, Value, record};
 use crate::world::{Formation, MAX_ENTITIES, Origin, Shot, Way};
 
-const HEADER: usize = 3;
-const SHOT_HEADER: usize = 7;
+/// How the queue begins.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Header {
+    next_id: f64,
+    /// How many more entities the world may hold.
+    room: f64,
+    /// The byte at which the queue ends.
+    end: f64,
+}
+
+/// How a shot begins.
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+struct Queued {
+    /// The byte at which its options end.
+    next: f64,
+    prefab: f64,
+    firer: f64,
+    phase: f64,
+    call_site: f64,
+    x: f64,
+    y: f64,
+}
+
+const CELL: usize = size_of::<f64>();
+const HEADER: usize = size_of::<Header>() / CELL;
+const SHOT_HEADER: usize = size_of::<Queued>() / CELL;
+const END: usize = offset_of!(Header, end) / CELL;
+
+/// Where Lua is told that each field lies, in bytes.
+pub const SHARED: [(&str, usize); 11] = [
+    ("next_id", offset_of!(Header, next_id)),
+    ("room", offset_of!(Header, room)),
+    ("end_at", offset_of!(Header, end)),
+    ("next", offset_of!(Queued, next)),
+    ("prefab", offset_of!(Queued, prefab)),
+    ("firer", offset_of!(Queued, firer)),
+    ("phase", offset_of!(Queued, phase)),
+    ("call_site", offset_of!(Queued, call_site)),
+    ("x", offset_of!(Queued, x)),
+    ("y", offset_of!(Queued, y)),
+    ("options", size_of::<Queued>()),
+];
 
 record! {
     /// The options of `self:fire`, besides `params` and the fields of `missile`.
@@ -75,11 +117,12 @@ fn apply(mut shot: Shot, given: &[Cell<f64>]) -> (Shot, Formation) {
 }
 
 /// Each shot's header and options.
-fn queued(cells: &[Cell<f64>]) -> impl Iterator<Item = ([f64; SHOT_HEADER], &[Cell<f64>])> {
-    let (mut at, cells) = (HEADER, &cells[..cells[2].get() as usize / 8]);
+fn queued(cells: &[Cell<f64>]) -> impl Iterator<Item = (Queued, &[Cell<f64>])> {
+    let (mut at, cells) = (HEADER, &cells[..cells[END].get() as usize / CELL]);
     std::iter::from_fn(move || {
-        let header = cells.get(at..)?.first_chunk::<SHOT_HEADER>()?.each_ref().map(Cell::get);
-        let start = std::mem::replace(&mut at, header[0] as usize / 8);
+        let numbers = cells.get(at..)?.first_chunk::<SHOT_HEADER>()?.each_ref().map(Cell::get);
+        let header: Queued = bytemuck::cast(numbers);
+        let start = std::mem::replace(&mut at, header.next as usize / CELL);
         Some((header, &cells[start + SHOT_HEADER..at]))
     })
 }
@@ -88,7 +131,13 @@ impl Host {
     /// Fires what is queued. Anything that looks at the world from Lua does this first.
     #[inline]
     pub(super) fn flush_shots(&mut self) {
-        if self.vm.shots.cells().get(2).is_some_and(|end| end.get() as usize > HEADER * 8) {
+        if self
+            .vm
+            .shots
+            .cells()
+            .get(END)
+            .is_some_and(|end| end.get() as usize > size_of::<Header>())
+        {
             self.fire_queued();
             self.reset_queue();
         }
@@ -98,13 +147,14 @@ impl Host {
         let cells = self.vm.shots.cells();
         // A ring comes as many shots from one firer, who needs looking up only once.
         let mut last: Option<(EntityId, Shot)> = None;
-        let mut firers: Vec<_> = queued(cells).map(|(header, _)| header[2] as EntityId).collect();
+        let mut firers: Vec<_> =
+            queued(cells).map(|(header, _)| header.firer as EntityId).collect();
         firers.dedup();
         self.world.read_ahead(firers.into_iter(), |firer| {
             let team = firer.get_component().map(|team: &TeamComponent| team.value).ok();
             (team, firer.get_component().map(TransformComponent::position).ok())
         });
-        for ([_, prefab, firer, phase, call_site, x, y], options) in queued(cells) {
+        for (Queued { prefab, firer, phase, call_site, x, y, .. }, options) in queued(cells) {
             let (firer, prefab) = (firer as EntityId, prefab as u32);
             if last.is_none_or(|(by, shot)| (by, shot.prefab) != (firer, prefab)) {
                 last = self
@@ -127,10 +177,12 @@ impl Host {
     /// Empties the queue, and tells Lua how the world stands.
     #[inline]
     pub(super) fn reset_queue(&self) {
-        if let [next_id, room, end, ..] = self.vm.shots.cells() {
-            next_id.set(self.world.next_id() as f64);
-            room.set(MAX_ENTITIES.saturating_sub(self.world.population()) as f64);
-            end.set((HEADER * 8) as f64);
-        }
+        let header = Header {
+            next_id: self.world.next_id() as f64,
+            room: MAX_ENTITIES.saturating_sub(self.world.population()) as f64,
+            end: size_of::<Header>() as f64,
+        };
+        let numbers: [f64; HEADER] = bytemuck::cast(header);
+        self.vm.shots.cells().iter().zip(numbers).for_each(|(cell, number)| cell.set(number));
     }
 }

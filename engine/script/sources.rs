@@ -1,6 +1,6 @@
 //! The text that the running scripts were compiled from, and faults placed within it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -8,6 +8,9 @@ use super::syntax::{Syntax, SyntaxCache};
 use crate::assets::script_path;
 use crate::diagnostics::{Fault, SourceText};
 
+/// The standard library: `require("volley.move")` is `move.lua` here.
+pub static LIBRARY: include_dir::Dir =
+    include_dir::include_dir!("$CARGO_MANIFEST_DIR/engine/script/library/volley");
 pub const LIBRARY_PREFIX: &str = "volley/";
 /// Endless recursion leaves thousands, all alike.
 const MAX_FRAMES: usize = 20;
@@ -15,6 +18,14 @@ const MAX_FRAMES: usize = 20;
 /// A saved file takes its place here only once it has loaded.
 #[derive(Clone, Default)]
 pub struct Sources(pub BTreeMap<String, Arc<str>>);
+
+/// Which text of each file is to run. It lasts from scene to scene.
+#[derive(Default)]
+pub struct Saves {
+    /// Saved files that could not be loaded yet.
+    pub waiting: BTreeSet<String>,
+    pub last_good: BTreeMap<String, Arc<str>>,
+}
 
 /// Splits `file:line` off the front of a message or a traceback's frame.
 pub fn split_place(text: &str) -> Option<(&str, u32, &str)> {
@@ -26,7 +37,7 @@ pub fn split_place(text: &str) -> Option<(&str, u32, &str)> {
 /// Luau's words for the limits that it meets name neither the limit nor the likely cause.
 fn explained(message: &str) -> &str {
     match message {
-        "not enough memory" => super::memory::REFUSED,
+        "not enough memory" => super::watchdog::REFUSED,
         "stack overflow" | "C stack overflow" => {
             "stack overflow: calls nest too deeply, and the script is stopped. Does a function call itself for ever?"
         }
@@ -60,9 +71,7 @@ impl Sources {
     pub fn module(&self, name: &str, parsed: &SyntaxCache) -> Option<Rc<Syntax>> {
         let (path, in_folder) = module_path(name).ok()?;
         if let Some(file) = path.strip_prefix(LIBRARY_PREFIX) {
-            return Some(
-                parsed.get(&path, &super::LIBRARY.get_file(file)?.contents_utf8()?.into()),
-            );
+            return Some(parsed.get(&path, &LIBRARY.get_file(file)?.contents_utf8()?.into()));
         }
         let (path, text) =
             self.0.get_key_value(&path).or_else(|| self.0.get_key_value(&in_folder?))?;

@@ -9,6 +9,12 @@ impl Scripts {
         watchdog::set_clocks(clocks);
     }
 
+    /// What the runtime's `host` table holds, for the Lua type checker.
+    #[cfg(feature = "internals")]
+    pub fn host_types(&self) -> Vec<(&'static str, super::HostType)> {
+        self.host.borrow().vm.bound.clone()
+    }
+
     /// Loads a file as a module, and returns each `test.case` in it. A failure is among the faults.
     pub fn load_module(&mut self, path: &str) -> Vec<Value> {
         let cases: Vec<mlua::Value> = self.call("load_module", path);

@@ -9,6 +9,8 @@ mod drawing;
 mod heaps;
 mod measure;
 mod memory;
+#[path = "../../engine/app/own_trig.rs"]
+mod own_trig;
 mod peer;
 mod saving;
 mod scaling;
@@ -28,6 +30,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
 ];
 
 fn main() {
+    own_trig::install();
     if measure::run_as_child() {
         return;
     }

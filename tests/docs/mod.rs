@@ -1,8 +1,9 @@
 //! The docs are current, and their examples run.
 //!
-//! `UPDATE_DOCS=1 cargo test docs` writes the generated files again.
+//! `UPDATE_DOCS=1 cargo test --release generated` writes the generated files again.
 
 mod examples;
+mod host_types;
 mod lua_reference;
 mod lua_types;
 mod scene_reference;
@@ -36,6 +37,7 @@ fn the_generated_files_are_current() {
     let generated = [
         ("engine/script/definitions/components.lua", lua_types::file()),
         ("engine/script/definitions/functions.lua", lua_reference::definitions()),
+        ("engine/script/bindings/host.lua", host_types::file()),
         (".ci/volley.yml", lua_reference::linter_list()),
         ("docs/scene-reference.md", scene_reference::page()),
         ("docs/lua-reference.md", lua_reference::page()),

@@ -9,4 +9,5 @@ mod methods;
 mod parsing;
 mod phases;
 mod rules;
+mod safe_path;
 mod updates;

@@ -1,6 +1,6 @@
 //! Reading a socket through libraries that a bad packet can make panic.
 
-use crate::panics::catch_quietly;
+use crate::diagnostics::panics::catch_quietly;
 
 /// How many packets that the libraries choke on are skipped in one turn.
 const MAX_SKIPS: usize = 256;

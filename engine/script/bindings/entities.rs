@@ -70,8 +70,9 @@ impl Host {
 }
 
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
-    binder.table.set(
+    binder.value(
         "LISTENS",
+        "table<string, integer>",
         binder.lua.create_table_from(Listens::NAMED.map(|(name, bit)| (name, bit.0)))?,
     )?;
     binder.with_lua("share_hot", |lua, host, buffer: Buffer| {
@@ -130,11 +131,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.function("phase_started", |host, (entity, name): (EntityId, mlua::LuaString)| {
         host.world.events.push(Event::PhaseStarted { entity, name: name.to_string_lossy().into() });
     })?;
-    binder.table.set(
-        "charge",
-        binder.lua.create_function(|_, work: f64| {
-            watchdog::charge(work as i64);
-            Ok(())
-        })?,
-    )
+    binder.plain("charge", |_, work: f64| {
+        watchdog::charge(work as i64);
+        Ok(())
+    })
 }

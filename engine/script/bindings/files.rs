@@ -7,11 +7,12 @@ use mlua::{Function, Lua, LuaString, Table};
 use super::{Binder, reply};
 use crate::assets::{ReadError, text_of};
 use crate::diagnostics::{Fault, closest, unknown};
+use crate::script::compile::compile;
 use crate::script::declarations::with_checks;
 use crate::script::hints::{LastPhase, habits};
 use crate::script::host::Host;
-use crate::script::sources::{LIBRARY_PREFIX, module_path, split_place};
-use crate::script::{vm, watchdog};
+use crate::script::sources::{LIBRARY, LIBRARY_PREFIX, module_path, split_place};
+use crate::script::watchdog;
 
 /// Suggesting another lists the game's folder.
 const WORK_PER_MISSING_FILE: i64 = 250_000;
@@ -20,7 +21,7 @@ impl Host {
     /// A file that cannot be read is still there, so that compiling it says what is wrong.
     fn has_file(&mut self, path: &str) -> bool {
         match path.strip_prefix(LIBRARY_PREFIX) {
-            Some(file) => vm::LIBRARY.contains(file),
+            Some(file) => LIBRARY.contains(file),
             None => {
                 self.vm.sources.0.contains_key(path)
                     || !matches!(self.files.read(path), Err(ReadError::Missing))
@@ -30,7 +31,7 @@ impl Host {
 
     fn compile(&mut self, lua: &Lua, path: &str, environment: Table) -> Result<Function, String> {
         let text = match path.strip_prefix(LIBRARY_PREFIX) {
-            Some(file) => vm::LIBRARY
+            Some(file) => LIBRARY
                 .get_file(file)
                 .and_then(|file| file.contents_utf8())
                 .map(|text| with_checks(text).into())
@@ -41,13 +42,13 @@ impl Host {
                     unknown(
                         "module",
                         &dotted(file.as_ref()),
-                        vm::LIBRARY.files().map(|file| dotted(file.path())),
+                        LIBRARY.files().map(|file| dotted(file.path())),
                     )
                 })?,
             None => self.source(path)?,
         };
         self.vm.hints = Default::default();
-        vm::compile(lua, path, &text, environment).map_err(|error| match error {
+        compile(lua, path, &text, environment).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => {
                 let habit = split_place(&message).and_then(|(_, line, cause)| {
                     habits::for_syntax(&self.vm.parsed.get(path, &text), line, cause)
@@ -86,7 +87,9 @@ impl Host {
             _ => {
                 let mut fault =
                     self.vm.sources.fault(&self.vm.parsed, script, message, traceback, field);
-                self.vm.add_hint(script, &mut fault);
+                let mut hints = std::mem::take(&mut self.vm.hints);
+                hints.add(&self.vm.running(), script, &mut fault);
+                self.vm.hints = hints;
                 fault
             }
         }

@@ -1,56 +1,106 @@
 ---@meta host
---# selene: allow(unused_variable, unscoped_variables, incorrect_standard_library_use)
--- The types of what the Rust files beside this one bind. Only the runtime sees them.
-
----@overload fun(thread: thread, level: integer, what: string): any
----@param subject function|integer
----@param what string
----@return any ...
-function debug.info(subject, what) end
+-- Generated from the Rust files beside this one by the engine's tests; do not edit.
 
 ---@class Host
----@field LISTENS table<string, integer>
 ---@field API_MODULES string[]
----@field watch fun(script: integer, population: integer)
----@field charge fun(work: number)
----@field attach fun(id: integer, slot: integer): integer, integer, boolean, string?, table?
----@field run_updates fun(...: table|number|string): integer?
+---@field HAS_RAW_ACCESS boolean
+---@field LISTENS table<string, integer>
+---@field PHASE_FIELDS table<string, string>
+---@field QUEUE table<string, integer>
+---@field SCRIPT_FIELDS table<string, string>
+---@field SLOT table<string, integer>
+---@field assume_code fun(a: function, b: function, c: integer): boolean
+---@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any
+---@field axes fun(a: any): number, number
+---@field blank_maker fun(a: integer): function
+---@field button fun(a: any, b: any): boolean, boolean
+---@field call_site fun(): integer
+---@field charge fun(a: number)
+---@field check_tag fun(a: string): string?
+---@field clear_faults fun(a: string)
+---@field clear_missiles fun(a: any, b: integer): integer, integer[]
+---@field clear_phases fun(a: integer[]): integer[]
+---@field compile fun(a: string, b: table): function?
+---@field components fun(): any
+---@field count fun(a: string): integer
+---@field damage fun(a: integer, b: any, c: integer)
+---@field defaults fun(a: string): any
+---@field describe fun(a: integer): string
+---@field despawn fun(a: integer)
+---@field fall_back fun(a: string, b: string, c: string): boolean
+---@field field_number fun(a: string, b: any): integer?
+---@field find fun(a: any): integer?
+---@field find_all fun(a: string): any
+---@field fingerprints fun(a: function): table
+---@field flush fun()
+---@field get_component fun(a: integer, b: string): any
+---@field get_field fun(a: integer, b: integer): any
+---@field get_upvalue fun(subject: function, index: number): any, string?
+---@field has fun(a: integer, b: integer): boolean
+---@field has_file fun(a: string): boolean
 ---@field has_object_keys fun(list: table): 1?
----@field prefetch_tasks fun(...: any)
----@field listen fun(id: integer, handlers: integer)
+---@field hud_bar fun(a: any, b: any, c: any)
+---@field hud_clear fun()
+---@field hud_remove fun(a: any)
+---@field hud_text fun(a: any, b: any, c: any)
+---@field is_alive fun(a: integer): boolean
+---@field is_seat_taken fun(a: any): boolean
+---@field know_entity_names fun(a: table[])
+---@field know_globals fun(a: table)
+---@field line_of fun(a: string, b: string): integer
+---@field listen fun(a: integer, b: integer)
+---@field load_scene fun(a: any, b: any)
+---@field memory_of fun(a: integer): integer
+---@field metatable_of fun(subject: any): any
+---@field methods_in fun(a: string): string[], string[], integer[]
+---@field module_path fun(a: string): string, string?
+---@field name_script fun(a: integer, b: string)
+---@field nearest fun(a: string, b: integer, c: number, d: number): integer?
 ---@field next_change fun(): string?, integer, any
 ---@field next_notice fun(): string?, integer, integer, any
----@field is_alive fun(id: integer): boolean
----@field despawn fun(id: integer)
----@field describe fun(id: integer): string
----@field components fun(): table<string, ComponentInfo>
----@field defaults fun(component: string): table
----@field has fun(id: integer, bit: integer): boolean
----@field field_number fun(component: string, field: any): integer
----@field get_field fun(id: integer, number: integer): any
----@field set_field fun(id: integer, component: string, field: any, value: any)
----@field get_component fun(id: integer, component: string): table?
----@field set_component fun(id: integer, component: string, value: any)
----@field prefabs fun(): table<string, PrefabInfo>
----@field spawn fun(prefab: integer, options: table, phase: integer, call_site: integer): integer
----@field shot_options fun(): table<string, ShotOption>
----@field clear_phases fun(phases: integer[]): integer[]
----@field find fun(name_or_id: string|number): integer?
----@field find_all fun(tag: string): integer[]
----@field player_positions fun(): number[]
----@field module_path fun(name: string): string, string?
----@field has_file fun(path: string): boolean
----@field methods_in fun(path: string): string[], string[], integer[]
----@field compile fun(path: string, environment: table): function
----@field report fun(script: string, message: string, traceback: string, count: integer, field: string?)
----@field warn fun(script: string, message: string, traceback: string)
----@field seed fun(phase: string?): integer
----@field get_upvalue fun(subject: function, index: number): any, string?
+---@field note_good fun(a: string)
+---@field note_last_phase fun(a: string, b: table, c: boolean)
 ---@field origin_of fun(subject: any): table?, integer
----@field metatable_of fun(subject: any): table?
----@field fingerprints fun(chunk: function): table<integer, integer>
----@field read_protos fun(chunk: function): Proto
----@field [string] function
+---@field override_shots fun(a: integer, b: integer, c: integer, d: table)
+---@field pattern_path fun(a: string): string
+---@field phase_ended fun(a: integer, b: boolean)
+---@field phase_started fun(a: integer, b: string)
+---@field play_effect fun(a: any, b: any, c: integer, d: number, e: number)
+---@field play_music fun(a: any)
+---@field play_sound fun(a: any, b: any)
+---@field player_positions fun(): number[]
+---@field players fun(): integer[]
+---@field prefabs fun(): any
+---@field prefetch_tasks fun(...: any)
+---@field print fun(a: string)
+---@field pull_hot fun(a: integer): boolean
+---@field push_hot fun(a: integer): boolean
+---@field ran_away fun(a: integer, b: string): boolean
+---@field read_protos fun(a: function): table
+---@field recognise_entities fun(a: table)
+---@field refuse_spawn fun(a: string, b: integer?)
+---@field renew_pattern fun(a: integer, b: integer, c: number): boolean
+---@field replace_everywhere fun(a: any, b: table[], c: table[], d: table, e: function): table
+---@field report fun(a: string, b: string, c: string, d: integer, e: string?)
+---@field run_updates fun(...: table|number|string): integer?
+---@field scene_field fun(a: any): number
+---@field seed fun(a: string?): integer
+---@field set_component fun(a: integer, b: string, c: any)
+---@field set_field fun(a: integer, b: string, c: any, d: any)
+---@field set_upvalue fun(subject: function, index: integer, value: any)
+---@field shake_screen fun(a: any, b: any)
+---@field share_hot fun(a: any)
+---@field share_queue fun(a: any)
+---@field share_upvalue fun(a: function, b: integer, c: function, d: integer): boolean
+---@field shot_option fun(a: string, b: any): number
+---@field shot_options fun(): any
+---@field show fun(a: any): string
+---@field spawn fun(a: integer, b: table, c: integer, d: integer): integer
+---@field start_pattern fun(a: integer, b: string, c: any, d: integer, e: integer): integer, number
+---@field unknown fun(a: string, b: string, c: string[]): string
+---@field warn fun(a: string, b: string, c: string)
+---@field warn_if_misspelt fun(a: string, b: string[], c: string[])
+---@field watch fun(script: integer, population: integer)
 local host = {}
 
 return host

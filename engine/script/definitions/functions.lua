@@ -8,6 +8,13 @@ local Entity = {}
 ---@class Task
 local Task = {}
 
+---Plays a BulletML pattern from an entity, as a task that ends when its `top` actions have.
+---@param entity Entity
+---@param pattern string Relative to `scripts/`.
+---@param options? PatternOptions
+---@return PatternTask
+function bulletml(entity, pattern, options) end
+
 ---Plays an effect, or a sound, where the script's entity is.
 ---@param name string
 ---@param options? EffectOptions
@@ -120,13 +127,6 @@ function input.move(seat) end
 ---@param seat? integer Any seat when left out.
 ---@return boolean
 function input.joined(seat) end
-
----Plays a BulletML pattern from an entity, as a task that ends when its `top` actions have.
----@param entity Entity
----@param pattern string Relative to `scripts/`.
----@param options? PatternOptions
----@return PatternTask
-function bulletml(entity, pattern, options) end
 
 ---The living entity with a name or an id, or nil.
 ---@param name_or_id string|integer

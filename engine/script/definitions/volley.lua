@@ -12,7 +12,7 @@
 ---@field update? fun(self: Entity, dt: number) Runs on every tick.
 ---@field run? fun(self: Entity) A task that starts after `init`, so it may wait.
 ---@field phases? Phase[] Played in order, in place of `run`.
----@field on_hit? fun(self: Entity, other: Entity, damage: integer) It was hit by a missile, by `contact` or by `damage`. `other` is nil for a `damage` with no source.
+---@field on_hit? fun(self: Entity, other: Entity, damage: number) It was hit by a missile, by `contact` or by `damage`. `other` is nil for a `damage` with no source.
 ---@field on_touch? fun(self: Entity, other: Entity) Its hitbox began to touch one of another side, where having no team is a side too. On a missile: it hit `other`.
 ---@field on_graze? fun(self: Entity, missile: Entity) A missile came within its `graze`.
 ---@field on_crush? fun(self: Entity, solid: Entity?) Its body began to be squeezed against a solid, with no room to move away.
@@ -42,7 +42,7 @@
 ---An entity, or the stage. It also has each of its components, under the scene's name. Any other
 ---field is the script's own state.
 ---@class Entity: Components, Point
----@field x number Its centre. Writing it is a jump, which sweeps nothing.
+---@field x number Its centre. Writing it is a jump, which sweeps nothing; but a solid's step of up to 32 units pushes and carries.
 ---@field y number
 ---@field vx number Units per second. Writing it moves the entity on this tick.
 ---@field vy number

@@ -5,13 +5,23 @@ use std::collections::BTreeMap;
 use mlua::{Table, Value};
 
 use crate::script::Scripts;
-use crate::script::host::VmState;
+use crate::script::sources::Sources;
+use crate::script::syntax::SyntaxCache;
 
 /// Names, each with whether it can be called.
 pub(super) type Names = BTreeMap<String, bool>;
 
 /// Longer chains of metatables are circles.
 const MAX_INHERITANCE: usize = 20;
+
+/// What hints are read from: a VM's files and tables.
+pub struct Running<'a> {
+    pub sources: &'a Sources,
+    pub parsed: &'a SyntaxCache,
+    pub globals: Option<&'a Table>,
+    pub entity_names: &'a [Table],
+    pub records: Option<&'a Table>,
+}
 
 /// What the engine gives every script.
 #[derive(Default)]
@@ -53,11 +63,11 @@ fn inner(table: &Table, name: &str) -> Option<Table> {
 }
 
 impl Builtins {
-    pub(super) fn of(vm: &VmState) -> Self {
+    pub(super) fn of(vm: &Running) -> Self {
         let own = [("_G".to_owned(), false), ("require".to_owned(), true)];
         let mut builtins = Self { globals: own.into(), ..Self::default() };
         vm.entity_names.iter().for_each(|table| add_names(&mut builtins.entity, table));
-        let Some(globals) = &vm.globals else { return builtins };
+        let Some(globals) = vm.globals else { return builtins };
         add_names(&mut builtins.globals, globals);
         for_each_field(globals, |name, value| {
             let mut members = Names::new();
@@ -69,7 +79,7 @@ impl Builtins {
 }
 
 impl Live {
-    pub fn of(vm: &VmState, path: &str) -> Self {
+    pub fn of(vm: &Running, path: &str) -> Self {
         let (mut live, mut script) = (Self::default(), None);
         let mut add = |entity: Table, record: Table| {
             let runs_it = |it: &Table| it.raw_get::<String>("path").is_ok_and(|it| it == path);
@@ -80,7 +90,7 @@ impl Live {
             }
             Ok(())
         };
-        let _ = vm.records.as_ref().map(|records| records.for_each(&mut add));
+        let _ = vm.records.map(|records| records.for_each(&mut add));
         let Some(callbacks) = script.and_then(|it| inner(&it, "callbacks")) else { return live };
         inner(&callbacks, "methods").iter().for_each(|names| add_names(&mut live.found, names));
         let table = inner(&callbacks, "returned");
@@ -94,6 +104,6 @@ impl Live {
 
 impl Scripts {
     pub fn builtins(&self) -> Builtins {
-        Builtins::of(&self.host.borrow().vm)
+        Builtins::of(&self.host.borrow().vm.running())
     }
 }

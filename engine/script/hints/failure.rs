@@ -3,11 +3,10 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::builtins::{Builtins, Live};
+use super::builtins::{Builtins, Live, Running};
 use super::habits;
 use super::names::{Context, among};
 use crate::diagnostics::Fault;
-use crate::script::host::VmState;
 use crate::script::syntax::{Access, Syntax, Usage};
 
 /// Each takes a pass over the names that are valid, and a generated line can have any number.
@@ -67,27 +66,29 @@ type Place = (String, String, u32);
 #[derive(Default)]
 pub struct Hints(BTreeMap<(Place, Misuse), (Rc<Syntax>, Option<String>)>);
 
-impl VmState {
+impl Hints {
     /// Adds a hint, if there is one, to a fault that `script` has met.
-    pub(in crate::script) fn add_hint(&mut self, script: &str, fault: &mut Fault) {
+    pub fn add(&mut self, vm: &Running, script: &str, fault: &mut Fault) {
         let habit = || habits::for_message(&fault.message).map(str::to_owned);
-        if let Some(hint) = self.remembered_hint(script, fault).or_else(habit) {
+        if let Some(hint) = self.remembered(vm, script, fault).or_else(habit) {
             fault.message = format!("{}: {hint}", fault.message);
         }
     }
 
-    fn remembered_hint(&mut self, script: &str, fault: &Fault) -> Option<String> {
-        let (misuse, syntax) = (Misuse::in_message(&fault.message)?, self.syntax(&fault.file)?);
+    fn remembered(&mut self, vm: &Running, script: &str, fault: &Fault) -> Option<String> {
+        let misuse = Misuse::in_message(&fault.message)?;
+        let syntax = vm.parsed.get(&fault.file, vm.sources.0.get(&fault.file)?);
         let key = ((script.to_owned(), fault.file.clone(), fault.line), misuse);
-        if let Some((_, hint)) = self.hints.0.get(&key).filter(|(its, _)| Rc::ptr_eq(its, &syntax))
-        {
+        if let Some((_, hint)) = self.0.get(&key).filter(|(its, _)| Rc::ptr_eq(its, &syntax)) {
             return hint.clone();
         }
-        let hint = self.hint(&syntax, &key.0, &key.1);
-        self.hints.0.insert(key, (syntax, hint.clone()));
+        let hint = vm.hint(&syntax, &key.0, &key.1);
+        self.0.insert(key, (syntax, hint.clone()));
         hint
     }
+}
 
+impl Running<'_> {
     fn hint(&self, syntax: &Syntax, place: &Place, misuse: &Misuse) -> Option<String> {
         let (script, file, line) = place;
         let outline = syntax.outline()?;
@@ -107,7 +108,7 @@ impl VmState {
             is_script: file == script,
             builtins: &builtins,
             live: &Live::of(self, script),
-            module: &|name| self.sources.module(name, &self.parsed),
+            module: &|name| self.sources.module(name, self.parsed),
         };
         let mut fitting = near.iter().filter(|access| misuse.fits(access));
         if let Some(hint) = fitting.find_map(|access| context.only_in_script_table(access)) {

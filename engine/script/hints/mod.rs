@@ -11,6 +11,7 @@ mod lint;
 mod names;
 
 pub use builtins::Builtins;
+pub(super) use builtins::Running;
 pub(super) use failure::Hints;
 pub use last_phase::LastPhase;
 pub use lint::unknown_names;

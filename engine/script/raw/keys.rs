@@ -1,7 +1,7 @@
 //! What `pairs` has to know of a table before its first key. In Lua that would be a whole walk.
 
-use super::call_frame::{CallFrame, RawFunction};
 use super::layout::Value;
+use super::layout::call_frame::{CallFrame, RawFunction};
 use crate::script::watchdog;
 
 /// `(table)`. It returns 1 if the table's order follows addresses, and else nothing.

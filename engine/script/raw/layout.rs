@@ -7,6 +7,8 @@
 //! keeps Lua from running. For the same reason no write here needs the collector's barriers.
 #![allow(unsafe_code)]
 
+pub mod call_frame;
+mod check;
 mod functions;
 mod objects;
 
@@ -18,9 +20,10 @@ use std::ops::Range;
 use bytemuck::Pod;
 use mlua::ffi;
 
+pub use self::check::holds;
 pub use self::functions::{Closure, Proto};
 pub use self::objects::{Object, Place};
-use super::call_frame::CallFrame;
+use super::layout::call_frame::CallFrame;
 
 /// The tag that a collection gives to a key whose value is nil.
 const DEAD_KEY: c_int = 14;

@@ -1,7 +1,7 @@
-//! What reads Luau's objects directly: loops whose time would otherwise go on
-//! waiting for memory, and what a save needs to reach code that is running.
+//! What reads Luau's objects directly: loops whose time would otherwise go on waiting for memory,
+//! and what a save needs to reach code that is running. If the objects are not laid out as `layout`
+//! says, the runtime is given none of it, and does without.
 
-mod call_frame;
 mod keys;
 mod layout;
 mod prefetch;
@@ -10,17 +10,37 @@ mod reflection;
 mod replace;
 mod updates;
 
-use mlua::{Lua, Table};
+use std::cell::Cell;
+use std::sync::LazyLock;
 
-pub fn bind(lua: &Lua, host: &Table) -> mlua::Result<()> {
-    host.set("has_object_keys", call_frame::create::<_, keys::HasObjectKeys>(lua)?)?;
-    host.set("run_updates", call_frame::create::<_, updates::RunUpdates>(lua)?)?;
-    host.set("prefetch_tasks", call_frame::create::<_, prefetch::PrefetchTasks>(lua)?)?;
-    host.set("replace_everywhere", lua.create_function(replace::replace_everywhere)?)?;
-    host.set("fingerprints", lua.create_function(protos::fingerprints)?)?;
-    host.set("read_protos", lua.create_function(protos::read_protos)?)?;
-    host.set("assume_code", lua.create_function(protos::assume_code)?)?;
-    host.set("blank_maker", lua.create_function(protos::blank_maker)?)?;
-    host.set("share_upvalue", lua.create_function(protos::share_upvalue)?)?;
-    reflection::bind(lua, host)
+use layout::call_frame;
+
+use super::binder::Binder;
+
+thread_local! {
+    /// Whether this thread's new VMs are to do without, which is how that path is tested.
+    pub static DISTRUST_LAYOUT: Cell<bool> = const { Cell::new(false) };
+}
+
+static LAYOUT_HOLDS: LazyLock<bool> = LazyLock::new(layout::holds);
+
+pub fn bind(binder: &Binder) -> mlua::Result<()> {
+    let (lua, is_usable) = (binder.lua, *LAYOUT_HOLDS && !DISTRUST_LAYOUT.get());
+    binder.value("HAS_RAW_ACCESS", "boolean", is_usable)?;
+    reflection::bind(binder, is_usable)?;
+    if !is_usable {
+        return Ok(());
+    }
+    let function = call_frame::create::<_, keys::HasObjectKeys>(lua)?;
+    binder.value("has_object_keys", "fun(list: table): 1?", function)?;
+    let function = call_frame::create::<_, updates::RunUpdates>(lua)?;
+    binder.value("run_updates", "fun(...: table|number|string): integer?", function)?;
+    let function = call_frame::create::<_, prefetch::PrefetchTasks>(lua)?;
+    binder.value("prefetch_tasks", "fun(...: any)", function)?;
+    binder.plain("replace_everywhere", replace::replace_everywhere)?;
+    binder.plain("fingerprints", protos::fingerprints)?;
+    binder.plain("read_protos", protos::read_protos)?;
+    binder.plain("assume_code", protos::assume_code)?;
+    binder.plain("blank_maker", protos::blank_maker)?;
+    binder.plain("share_upvalue", protos::share_upvalue)
 }

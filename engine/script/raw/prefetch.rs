@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::call_frame::{CallFrame, RawFunction};
+use super::layout::call_frame::{CallFrame, RawFunction};
 use super::layout::{Table, Value};
-use crate::script::hot::Slot;
+use crate::script::slot::Slot;
 
 const LINE: usize = 64;
 const MOST_LINES: usize = 12;

@@ -4,21 +4,23 @@
 
 use std::ffi::c_int;
 
-use mlua::{Lua, Table, ffi};
+use mlua::ffi;
 
 use super::layout::Closure;
+use crate::script::binder::Binder;
 
-pub fn bind(lua: &Lua, host: &Table) -> mlua::Result<()> {
-    let functions: [(&str, ffi::lua_CFunction); 4] = [
-        ("get_upvalue", get_upvalue),
-        ("set_upvalue", set_upvalue),
-        ("origin_of", origin_of),
-        ("metatable_of", metatable_of),
+pub fn bind(binder: &Binder, knows_layout: bool) -> mlua::Result<()> {
+    let origin_of = if knows_layout { origin_of::<true> } else { origin_of::<false> };
+    let functions: [(&str, &str, ffi::lua_CFunction); 4] = [
+        ("get_upvalue", "fun(subject: function, index: number): any, string?", get_upvalue),
+        ("set_upvalue", "fun(subject: function, index: integer, value: any)", set_upvalue),
+        ("origin_of", "fun(subject: any): table?, integer", origin_of),
+        ("metatable_of", "fun(subject: any): any", metatable_of),
     ];
-    // SAFETY: each returns the number of values that it has pushed.
-    functions
-        .into_iter()
-        .try_for_each(|(name, it)| host.set(name, unsafe { lua.create_c_function(it) }?))
+    functions.into_iter().try_for_each(|(name, lua_type, function)| {
+        // SAFETY: each returns the number of values that it has pushed.
+        binder.value(name, lua_type, unsafe { binder.lua.create_c_function(function) }?)
+    })
 }
 
 /// The value and the name, or nothing past the last.
@@ -44,14 +46,20 @@ unsafe extern "C-unwind" fn set_upvalue(state: *mut ffi::lua_State) -> c_int {
 }
 
 /// A Lua function's globals and its number in its file, or nothing for any other value.
-unsafe extern "C-unwind" fn origin_of(state: *mut ffi::lua_State) -> c_int {
+unsafe extern "C-unwind" fn origin_of<const KNOWS_LAYOUT: bool>(
+    state: *mut ffi::lua_State,
+) -> c_int {
     // SAFETY: a function's pointer is its `Closure`, and there is room for twenty values.
     unsafe {
-        let is_function = ffi::lua_type(state, 1) == ffi::LUA_TFUNCTION;
-        let closure = is_function.then(|| &*ffi::lua_topointer(state, 1).cast::<Closure>());
-        let Some(proto) = closure.and_then(Closure::proto) else { return 0 };
+        if ffi::lua_isLfunction(state, 1) == 0 {
+            return 0;
+        }
+        let closure = KNOWS_LAYOUT.then(|| &*ffi::lua_topointer(state, 1).cast::<Closure>());
         ffi::lua_getfenv(state, 1);
-        ffi::lua_pushnumber(state, proto.number.into());
+        ffi::lua_pushnumber(
+            state,
+            closure.and_then(Closure::proto).map_or(0, |it| it.number).into(),
+        );
     }
     2
 }

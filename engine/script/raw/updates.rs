@@ -3,15 +3,10 @@
 
 use std::cell::Cell;
 
-use super::call_frame::{CallFrame, RawFunction};
+use super::layout::call_frame::{CallFrame, RawFunction};
 use super::layout::{Key, Table, Value};
 use super::prefetch;
-use crate::script::hot::Slot;
-
-/// The values of `Slot::hold`, as in `runtime/hot.lua`.
-const NO_UPDATE: u32 = 0;
-const CLOSED: u32 = 1;
-const OPEN_FOR_UPDATE: u32 = 2;
+use crate::script::slot::{CLOSED, NO_UPDATE, OPEN_FOR_UPDATE, Slot};
 
 /// How many entities ahead a table's fields are asked for. The table itself is twice as far.
 const AHEAD: usize = 4;

@@ -14,14 +14,16 @@ local readf32, writef32, readu32, writeu32 =
   buffer.readf32, buffer.writef32, buffer.readu32, buffer.writeu32
 local abs, MAX = math.abs, check.MAX
 
--- `Slot` in `hot.rs`, and the values of its `hold`.
-local STRIDE, BORN, HOLD = 24, 16, 20
-local NO_UPDATE, CLOSED, OPEN_FOR_UPDATE, HELD_OPEN = 0, 1, 2, 3
+-- `Slot` in `slot.rs`, and the values of its `hold`.
+local STRIDE, BORN, HOLD = host.SLOT.size, host.SLOT.born, host.SLOT.hold
+local X, Y, VX, VY = host.SLOT.x, host.SLOT.y, host.SLOT.vx, host.SLOT.vy
+local NO_UPDATE, CLOSED = host.SLOT.NO_UPDATE, host.SLOT.CLOSED
+local OPEN_FOR_UPDATE, HELD_OPEN = host.SLOT.OPEN_FOR_UPDATE, host.SLOT.HELD_OPEN
 local FIELDS = { "x", "y", "vx", "vy" }
 
 local hot = {
   ---Where each field lies within a slot.
-  OFFSETS = { x = 0, y = 4, vx = 8, vy = 12 },
+  OFFSETS = { x = X, y = Y, vx = VX, vy = VY },
 }
 
 local shared = buffer.create(256 * STRIDE)
@@ -126,10 +128,10 @@ end
 function hot.load(slot)
   local entity = entity_at[slot] --[[@as table]]
   local at = slot * STRIDE
-  rawset(entity, "x", readf32(shared, at))
-  rawset(entity, "y", readf32(shared, at + 4))
-  rawset(entity, "vx", readf32(shared, at + 8))
-  rawset(entity, "vy", readf32(shared, at + 12))
+  rawset(entity, "x", readf32(shared, at + X))
+  rawset(entity, "y", readf32(shared, at + Y))
+  rawset(entity, "vx", readf32(shared, at + VX))
+  rawset(entity, "vy", readf32(shared, at + VY))
   rawset(entity, "age", hot.age(slot))
 end
 
@@ -143,7 +145,7 @@ function hot.store(slot)
     local field = FIELDS[index]
     local value = rawget(entity, field)
     if type(value) == "number" and abs(value) <= MAX then
-      writef32(shared, slot * STRIDE + index * 4 - 4, value)
+      writef32(shared, slot * STRIDE + hot.OFFSETS[field], value)
     else
       bad_field, message = field, refusal(id_at[slot], field, value)
     end
@@ -229,7 +231,7 @@ function hot.locate(entity, method)
     local last = check.self(entity, method).last --[[@as number[] ]]
     return last[1], last[2]
   elseif hold_of(slot) < OPEN_FOR_UPDATE then
-    return readf32(shared, slot * STRIDE), readf32(shared, slot * STRIDE + 4), id_at[slot]
+    return readf32(shared, slot * STRIDE + X), readf32(shared, slot * STRIDE + Y), id_at[slot]
   end
   local x, y = entity.x, entity.y
   if type(x) ~= "number" or not (abs(x) <= MAX) then
@@ -245,7 +247,9 @@ end
 ---@param first integer
 ---@param last integer
 function hot.prefetch(list, first, last)
-  host.prefetch_tasks(list, first, last, "thread", "entity", "slot", shared, entity_at, id_at)
+  if host.HAS_RAW_ACCESS then
+    host.prefetch_tasks(list, first, last, "thread", "entity", "slot", shared, entity_at, id_at)
+  end
 end
 
 ---Gives an entity an `update`, or with nil takes it away.
@@ -316,7 +320,31 @@ function hot.end_call()
   end
 end
 
-local function update_from_here()
+---What `raw/updates.rs` does, several times more slowly.
+local function update_in_lua()
+  while progress[2] < #order do
+    progress[2] = progress[2] + 1
+    local slot = order[progress[2]]
+    if hold_of(slot) ~= NO_UPDATE then
+      if not rawequal(script_at[slot], state.script) then
+        guard.enter(script_at[slot] --[[@as Script]])
+      end
+      if hold_of(slot) == CLOSED then
+        hot.load(slot)
+        writeu32(shared, slot * STRIDE + HOLD, OPEN_FOR_UPDATE)
+      end
+      state.acting = slot
+      local update = update_at[slot] --[[@as function]]
+      update(entity_at[slot], 1 / state.rate)
+      if hold_of(slot) == OPEN_FOR_UPDATE then
+        local finish = hot.store(slot) and hold_open or close
+        finish(slot)
+      end
+    end
+  end
+end
+
+local function update_in_rust()
   while true do
     -- stylua: ignore
     local slot = host.run_updates(
@@ -337,6 +365,8 @@ local function update_from_here()
     end
   end
 end
+
+local update_from_here = host.HAS_RAW_ACCESS and update_in_rust or update_in_lua
 
 ---Calls each `update` that has not yet run on this tick, under one `xpcall` unless one fails.
 ---@return boolean any_ran

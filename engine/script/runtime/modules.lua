@@ -29,7 +29,7 @@ local modules = {
   ---The files that each file has required, whether or not they loaded.
   ---@type table<string, table<string, true>>
   needs = {},
-  ---The other way round. It may also list files that no longer need one.
+  ---The other way round.
   ---@type table<string, table<string, true>>
   needed_by = {},
   ---@type table<string, Script>
@@ -59,6 +59,18 @@ function modules.add_need(path, needed)
   modules.needs[path], modules.needed_by[needed] =
     modules.needs[path] or {}, modules.needed_by[needed] or {}
   modules.needs[path][needed], modules.needed_by[needed][path] = true, true
+end
+
+---@param path string
+---@param needs table<string, true>?
+function modules.set_needs(path, needs)
+  for needed in next, modules.needs[path] or {} do
+    modules.needed_by[needed][path] = nil
+  end
+  modules.needs[path] = needs and {}
+  for needed in next, needs or {} do
+    modules.add_need(path, needed)
+  end
 end
 
 ---@param path string
@@ -156,7 +168,7 @@ local function try_file(path)
     trial.needs[path], trial.replaced[path] =
       modules.needs[path] or false, trial.replaced[path] or false
   end
-  modules.needs[path] = {}
+  modules.set_needs(path, {})
   local environment = environment_for(path)
   local ok, chunk = guard.try(state.script, 0, false, host.compile, path, environment)
   if not ok then

@@ -9,6 +9,9 @@ local state = require("runtime.state")
 
 local reload = {}
 
+local NO_PATCHING = "objects and functions that were kept still run the old code, because this build"
+  .. " of Volley has another Luau than it expects; build it with `--locked`"
+
 ---@param list string[]
 ---@return table<string, true>
 local function set_of(list)
@@ -30,30 +33,16 @@ local function sorted(set)
   return keys
 end
 
----The files given, and all that require them at any depth.
+---The files given, and all that they lead to at any depth.
 ---@param paths string[]
+---@param links table<string, table<string, true>> `modules.needs` or `modules.needed_by`.
 ---@return table<string, true>
-local function with_dependents(paths)
+local function reached_from(paths, links)
   local found, queue = set_of(paths), table.clone(paths)
   for _, path in ipairs(queue) do
-    for dependent in next, modules.needed_by[path] or {} do
-      if not found[dependent] and (modules.needs[dependent] or {})[path] then
-        found[dependent], queue[#queue + 1] = true, dependent
-      end
-    end
-  end
-  return found
-end
-
----The files given, and all that they require at any depth.
----@param paths string[]
----@return table<string, true>
-local function with_needs(paths)
-  local found, queue = set_of(paths), table.clone(paths)
-  for _, path in ipairs(queue) do
-    for needed in next, modules.needs[path] or {} do
-      queue[#queue + 1] = not found[needed] and needed or nil
-      found[needed] = true
+    for linked in next, links[path] or {} do
+      queue[#queue + 1] = not found[linked] and linked or nil
+      found[linked] = true
     end
   end
   return found
@@ -67,16 +56,17 @@ function reload.forget_unused(paths, named)
   for path, script in next, modules.scripts do
     named[#named + 1] = script.population > 0 and path or nil
   end
-  local used, unused = with_needs(named), {}
+  local used, unused = reached_from(named, modules.needs), {}
   for _, path in ipairs(paths) do
     unused[#unused + 1] = not used[path] and path or nil
   end
-  local forgotten = sorted(with_dependents(unused))
+  local forgotten = sorted(reached_from(unused, modules.needed_by))
   for _, path in ipairs(forgotten) do
     if modules.loaded[path] then
       modules.undo_side_effects(modules.loaded[path])
     end
-    modules.loaded[path], modules.needs[path], modules.scripts[path] = nil, nil, nil
+    modules.loaded[path], modules.scripts[path] = nil, nil
+    modules.set_needs(path, nil)
   end
   return forgotten
 end
@@ -86,7 +76,7 @@ end
 function reload.unload(script)
   restart.discard(script)
   script.callbacks = nil
-  for path in next, with_needs({ script.path }) do
+  for path in next, reached_from({ script.path }, modules.needs) do
     modules.loaded[path] = nil
   end
 end
@@ -113,7 +103,7 @@ local function load_all(trial, affected, is_alone)
         first = first or failure
         local suspects = failure.blamed and { [failure.blamed] = true }
           or trial.saved[path] and { [path] = true }
-          or with_needs({ path })
+          or reached_from({ path }, modules.needs)
         for suspect in next, suspects do
           blamed[suspect] = trial.saved[suspect]
         end
@@ -130,7 +120,7 @@ local function roll_back(trial)
     modules.loaded[path] = version or nil
   end
   for path, needs in next, trial.needs do
-    modules.needs[path] = needs or nil
+    modules.set_needs(path, needs or nil)
   end
 end
 
@@ -174,7 +164,12 @@ local function accept(trial, affected)
     end
   end
   local records = restart.take_back(inits)
-  patch.apply({ state, modules }, successions, trial.wrapped)
+  if host.HAS_RAW_ACCESS then
+    patch.apply({ state, modules }, successions, trial.wrapped)
+  else
+    local path = sorted(trial.saved)[1]
+    host.warn(path, NO_PATCHING, path .. ":1")
+  end
   restart.start_over(records)
 end
 
@@ -182,7 +177,7 @@ end
 ---@param paths string[]
 ---@return string[]?, Failure?
 function reload.attempt(paths)
-  local affected = sorted(with_dependents(paths))
+  local affected = sorted(reached_from(paths, modules.needed_by))
   ---@type Trial
   local trial = {
     saved = set_of(paths),

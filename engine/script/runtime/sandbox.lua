@@ -147,6 +147,15 @@ local function comes_before(a, b)
   return rank_a == 3 and b and not a or rank_a < 3 and a < b
 end
 
+local has_object_keys = host.has_object_keys
+  or function(list)
+    for key in next, list do
+      if HAS_ADDRESS[type(key)] then
+        return true
+      end
+    end
+  end
+
 ---A table with entities among its keys is visited in sorted order, since its own follows their addresses.
 ---@param list table
 ---@return function, table|false, nil
@@ -154,7 +163,7 @@ function sandbox.pairs(list)
   if type(list) ~= "table" then
     error("`pairs` takes a table, not " .. (list == nil and "nil" or "a " .. type(list)), 0)
   end
-  if not host.has_object_keys(list) then
+  if not has_object_keys(list) then
     return next, list, nil
   end
   for key in next, list do

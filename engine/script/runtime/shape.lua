@@ -6,30 +6,7 @@ local methods = require("runtime.methods")
 
 local shape = {}
 
-local SCRIPT_FIELDS = {
-  defaults = "table",
-  phases = "table",
-  init = "function",
-  update = "function",
-  run = "function",
-  on_hit = "function",
-  on_touch = "function",
-  on_graze = "function",
-  on_spent = "function",
-  on_crush = "function",
-  on_death = "function",
-  on_event = "function",
-}
-
-local PHASE_FIELDS = {
-  name = "string",
-  run = "function",
-  seconds = "number",
-  health = "number",
-  ends_when = "function",
-  on_end = "function",
-}
-
+local SCRIPT_FIELDS, PHASE_FIELDS = host.SCRIPT_FIELDS, host.PHASE_FIELDS
 local KINDS = { "function", "number", "string", "table" }
 
 ---No line of the script is running, so the fault goes where the word is written.

@@ -85,7 +85,9 @@ function snapshot.of(object, most)
     end
   end
   most = most or math.huge
-  if rawlen(object --[[@as table]]) > most then
+  if
+    rawlen(object --[[@as table]]) > most
+  then
     return nil, 0
   end
   for key, value in next, object do

@@ -43,7 +43,7 @@
 ---@field was_fired boolean?
 ---@field failed boolean?
 ---@field needs_init boolean? Its `init` has yet to run to its end.
----@field init_fingerprint integer? Of the `init` that it ran, once a save has asked.
+---@field init_fingerprint number? Of the `init` that it ran, once a save has asked.
 ---@field dead boolean?
 ---@field last number[]? Once it has left the world: its x and y.
 ---@field remains integer? Once it has left the world: a bit for each component that it had.

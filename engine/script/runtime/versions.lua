@@ -49,7 +49,8 @@ local MAX_FIELDS = 100000
 ---@param chunk function It has not run yet.
 ---@return Version
 function versions.new(path, environment, chunk)
-  local code = { path = path, fingerprints = host.fingerprints(chunk) }
+  local code =
+    { path = path, fingerprints = host.HAS_RAW_ACCESS and host.fingerprints(chunk) or {} }
   versions.code_of[environment] = code
   return {
     path = path,
@@ -121,11 +122,12 @@ end
 
 ---A number that changes with what a function does, and not with its comments or its place.
 ---@param subject function?
----@return integer
+---@return number
 function versions.fingerprint(subject)
   local environment, number = host.origin_of(subject)
   local code = versions.code_of[environment]
-  return code and code.fingerprints[number] or -1
+  -- One that cannot be told is NaN, and so like no other.
+  return not code and -1 or code.fingerprints[number] or math.huge - math.huge
 end
 
 ---Whether a function is of a version that a save has replaced.

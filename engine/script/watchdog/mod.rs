@@ -25,6 +25,8 @@ const BYTES_PER_WORK: usize = 8;
 const SLOTS_PER_WORK: usize = 128;
 /// How the names of the runtime's chunks begin.
 pub const RUNTIME_SOURCE: &str = "=runtime/";
+/// The figures are `memory.rs`'s.
+pub const REFUSED: &str = "the script asked for more memory than Lua may take (640 MB more in one tick, 4,000 MB in all), and is stopped";
 const RUNAWAY: &str = "the script ran too long or took too much memory in one tick, and is stopped. Does a loop lack a `wait`?";
 
 /// Tells the time, for profiling and for the backstop.
@@ -171,7 +173,7 @@ fn refuse_memory() {
 fn why_stopped() -> &'static str {
     let was_refused =
         |ledger: &Ledger| Some(ledger.accounts.get(RUNNING.get())?.was_refused_memory);
-    if LEDGER.with_borrow(was_refused) == Some(true) { super::memory::REFUSED } else { RUNAWAY }
+    if LEDGER.with_borrow(was_refused) == Some(true) { REFUSED } else { RUNAWAY }
 }
 
 /// Starts a visit to Lua, and keeps the log until its end.

@@ -14,7 +14,7 @@ local function member(prefab, options, index, dx, dy, parent)
   own.x, own.y, own.parent = (options.x or 0) + dx, (options.y or 0) + dy, parent or options.parent
   -- A child goes by its offset from its parent, and not by `x` and `y`.
   if type(options.parent) == "table" and (dx ~= 0 or dy ~= 0) then
-    local link = table.clone(options.parent)
+    local link = table.clone(options.parent) --[[@as table]]
     link.x, link.y = (link.x or 0) + dx, (link.y or 0) + dy
     own.parent = link
   end

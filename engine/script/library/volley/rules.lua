@@ -5,20 +5,23 @@ local read = require("volley.options").read
 
 local SEATS = 4
 
+---@param outcome "Victory"|"GameOver"
+---@param event string
+local function finish(outcome, event)
+  if game.outcome == "Playing" then
+    game.outcome = outcome
+    emit(event)
+  end
+end
+
 ---Ends the game with a victory, unless it is over already, and emits `"victory"`.
 function rules.win()
-  if game.outcome == "Playing" then
-    game.outcome = "Victory"
-    emit("victory")
-  end
+  finish("Victory", "victory")
 end
 
 ---Ends the game with a defeat, unless it is over already, and emits `"game_over"`.
 function rules.lose()
-  if game.outcome == "Playing" then
-    game.outcome = "GameOver"
-    emit("game_over")
-  end
+  finish("GameOver", "game_over")
 end
 
 ---@param seat integer

@@ -122,6 +122,10 @@ impl<'lua> Closure<'lua> {
         unsafe { &*function.to_pointer().cast() }
     }
 
+    pub(super) fn has_sizes(&self, upvalues: u8) -> bool {
+        (self.is_c, self.upvalue_count) == (0, upvalues)
+    }
+
     /// `None` for a C function.
     pub fn proto(&self) -> Option<&'lua Proto<'lua>> {
         // SAFETY: a Lua function keeps its code alive.
@@ -177,6 +181,18 @@ impl<'lua> Closure<'lua> {
 }
 
 impl<'lua> Proto<'lua> {
+    pub(super) fn has_sizes(
+        &self,
+        parameters: u8,
+        upvalues: u8,
+        children: c_int,
+        locals: c_int,
+    ) -> bool {
+        (self.parameter_count, self.upvalue_count, self.child_count, self.local_count)
+            == (parameters, upvalues, children, locals)
+            && self.upvalue_name_count == c_int::from(upvalues)
+    }
+
     pub fn name(&self) -> &[u8] {
         self.name.map_or(&[], Text::bytes)
     }

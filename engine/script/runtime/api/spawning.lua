@@ -33,7 +33,8 @@ local COUNT, STACK = SHOT_OPTIONS.count.code, SHOT_OPTIONS.stack.code
 local NO_OPTIONS = {}
 
 -- The queue's layout is described in `shots.rs`.
-local NEXT_ID, ROOM, END, LONGEST_SHOT = 0, 8, 16, 8 * 64
+local NEXT_ID, ROOM, END = host.QUEUE.next_id, host.QUEUE.room, host.QUEUE.end_at
+local LONGEST_SHOT = 8 * 64
 local queue = buffer.create(64 * 1024)
 local FULL = buffer.len(queue) - LONGEST_SHOT
 host.share_queue(queue)
@@ -138,15 +139,15 @@ function Entity:fire(prefab, options)
     host.flush()
   end
   local start = readf64(queue, END)
-  local finish, count, others = queue_options(start + 56, options or NO_OPTIONS)
+  local finish, count, others = queue_options(start + host.QUEUE.options, options or NO_OPTIONS)
   admit(count)
-  writef64(queue, start, finish)
-  writef64(queue, start + 8, info.index)
-  writef64(queue, start + 16, firer)
-  writef64(queue, start + 24, task and task.phase or phase_of(acting))
-  writef64(queue, start + 32, call_site)
-  writef64(queue, start + 40, x)
-  writef64(queue, start + 48, y)
+  writef64(queue, start + host.QUEUE.next, finish)
+  writef64(queue, start + host.QUEUE.prefab, info.index)
+  writef64(queue, start + host.QUEUE.firer, firer)
+  writef64(queue, start + host.QUEUE.phase, task and task.phase or phase_of(acting))
+  writef64(queue, start + host.QUEUE.call_site, call_site)
+  writef64(queue, start + host.QUEUE.x, x)
+  writef64(queue, start + host.QUEUE.y, y)
   local first = readf64(queue, NEXT_ID)
   writef64(queue, NEXT_ID, first + count)
   writef64(queue, ROOM, readf64(queue, ROOM) - count)

@@ -1,11 +1,10 @@
 //! The stack of a function that Luau has called.
-#![allow(unsafe_code)]
 
 use std::ffi::c_int;
 
 use mlua::{Function, Lua, ffi};
 
-use super::layout::{Thread, Value};
+use super::{Thread, Value};
 
 pub struct CallFrame(*mut ffi::lua_State);
 
