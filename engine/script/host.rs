@@ -112,6 +112,11 @@ impl Host {
         }
     }
 
+    /// Applies damage until a script has something to hear. False means that all is done.
+    pub fn has_notice(&mut self) -> bool {
+        self.damage.has_notice(&mut self.world)
+    }
+
     pub fn seed(&self) -> u64 {
         self.seed.unwrap_or(self.world.scene.settings.seed)
     }

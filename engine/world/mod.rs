@@ -157,6 +157,56 @@ impl World {
         world
     }
 
+    /// For queries.
+    #[inline]
+    pub fn ecs(&self) -> &legion::World {
+        &self.ecs
+    }
+
+    #[inline]
+    pub fn scene(&self) -> &Arc<Scene> {
+        &self.scene
+    }
+
+    #[inline]
+    pub fn clock(&self) -> Clock {
+        self.clock
+    }
+
+    pub fn totals(&self) -> Totals {
+        self.totals
+    }
+
+    pub fn names(&self) -> &index::Index {
+        &self.names
+    }
+
+    pub fn tags(&self) -> &index::Index {
+        &self.tags
+    }
+
+    pub fn prefabs(&self) -> &Prefabs {
+        &self.prefabs
+    }
+
+    pub fn call_sites(&self) -> &CallSites {
+        &self.call_sites
+    }
+
+    /// Whether nothing can hurt a player.
+    pub fn players_shielded(&self) -> bool {
+        self.players_shielded
+    }
+
+    pub fn hud(&self) -> &Hud {
+        &self.show.hud
+    }
+
+    /// The query that `make` made the first time. Queries of one type are all alike.
+    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> queries::Kept<Q> {
+        self.kept(make)
+    }
+
     /// The id that the next entity will get.
     pub fn next_id(&self) -> EntityId {
         self.next_id
