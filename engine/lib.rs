@@ -3,9 +3,9 @@
 //! Games are written in Lua and RON and played with the `volley` binary. This library runs one
 //! headless, for tools of your own: start at [`Simulation`].
 
-mod app;
 mod assets;
 mod bulletml;
+mod commands;
 mod components;
 mod diagnostics;
 mod draw;
@@ -13,17 +13,20 @@ mod events;
 mod input;
 mod math;
 mod net;
+mod platform;
+mod player;
 mod replay;
 mod scene;
 mod schema;
 mod script;
 mod sim;
 mod simulation;
+mod studio;
 mod systems;
 mod world;
 
 #[doc(hidden)]
-pub use app::command_line;
+pub use commands::command_line;
 pub use components::{MissileComponent, TransformComponent, VelocityComponent};
 pub use diagnostics::Fault;
 pub use input::PlayerInput;
@@ -43,5 +46,12 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(app assets bulletml components diagnostics draw events input math net replay scene schema script sim systems world);
+    open!(assets bulletml components diagnostics draw events input math net replay scene schema script sim systems world);
+    open!(commands platform player studio);
+
+    /// Old paths, until every test has moved to the new ones.
+    pub mod app {
+        pub use crate::commands::cli;
+        pub use crate::platform::{clock as pacer, disk, game};
+    }
 }

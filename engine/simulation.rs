@@ -2,10 +2,10 @@
 
 use std::path::Path;
 
-use crate::app::game::Game;
 use crate::components::{MissileComponent, TransformComponent, VelocityComponent};
 use crate::diagnostics::Fault;
 use crate::input::PlayerInput;
+use crate::platform::game::Game;
 use crate::sim::Sim;
 
 /// A scene, run headless one tick at a time.
@@ -25,7 +25,7 @@ pub struct Simulation(Sim);
 impl Simulation {
     /// Loads a scene file. `Err` holds the faults that kept it from starting.
     pub fn open(scene: impl AsRef<Path>) -> Result<Self, Vec<Fault>> {
-        crate::script::Scripts::set_backstop(crate::app::pacer::CLOCKS);
+        crate::script::Scripts::set_backstop(crate::platform::clock::CLOCKS);
         let game = Game::at(scene.as_ref()).map_err(|fault| vec![fault])?;
         Sim::start(game.source, &game.start).map(Self).map_err(|stalled| stalled.faults)
     }

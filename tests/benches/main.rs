@@ -9,7 +9,7 @@ mod drawing;
 mod heaps;
 mod measure;
 mod memory;
-#[path = "../../engine/app/own_trig.rs"]
+#[path = "../../engine/bin/own_trig.rs"]
 mod own_trig;
 mod peer;
 mod saving;

@@ -3,15 +3,15 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use volley::internals::app::cli::Watching;
-use volley::internals::app::game::Game;
-use volley::internals::app::pacer::Pacer;
-use volley::internals::app::studio::timeline::Timeline;
-use volley::internals::app::watcher::Watcher;
 use volley::internals::assets::{MemorySource, Save};
+use volley::internals::commands::cli::Watching;
 use volley::internals::events::Event;
 use volley::internals::input::{Controls, TickInput};
+use volley::internals::platform::clock::Pacer;
+use volley::internals::platform::game::Game;
+use volley::internals::platform::watcher::Watcher;
 use volley::internals::sim::{Sim, Start};
+use volley::internals::studio::timeline::Timeline;
 
 use crate::measure::{millis, quantile, repository, row};
 

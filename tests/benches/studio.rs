@@ -3,12 +3,12 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use volley::internals::app::cli::Watching;
-use volley::internals::app::game::Game;
-use volley::internals::app::studio::paths::paths_ahead;
-use volley::internals::app::studio::timeline::{FRAME_CAP, SECONDS_AHEAD, Timeline};
+use volley::internals::commands::cli::Watching;
 use volley::internals::input::Controls;
+use volley::internals::platform::game::Game;
 use volley::internals::sim::Autopilot;
+use volley::internals::studio::paths::paths_ahead;
+use volley::internals::studio::timeline::{FRAME_CAP, SECONDS_AHEAD, Timeline};
 
 use crate::measure::{megabytes, millis, quantile, repository, row};
 use crate::saving::copy_of_demo;

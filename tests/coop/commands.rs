@@ -7,9 +7,9 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 use serde_json::Value as Json;
 use volley::PlayerInput;
-use volley::internals::app::coop::{Code, Dial, Listener, Parting, reachable, resolve};
 use volley::internals::input::TickInput;
 use volley::internals::net::Server;
+use volley::internals::platform::sockets::{Code, Dial, Listener, Parting, reachable, resolve};
 use volley::internals::sim::Sim;
 
 use super::{FIGHT, FIGHT_SCRIPTS, place_of};

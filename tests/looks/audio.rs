@@ -1,6 +1,6 @@
 //! Sound, read from a mixer that has no device.
 
-use volley::internals::app::audio::{Audio, MAX_VOICES, Mixer};
+use volley::internals::platform::audio::{Audio, MAX_VOICES, Mixer};
 
 use super::*;
 use crate::support::{assert_contains, assert_near};

@@ -2,9 +2,10 @@
 
 use eframe::egui::{Event, Key, Modifiers};
 use volley::PlayerInput;
-use volley::internals::app::window::{Bindings, Controller, PlayerKeys, TickTimer};
 use volley::internals::input::{DEFAULT_KEYS, STANDARD_BUTTONS, check_key, key_names};
 use volley::internals::math::Vec2;
+use volley::internals::platform::window::{Bindings, Controller};
+use volley::internals::player::window::{PlayerKeys, TickTimer};
 
 use super::*;
 use crate::support::{Folder, assert_contains};

@@ -1,9 +1,9 @@
 //! The real window, on a desktop of the test's own.
 
-use volley::internals::app::window::FaultFilter;
-use volley::internals::app::window::upload::levels_to_upload;
 use volley::internals::assets::Image;
 use volley::internals::draw::Texture;
+use volley::internals::platform::window::upload::levels_to_upload;
+use volley::internals::player::window::FaultFilter;
 use volley::internals::scene::parse_keys;
 
 use super::*;

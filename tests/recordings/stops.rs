@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use volley::internals::app::cli::Watching;
-use volley::internals::app::game::Game as OnDisk;
-use volley::internals::app::pacer::CLOCKS;
-use volley::internals::app::studio::timeline::Timeline;
+use volley::internals::commands::cli::Watching;
 use volley::internals::input::{Stop, Stops};
+use volley::internals::platform::clock::CLOCKS;
+use volley::internals::platform::game::Game as OnDisk;
 use volley::internals::replay::{Verifier, decode};
 use volley::internals::script::Scripts;
+use volley::internals::studio::timeline::Timeline;
 
 use super::*;
 use crate::support::{Folder, assert_contains};

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use volley::internals::app::studio::editor::editor_command;
 use volley::internals::components::Identity;
 use volley::internals::events::Event;
+use volley::internals::studio::editor::editor_command;
 
 use super::*;
 use crate::support::{Game, assert_contains};

@@ -11,14 +11,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use volley::PlayerInput;
-use volley::internals::app::cli::Watching;
-use volley::internals::app::game::Game as OnDisk;
-use volley::internals::app::studio::timeline::{Motion, Timeline};
 use volley::internals::assets::{MemorySource, Save};
+use volley::internals::commands::cli::Watching;
 use volley::internals::draw::DrawList;
 use volley::internals::input::{Controls, Edit, TickInput};
+use volley::internals::platform::game::Game as OnDisk;
 use volley::internals::schema::Value;
 use volley::internals::sim::{Sim, Start};
+use volley::internals::studio::timeline::{Motion, Timeline};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);

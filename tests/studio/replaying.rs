@@ -1,7 +1,7 @@
 //! Replay on save.
 
-use volley::internals::app::studio::paths::paths_ahead;
-use volley::internals::app::studio::timeline::OnSave;
+use volley::internals::studio::paths::paths_ahead;
+use volley::internals::studio::timeline::OnSave;
 
 use super::*;
 use crate::support::{Folder, assert_near};

@@ -1,8 +1,8 @@
 //! Going back, and playing on.
 
-use volley::internals::app::studio::film::MarkKind;
-use volley::internals::app::studio::phases::{groups, route_to};
 use volley::internals::replay::{Verifier, decode};
+use volley::internals::studio::film::MarkKind;
+use volley::internals::studio::phases::{groups, route_to};
 
 use super::*;
 use crate::support::{Folder, Ran, volley};

@@ -4,9 +4,10 @@ use eframe::egui::accesskit::Role;
 use eframe::egui::{Event, Key, Modifiers, PointerButton, Pos2, Shape, vec2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
-use volley::internals::app::pilot::Pilot;
-use volley::internals::app::studio::Studio;
-use volley::internals::app::window::{App, Canvas, PlayerKeys};
+use volley::internals::platform::window::Canvas;
+use volley::internals::player::pilot::Pilot;
+use volley::internals::player::window::{App, PlayerKeys};
+use volley::internals::studio::Studio;
 
 use super::*;
 

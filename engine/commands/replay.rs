@@ -1,0 +1,88 @@
+//! `volley replay`: a recording, shown or checked.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use indicatif::ProgressBar;
+
+use crate::platform::exit::{Failure, Outcome};
+use crate::platform::terminal::{print, say, say_events};
+use crate::player::window;
+use crate::replay::{MAGIC, MAX_WEIGHT, Maker, Recording, Verifier, decode};
+
+#[derive(Args)]
+pub struct Options {
+    /// A file written by --record
+    pub file: PathBuf,
+    /// Run it again with no window, and name the first tick that differs
+    #[arg(long)]
+    pub verify: bool,
+    /// With --verify, print the state that it stopped on as JSON
+    #[arg(long, requires = "verify")]
+    pub json: bool,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    let recording = read(&options.file)
+        .map_err(|why| Failure::Message(format!("{}: {why}", options.file.display())))?;
+    say_notes(&recording);
+    if options.verify { verify(&recording, options.json) } else { window::replay(recording) }
+}
+
+fn read(path: &Path) -> Result<Recording, Box<dyn std::error::Error>> {
+    let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+    (&mut file).take(MAGIC.len() as u64).read_to_end(&mut bytes)?;
+    // Something else may be of any size, and is refused by its first bytes.
+    if bytes == MAGIC {
+        file.take(2 * MAX_WEIGHT as u64).read_to_end(&mut bytes)?;
+    }
+    Ok(decode(&bytes)?)
+}
+
+fn say_notes(recording: &Recording) {
+    let (theirs, ours) = (&recording.maker, Maker::default());
+    if *theirs != ours {
+        say(format!(
+            "note: this was recorded by Volley {} on {}, and this is Volley {} on {}; it may play differently",
+            theirs.version, theirs.platform, ours.version, ours.platform
+        ));
+    }
+    if !recording.is_finished {
+        say(format!(
+            "note: the recording was cut short; it plays up to tick {}",
+            recording.ticks()
+        ));
+    }
+}
+
+fn verify(recording: &Recording, as_json: bool) -> Outcome {
+    let mut verifier = Verifier::new(recording).map_err(Failure::Faults)?;
+    let progress = ProgressBar::new(recording.ticks().into());
+    let difference = loop {
+        match verifier.step() {
+            Ok(Some(events)) if events.is_empty() => {}
+            Ok(Some(events)) => progress.suspend(|| say_events(&events)),
+            Ok(None) => break None,
+            Err(difference) => break Some(difference),
+        }
+        progress.inc(1);
+    };
+    progress.finish_and_clear();
+    let (sim, checked) = (&verifier.sim, recording.last_checked().unwrap_or(0));
+    if as_json {
+        print(sim.to_json(true))?;
+    }
+    if let Some(difference) = difference {
+        return Err(Failure::Message(difference.to_string()));
+    }
+    if checked < sim.tick() {
+        say(format!("note: the recording has no hashes after tick {checked}"));
+    }
+    if !as_json {
+        let (tick, hash) = (sim.tick(), sim.world().hash());
+        print(format!("tick {tick}, hash {hash:016x}: the same as the recording"))?;
+    }
+    Ok(())
+}

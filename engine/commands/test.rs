@@ -1,0 +1,194 @@
+//! `volley test`: a game's own Lua tests.
+
+use std::path::PathBuf;
+
+use clap::Args;
+use rayon::prelude::*;
+use serde_json::json;
+
+use super::project::{Project, on_all_cores};
+use crate::assets::resolve;
+use crate::components::Tick;
+use crate::diagnostics::Fault;
+use crate::events::Event;
+use crate::input::PlayerInput;
+use crate::platform::exit::{Failure, Outcome};
+use crate::platform::terminal::{print, print_text};
+use crate::schema::Value;
+use crate::sim::{Autopilot, Sim, Start, faults_json};
+
+/// An hour at 60 Hz.
+const MAX_TICKS: Tick = 216_000;
+const MAX_PRINTED_LINES: usize = 100;
+
+#[derive(Args)]
+pub struct Options {
+    /// A game's folder, or one file in its tests/
+    #[arg(default_value = ".")]
+    pub path: PathBuf,
+    /// Run only the tests whose names hold this text
+    #[arg(long, value_name = "TEXT")]
+    pub only: Option<String>,
+    /// Print the results as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// One `test.case`.
+struct TestCase {
+    name: String,
+    /// Relative to `scenes/`.
+    scene: String,
+    seed: Option<u64>,
+    phase: Option<String>,
+}
+
+#[derive(Default)]
+struct Verdict {
+    file: String,
+    name: String,
+    ticks: Tick,
+    errors: Vec<Fault>,
+    /// The last lines from `print`.
+    printed: Vec<String>,
+}
+
+pub fn run(options: &Options) -> Outcome {
+    let project = Project::at(&options.path)?;
+    let only = project.file.clone().filter(|path| path.ends_with(".lua"));
+    let files = only.map_or_else(|| project.files("tests", ".lua"), |file| vec![file]);
+    let of_file = |file: &String| run_file(&project, file, options.only.as_deref().unwrap_or(""));
+    let verdicts: Vec<Verdict> = on_all_cores(|| files.par_iter().flat_map(of_file).collect())?;
+    if verdicts.is_empty() {
+        return Err(Failure::Message(match &options.only {
+            Some(text) => format!("no test's name holds `{text}`"),
+            None => "there is no `test.case` in any .lua file of the game's `tests/` folder".into(),
+        }));
+    }
+    let failed = verdicts.iter().filter(|verdict| !verdict.errors.is_empty()).count();
+    let passed = verdicts.len() - failed;
+    if options.json {
+        let tests: Vec<_> = verdicts.iter().map(Verdict::to_json).collect();
+        print(json!({"passed": passed, "failed": failed, "tests": tests}))?;
+    } else {
+        verdicts.iter().try_for_each(Verdict::print)?;
+        print(format!("{passed} passed, {failed} failed"))?;
+    }
+    if failed == 0 { Ok(()) } else { Err(Failure::Faults(Vec::new())) }
+}
+
+fn field<'a>(table: &'a Value, name: &str) -> Option<&'a Value> {
+    table.as_map()?.get(name)
+}
+
+impl TestCase {
+    fn of(case: &Value) -> Self {
+        let text = |name| field(case, name)?.as_text().map(|text| text.to_string());
+        Self {
+            name: text("name").unwrap_or_default(),
+            scene: text("scene").unwrap_or_default(),
+            seed: field(case, "seed").and_then(Value::as_number).map(|seed| seed as u64),
+            phase: text("phase"),
+        }
+    }
+}
+
+/// The input for what `test.input` or `test.autopilot` holds.
+fn input_of(held: &Value, sim: &Sim) -> PlayerInput {
+    if field(held, "autopilot").is_some() {
+        return Autopilot::input(&sim.world(), 1);
+    }
+    let pressed = field(held, "input").and_then(Value::as_map).cloned().unwrap_or_default();
+    let axis = |name| pressed.get(name).and_then(Value::as_number).unwrap_or(0.0) as f32;
+    let stick = PlayerInput::default().moving(axis("move_x"), axis("move_y"));
+    let buttons = pressed.iter().filter(|(_, value)| **value == Value::Flag(true));
+    buttons.fold(stick, |input, (button, _)| input.holding(button))
+}
+
+fn errors_of(sim: &Sim) -> Vec<Fault> {
+    sim.faults().iter().filter(|fault| fault.is_error()).cloned().collect()
+}
+
+fn cases_of(project: &Project, file: &str) -> Result<Vec<TestCase>, Vec<Fault>> {
+    let mut sim = project.blank_game(None)?;
+    let cases = sim.scripts().load_module(file).iter().map(TestCase::of).collect();
+    Some(errors_of(&sim)).filter(|errors| !errors.is_empty()).map_or(Ok(cases), Err)
+}
+
+fn run_file(project: &Project, file: &str, only: &str) -> Vec<Verdict> {
+    let verdict =
+        |name: &str| Verdict { file: file.into(), name: name.into(), ..Verdict::default() };
+    let cases = match cases_of(project, file) {
+        Ok(cases) => cases,
+        Err(errors) => return vec![Verdict { errors, ..verdict("the file loads") }],
+    };
+    let chosen = cases.par_iter().enumerate().filter(|(_, case)| case.name.contains(only));
+    chosen
+        .map(|(index, case)| {
+            let mut verdict = verdict(&case.name);
+            verdict.errors = verdict.play(project, index, case).err().unwrap_or_default();
+            verdict
+        })
+        .collect()
+}
+
+impl Verdict {
+    fn play(&mut self, project: &Project, index: usize, case: &TestCase) -> Result<(), Vec<Fault>> {
+        let file = self.file.clone();
+        let refuse = |message: String| vec![Fault::in_file(&file, message)];
+        let folder = if project.source.list("scenes").is_empty() { "" } else { "scenes/" };
+        let scene = resolve(folder, &case.scene).map_err(refuse)?;
+        crate::assets::Files::new(project.source.clone())
+            .read_named("scene", &scene)
+            .map_err(refuse)?;
+        let start = Start { scene, seed: case.seed, phase: case.phase.clone(), ..Start::default() };
+        let mut sim =
+            Sim::start(project.source.clone(), &start).map_err(|stalled| stalled.faults)?;
+        let mut goes_on = sim.scripts().start_test(&file, index);
+        if !goes_on && !sim.faults().has_errors() {
+            return Err(refuse("the file declares other tests each time that it loads".into()));
+        }
+        while goes_on && !sim.faults().has_errors() {
+            let input = match sim.scripts().resume_test() {
+                Some(_) if self.ticks == MAX_TICKS => {
+                    return Err(refuse(format!("a test may run {MAX_TICKS} ticks")));
+                }
+                held => held.map(|held| input_of(&held, &sim)),
+            };
+            goes_on = input.is_some();
+            let events = input.map(|input| sim.step(&input.into()));
+            for event in events.unwrap_or_else(|| sim.take_events()) {
+                match event {
+                    Event::Printed(line) => self.printed.push(line),
+                    Event::SceneLoaded(next) => {
+                        return Err(refuse(format!("a test cannot follow the game into {next}")));
+                    }
+                    _ => {}
+                }
+            }
+            self.printed.drain(..self.printed.len().saturating_sub(MAX_PRINTED_LINES));
+            self.ticks = sim.tick();
+        }
+        Some(errors_of(&sim)).filter(|errors| !errors.is_empty()).map_or(Ok(()), Err)
+    }
+
+    fn print(&self) -> std::io::Result<()> {
+        let Self { file, name, ticks, errors, printed } = self;
+        if errors.is_empty() {
+            return print_text(format!("ok      {file}: {name}"));
+        }
+        print_text(format!("FAILED  {file}: {name}, after tick {ticks}"))?;
+        printed.iter().try_for_each(print_text)?;
+        errors.iter().try_for_each(|error| print_text(format!("{error}\n")))
+    }
+
+    fn to_json(&self) -> serde_json::Value {
+        json!({
+            "file": self.file,
+            "name": self.name,
+            "passed": self.errors.is_empty(),
+            "ticks": self.ticks,
+            "errors": faults_json(&self.errors, true),
+        })
+    }
+}

@@ -1,0 +1,47 @@
+//! Finding a game from a scene's path. The working directory never matters.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::disk::Folder;
+use super::exit::Failure;
+use crate::assets::FileSource;
+use crate::commands::cli::Play;
+use crate::diagnostics::Fault;
+use crate::sim::Start;
+
+/// Where a game's files are, and how it starts.
+#[derive(Clone)]
+pub struct Game {
+    pub source: Arc<dyn FileSource>,
+    /// The folder to watch, if the files are on disk.
+    pub folder: Option<PathBuf>,
+    pub start: Start,
+}
+
+impl Game {
+    /// A scene's game is the parent of its nearest `scenes/` ancestor, or else its own folder.
+    pub fn at(scene: &Path) -> Result<Self, Fault> {
+        let refuse = |why: String| Fault::in_file(&scene.display().to_string(), why);
+        let name = scene.file_name().ok_or_else(|| refuse("this is not a scene file".into()))?;
+        let folder =
+            scene.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."));
+        let folder = folder
+            .canonicalize()
+            .map_err(|error| refuse(format!("its folder cannot be opened: {error}")))?;
+        let scenes = folder.ancestors().find(|ancestor| ancestor.ends_with("scenes"));
+        let root = scenes.and_then(Path::parent).unwrap_or(&folder).to_owned();
+        let inside = folder.strip_prefix(&root).unwrap_or(&folder).join(name);
+        let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
+        let start = Start::scene(&parts.join("/"));
+        Ok(Self { source: Arc::new(Folder { root: root.clone() }), folder: Some(root), start })
+    }
+
+    pub fn from_flags(play: &Play) -> Result<Self, Failure> {
+        let game = Self::at(&play.scene)?;
+        Ok(Self {
+            start: Start { seed: play.seed, phase: play.phase.clone(), ..game.start },
+            ..game
+        })
+    }
+}

@@ -1,0 +1,12 @@
+//! All that touches the system: the disk, the clock, the terminal, sound, sockets and the window.
+
+pub mod audio;
+pub mod clock;
+pub mod disk;
+pub mod exit;
+pub mod game;
+pub mod recorder;
+pub mod sockets;
+pub mod terminal;
+pub mod watcher;
+pub mod window;

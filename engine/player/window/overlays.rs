@@ -1,0 +1,175 @@
+//! What the window shows over the game: faults, notices, the pause menu and the waiting screen.
+
+use eframe::egui::{
+    Align2, Area, Button, Color32, Context, Frame, Grid, Id, Label, Order, Rect, RichText,
+    ScrollArea, Stroke, TextWrapMode, Ui, vec2,
+};
+
+use crate::diagnostics::Fault;
+use crate::events::Event;
+use crate::platform::window::Bindings;
+
+const ERROR: Color32 = Color32::from_rgb(255, 112, 112);
+const WARNING: Color32 = Color32::from_rgb(255, 204, 92);
+const GOOD: Color32 = Color32::from_rgb(120, 230, 160);
+const TEXT: Color32 = Color32::from_rgb(222, 226, 238);
+const MUTED: Color32 = Color32::from_rgb(146, 154, 178);
+const PANEL: Color32 = Color32::from_rgba_premultiplied(12, 13, 22, 226);
+const GAP: f32 = 12.0;
+/// More would hide the game; the terminal has them all.
+const FAULTS_OVER_GAME: usize = 2;
+const LINES_PER_FAULT: usize = 9;
+const TOAST_SECONDS: f64 = 2.0;
+
+fn panel(edge: Color32) -> Frame {
+    Frame::new().fill(PANEL).stroke(Stroke::new(1.0, edge)).corner_radius(6).inner_margin(10)
+}
+
+/// Shows something at a corner or the middle of `area`.
+fn place(ctx: &Context, name: &str, area: Rect, corner: Align2, add: impl FnOnce(&mut Ui)) {
+    let inner = area.shrink(GAP);
+    let spot = Area::new(Id::unique(name)).pivot(corner).fixed_pos(corner.pos_in_rect(&inner));
+    spot.order(Order::Foreground).fade_in(false).show(ctx, |ui| {
+        ui.set_max_size(inner.size().max(vec2(GAP, GAP)));
+        add(ui);
+    });
+}
+
+fn fault_card(ui: &mut Ui, fault: &Fault) {
+    let color = if fault.is_error() { ERROR } else { WARNING };
+    panel(color.gamma_multiply(0.6)).show(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 1.0;
+        ui.add(Label::new(RichText::new(&fault.message).size(15.0).color(color)).wrap());
+        ui.add_space(4.0);
+        let report = fault.to_string();
+        let details = report.lines().skip_while(|line| !line.trim_start().starts_with("-->"));
+        for line in details.filter(|line| line.trim() != "|").take(LINES_PER_FAULT) {
+            let is_marker = line.trim_start().starts_with('|') && line.ends_with('^');
+            let is_source = line.trim_start().starts_with(|first: char| first.is_ascii_digit());
+            let shade = if is_marker {
+                color
+            } else if is_source {
+                TEXT
+            } else {
+                MUTED
+            };
+            ui.add(Label::new(RichText::new(line).monospace().color(shade)).truncate());
+        }
+    });
+}
+
+/// The faults that stand, errors first, at the foot of the running game.
+pub fn show_faults<'a>(ctx: &Context, area: Rect, faults: impl IntoIterator<Item = &'a Fault>) {
+    let mut faults: Vec<&Fault> = faults.into_iter().collect();
+    if faults.is_empty() {
+        return;
+    }
+    faults.sort_by_key(|fault| !fault.is_error());
+    place(ctx, "faults", area, Align2::LEFT_BOTTOM, |ui| {
+        faults.iter().take(FAULTS_OVER_GAME).for_each(|fault| fault_card(ui, fault));
+        if faults.len() > FAULTS_OVER_GAME {
+            let more = format!("and {} more, in the terminal", faults.len() - FAULTS_OVER_GAME);
+            ui.label(RichText::new(more).color(TEXT).background_color(PANEL));
+        }
+    });
+}
+
+/// In place of a game that cannot start.
+pub fn show_waiting<'a>(ui: &mut Ui, faults: impl IntoIterator<Item = &'a Fault>) {
+    Frame::new().inner_margin(32).show(ui, |ui| {
+        ui.label(RichText::new("Waiting for a good save").size(26.0).color(TEXT));
+        ui.label(
+            RichText::new("The game starts as soon as this is mended.").size(15.0).color(MUTED),
+        );
+        ui.add_space(GAP);
+        ScrollArea::vertical().show(ui, |ui| faults.into_iter().for_each(|it| fault_card(ui, it)));
+    });
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum PauseChoice {
+    Resume,
+    Restart,
+    Quit,
+}
+
+/// Dims the game and lists its keys. `buttons` are those to list.
+pub fn show_pause(
+    ui: &Ui,
+    area: Rect,
+    bindings: &Bindings,
+    buttons: &[&str],
+) -> Option<PauseChoice> {
+    ui.painter().rect_filled(area, 0, Color32::from_black_alpha(130));
+    let mut choice = None;
+    place(ui.ctx(), "pause", area, Align2::CENTER_CENTER, |ui| {
+        panel(MUTED.gamma_multiply(0.4)).inner_margin(22).show(ui, |ui| {
+            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
+            ui.label(RichText::new("Paused").size(28.0).color(TEXT));
+            ui.add_space(GAP);
+            Grid::new("keys").spacing([28.0, 3.0]).show(ui, |ui| {
+                for action in ["left", "right", "up", "down"].iter().chain(buttons) {
+                    ui.label(RichText::new(*action).size(14.0).color(MUTED));
+                    ui.label(
+                        RichText::new(bindings.keyboard(action).join(",  ")).size(14.0).color(TEXT),
+                    );
+                    ui.end_row();
+                }
+            });
+            ui.add_space(GAP);
+            ui.horizontal(|ui| {
+                ui.spacing_mut().button_padding = vec2(10.0, 5.0);
+                for (title, meaning) in [
+                    ("Resume (P)", PauseChoice::Resume),
+                    ("Restart (F5)", PauseChoice::Restart),
+                    ("Quit", PauseChoice::Quit),
+                ] {
+                    if ui.add(Button::new(RichText::new(title).size(14.0))).clicked() {
+                        choice = Some(meaning);
+                    }
+                }
+            });
+        });
+    });
+    choice
+}
+
+/// A brief notice, such as that a save took effect.
+#[derive(Default)]
+pub struct Toast {
+    text: String,
+    /// By egui's clock; `None` until it is first shown.
+    shown_at: Option<f64>,
+}
+
+impl Toast {
+    pub fn say(&mut self, text: String) {
+        *self = Self { text, shown_at: None };
+    }
+
+    pub fn observe(&mut self, events: &[Event]) {
+        let saved = events.iter().filter_map(|event| match event {
+            Event::Reloaded(path) => Some(path),
+            _ => None,
+        });
+        match saved.collect::<Vec<_>>()[..] {
+            [] => {}
+            [path] => self.say(format!("reloaded {path}")),
+            [path, ref more @ ..] => self.say(format!("reloaded {path} and {} more", more.len())),
+        }
+    }
+
+    pub fn show(&mut self, ctx: &Context, area: Rect) {
+        let now = ctx.input(|input| input.time);
+        let left = TOAST_SECONDS - (now - *self.shown_at.get_or_insert(now));
+        if !self.text.is_empty() && left > 0.0 {
+            place(ctx, "toast", area, Align2::RIGHT_BOTTOM, |ui| {
+                ui.set_opacity((left * 3.0).min(1.0) as f32);
+                panel(GOOD.gamma_multiply(0.5)).inner_margin(7).show(ui, |ui| {
+                    ui.add(Label::new(RichText::new(&self.text).size(14.0).color(GOOD)).extend());
+                });
+            });
+            ctx.request_repaint();
+        }
+    }
+}

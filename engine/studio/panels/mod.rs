@@ -1,0 +1,196 @@
+//! The studio's widgets. They hold only what is shown; the game is the timeline's.
+
+mod bar;
+mod console;
+mod fields;
+mod graph;
+mod inspector;
+mod jumps;
+mod stage;
+mod transport;
+
+use eframe::egui::{
+    Color32, Context, Frame as Backing, Key, Margin, Panel, Rect, Ui, ViewportCommand,
+};
+
+use super::film::Frame;
+use super::timeline::{Motion, Timeline, Wants};
+use crate::components::Tick;
+use crate::platform::window::Canvas;
+
+const BACKING: Color32 = Color32::from_rgb(20, 22, 32);
+const WELL: Color32 = Color32::from_rgb(11, 12, 19);
+const TEXT: Color32 = Color32::from_rgb(222, 226, 238);
+const MUTED: Color32 = Color32::from_rgb(146, 154, 178);
+const NEW: Color32 = Color32::from_rgb(96, 220, 255);
+const OLD: Color32 = Color32::from_rgb(255, 170, 70);
+const BAD: Color32 = Color32::from_rgb(255, 112, 112);
+const GOOD: Color32 = Color32::from_rgb(120, 230, 160);
+const SIDE_WIDTH: f32 = 290.0;
+const ROOMY_WIDTH: f32 = 1040.0;
+
+pub struct Studio {
+    pub is_open: bool,
+    pub has_autopilot: bool,
+    /// It shows a recording, so leaving a pause goes on with the recorded input.
+    is_viewer: bool,
+    speed: f64,
+    shows_times: bool,
+    is_dragging: bool,
+    was_typing: bool,
+    has_made_room: bool,
+    bar: bar::Bar,
+    console: console::Console,
+    inspector: inspector::Inspector,
+    jumps: jumps::Jumps,
+    stage: stage::Stage,
+}
+
+impl Default for Studio {
+    fn default() -> Self {
+        Self {
+            is_open: false,
+            has_autopilot: false,
+            is_viewer: false,
+            speed: 1.0,
+            shows_times: false,
+            is_dragging: false,
+            was_typing: false,
+            has_made_room: false,
+            bar: Default::default(),
+            console: Default::default(),
+            inspector: Default::default(),
+            jumps: Default::default(),
+            stage: Default::default(),
+        }
+    }
+}
+
+/// Such as `1:58.35`.
+fn clock(tick: Tick, tick_rate: u32) -> String {
+    let hundredths = u64::from(tick) * 100 / u64::from(tick_rate);
+    format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
+}
+
+/// Widens a window that was made for a tall game, as far as the monitor allows.
+fn make_room(ctx: &Context) {
+    let (size, window) = (ctx.content_rect().size(), ctx.input(|input| input.viewport().clone()));
+    let width = ROOMY_WIDTH.min(window.monitor_size.map_or(0.0, |monitor| monitor.x));
+    if size.x < width && window.fullscreen != Some(true) && window.maximized != Some(true) {
+        ctx.send_viewport_cmd(ViewportCommand::InnerSize([width, size.y].into()));
+    }
+}
+
+impl Studio {
+    /// Open, for a recording.
+    pub fn viewer() -> Self {
+        Self { is_open: true, is_viewer: true, ..Self::default() }
+    }
+
+    /// How fast the game's time passes.
+    pub fn speed(&self) -> f64 {
+        if self.is_open { self.speed } else { 1.0 }
+    }
+
+    /// While it is, keys are not the game's.
+    pub fn is_typing(&self) -> bool {
+        self.is_open && self.was_typing
+    }
+
+    /// Where the tick on screen was last drawn.
+    #[cfg(feature = "internals")]
+    pub fn screen(&self) -> Option<Rect> {
+        self.stage.screen
+    }
+
+    /// What the pause key does.
+    pub fn toggle_pause(&self, timeline: &mut Timeline) {
+        match timeline.motion() {
+            Motion::Paused if self.is_open || self.is_viewer => timeline.play(),
+            Motion::Paused => timeline.play_on(),
+            _ => timeline.pause(),
+        }
+    }
+
+    /// Takes the studio's keys and tells the timeline what is needed. Call it before the ticks.
+    pub fn prepare(&mut self, ctx: &Context, timeline: &mut Timeline) {
+        if ctx.input(|input| input.key_pressed(Key::F1)) {
+            self.is_open = !self.is_open;
+            timeline.pause();
+            if !self.is_open {
+                self.toggle_pause(timeline);
+            }
+        }
+        if self.is_open && !std::mem::replace(&mut self.has_made_room, true) {
+            make_room(ctx);
+        }
+        if self.is_open && !self.was_typing {
+            // Space, Enter and the arrows must not also work a widget that Tab has come to.
+            ctx.memory_mut(|memory| memory.stop_text_input());
+            transport::take_keys(ctx, timeline);
+        }
+        self.jumps.follow(timeline);
+        let wants = Wants {
+            is_open: true,
+            bodies: self.stage.needs_bodies(),
+            profile: self.shows_times,
+            sim: self.shows_times || self.inspector.needs_sim(),
+            all_call_sites: self.inspector.lacks_call_site() && timeline.motion() == Motion::Paused,
+            is_dragging: self.is_dragging,
+        };
+        timeline.wants = if self.is_open { wants } else { Wants::default() };
+    }
+
+    /// Shows the game, and the studio round it if that is open. Returns the game's area and frame.
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        timeline: &mut Timeline,
+        canvas: &Canvas,
+        between: f32,
+    ) -> (Rect, Option<Frame>) {
+        if self.is_open {
+            self.show_panels(ui, timeline);
+        }
+        let (area, frame) = (ui.available_rect_before_wrap(), timeline.frame(between));
+        if let Some(frame) = &frame {
+            let placement = canvas.show(ui.painter(), area, &frame.list);
+            if self.is_open {
+                let selected = &mut self.inspector.selected;
+                self.stage.show(ui, canvas, (area, placement), frame, timeline, selected);
+            }
+        }
+        stage::show_progress(ui, area, timeline);
+        self.was_typing = ui.ctx().text_edit_focused();
+        (area, frame)
+    }
+
+    fn show_panels(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
+        let backing = Backing::new().fill(BACKING).inner_margin(Margin::symmetric(10, 8));
+        ui.visuals_mut().widgets.noninteractive.fg_stroke.color = TEXT;
+        Panel::bottom("timeline").frame(backing).show(ui, |ui| {
+            ui.horizontal_wrapped(|ui| self.show_transport(ui, timeline));
+            self.is_dragging = self.bar.show(ui, timeline);
+            ui.horizontal_wrapped(|ui| self.show_switches(ui, timeline));
+        });
+        let widest = (ui.available_width() / 2.0).max(1.0);
+        let side = Panel::right("side").frame(backing).default_size(SIDE_WIDTH.min(widest));
+        side.max_size(widest).show(ui, |ui| {
+            let part = Backing::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
+            let height = ui.available_height();
+            let console = Panel::bottom("console").frame(part).resizable(true);
+            console.default_size(height / 4.0).max_size(height * 0.6).show(ui, |ui| {
+                self.console.show(ui, timeline, self.inspector.selected);
+            });
+            if self.shows_times {
+                Panel::bottom("times").frame(part).show(ui, |ui| graph::show(ui, timeline));
+            }
+            self.inspector.show(ui, timeline);
+        });
+    }
+
+    /// Whether another frame is due soon though the game is paused.
+    pub fn is_busy(&self) -> bool {
+        self.jumps.is_busy() || self.is_dragging
+    }
+}
