@@ -52,7 +52,7 @@ impl Simulation {
 
     /// The id of the living entity with this name.
     pub fn find(&self, name: &str) -> Option<u64> {
-        self.0.world().names.find(name).next()
+        self.0.world().names().find(name).next()
     }
 
     /// Where an entity is, if it is alive.

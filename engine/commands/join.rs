@@ -91,7 +91,7 @@ impl<'a> Visit<'a> {
         let (seat, mut failure) = (self.dial.client.reader.seat, None);
         let turn = self.dial.update(elapsed, |world, own_tick| {
             let pilot = self.pilot.get_or_insert_with(|| {
-                (self.casting)(&world.scene).map_err(|why| failure = Some(why)).unwrap_or_default()
+                (self.casting)(world.scene()).map_err(|why| failure = Some(why)).unwrap_or_default()
             });
             match pilot {
                 _ if own_tick > self.ticks => PlayerInput::default(),
@@ -111,7 +111,7 @@ impl<'a> Visit<'a> {
                 .get_or_insert(view.clock.tick.saturating_sub(client.ticks_played - self.ticks));
         }
         // Stay until the server has shown what came of the last input.
-        let seen = client.reader.world().map(|world| world.clock.tick);
+        let seen = client.reader.world().map(|world| world.clock().tick);
         if exit::interrupted() || self.last_tick.is_some_and(|last| seen >= Some(last)) {
             return Err(Ok(None));
         }

@@ -201,7 +201,7 @@ impl Host {
     }
 
     fn tick(&mut self) -> Vec<Event> {
-        let Some(rate) = self.session.sim().map(|sim| sim.world().clock.rate) else {
+        let Some(rate) = self.session.sim().map(|sim| sim.world().clock().rate) else {
             return Vec::new();
         };
         let turns = LISTENING_RATE.div_ceil(rate);

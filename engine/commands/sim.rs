@@ -105,7 +105,7 @@ fn watch(game: Game, options: &Options) -> Outcome {
     let pilot = options.begin(session.sim_mut().ok_or(Failure::Interrupted)?)?;
     options.record.as_deref().map_or(Ok(()), |path| session.record(path))?;
     while let Some(sim) = session.sim().filter(|sim| options.goes_on(sim)) {
-        pacer.wait(sim.world().clock.rate);
+        pacer.wait(sim.world().clock().rate);
         let controls = Controls::Shared(pilot.input(&sim.world(), 1));
         say_events(&session.step(controls));
         session.sim().map_or(Ok(()), |sim| options.after_tick(sim))?;
@@ -135,7 +135,7 @@ impl Options {
 
     fn begin(&self, sim: &mut Sim) -> Result<Pilot, Failure> {
         sim.set_stopwatch(self.profile.then_some(stopwatch));
-        Pilot::from_flags(&self.play, &sim.world().scene)
+        Pilot::from_flags(&self.play, sim.world().scene())
     }
 
     fn goes_on(&self, sim: &Sim) -> bool {

@@ -54,18 +54,18 @@ impl Artist {
     /// Takes in a tick that has just run. A world that has gone back in time starts afresh.
     pub fn observe(&mut self, world: &World, events: &[Event]) {
         let moved_on = events.iter().any(|event| matches!(event, Event::SceneLoaded(_)));
-        if moved_on || world.clock.tick < self.last_tick {
+        if moved_on || world.clock().tick < self.last_tick {
             (self.bursts, self.memory) = Default::default();
         }
-        self.last_tick = world.clock.tick;
+        self.last_tick = world.clock().tick;
         self.bursts.observe(world, events);
         self.memory.observe(world);
     }
 
     /// Fills `list`, reusing its memory. `between` runs from 0, where the last tick began, to 1.
     pub fn draw(&mut self, world: &World, between: f32, list: &mut DrawList) {
-        let now = Instant { tick: world.clock.tick, between, rate: world.clock.rate as f32 };
-        let (camera, whole) = (world.camera(), world.scene.bounds().size());
+        let now = Instant { tick: world.clock().tick, between, rate: world.clock().rate as f32 };
+        let (camera, whole) = (world.camera(), world.scene().bounds().size());
         // The camera has no previous place until it has had a tick.
         let moved = if now.tick == 0 { 1.0 } else { between };
         list.clear();
@@ -73,17 +73,17 @@ impl Artist {
         // Far from the origin, the view's own size is rounded.
         list.size = Vec2::new(camera.width.unwrap_or(whole.x), camera.height.unwrap_or(whole.y));
         list.corner = camera.previous.lerp(world.view().min, moved) + self.bursts.shake(now);
-        list.background = world.scene.settings.background;
+        list.background = world.scene().settings.background;
         list.background.0[3] = u8::MAX;
 
-        backdrop::draw(&world.scene, now, list);
-        if let Some(map) = &world.scene.map {
+        backdrop::draw(world.scene(), now, list);
+        if let Some(map) = &world.scene().map {
             self.tiles.draw(map, now, list);
         }
         self.entities.begin(self.keeps_ids);
         self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.memory, list);
         self.entities.draw(world, now, &self.memory, list);
-        self.bursts.draw(&world.scene, now, list);
+        self.bursts.draw(world.scene(), now, list);
         hud::draw(world, now, &mut self.font, list);
         list.finish();
     }

@@ -99,7 +99,7 @@ impl Entities {
 
     /// Draws what is not a missile, and puts all that `add` has taken into the list.
     pub fn draw(&mut self, world: &World, now: Instant, memory: &Memory, list: &mut DrawList) {
-        let mut query = world.kept(|| {
+        let mut query = world.query(|| {
             <(
                 &Identity,
                 &TransformComponent,
@@ -111,7 +111,7 @@ impl Entities {
             )>::query()
             .filter(!component::<Flight>())
         });
-        for chunk in query.iter_chunks(&world.ecs) {
+        for chunk in query.iter_chunks(world.ecs()) {
             let layout = chunk.archetype().layout().clone();
             for (identity, transform, sprite, hitbox, health, team, player) in chunk {
                 let role =
@@ -147,7 +147,7 @@ impl Entities {
             Some(_) => now.tick,
             None => sprite.changed_on.unwrap_or(0).max(identity.born),
         };
-        let mut look = Look::of(&world.scene, subject.sprite, hitbox, role, now.since(began_on))?;
+        let mut look = Look::of(world.scene(), subject.sprite, hitbox, role, now.since(began_on))?;
         if let Some(health) = subject.health.filter(|_| sprite.flash) {
             show_harm(health, now, &mut look.style);
         }

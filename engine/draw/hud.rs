@@ -14,7 +14,7 @@ const LINE: f32 = 1.2;
 const FADE_SECONDS: f32 = 0.3;
 
 pub fn draw(world: &World, now: Instant, font: &mut Font, list: &mut DrawList) {
-    for item in world.show.hud.items.values().filter(|item| item.is_shown_on(now.tick)) {
+    for item in world.hud().items.values().filter(|item| item.is_shown_on(now.tick)) {
         let options = &item.options;
         let origin = match options.anchor {
             Anchor::World => -list.corner,

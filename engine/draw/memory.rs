@@ -39,8 +39,8 @@ impl Memory {
     }
 
     pub fn observe(&mut self, world: &World) {
-        let (tick, gravity) = (world.clock.tick, world.scene.settings.gravity);
-        let mut query = world.kept(|| {
+        let (tick, gravity) = (world.clock().tick, world.scene().settings.gravity);
+        let mut query = world.query(|| {
             <(
                 &Identity,
                 &Arc<SpriteComponent>,
@@ -50,7 +50,7 @@ impl Memory {
             )>::query()
             .filter(!component::<Flight>())
         });
-        query.for_each(&world.ecs, |(identity, sprite, velocity, transform, physics)| {
+        query.for_each(world.ecs(), |(identity, sprite, velocity, transform, physics)| {
             let turns = matches!(sprite.facing, Facing::Travel | Facing::Sideways);
             if sprite.animation.is_none() && !turns {
                 return;

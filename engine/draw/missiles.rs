@@ -114,7 +114,7 @@ impl Missiles {
         self.all.clear();
         self.stamps.clear();
         self.stamps.resize(CACHED_LOOKS, Stamp::default());
-        let mut query = world.kept(
+        let mut query = world.query(
             <(
                 &Identity,
                 &TransformComponent,
@@ -126,7 +126,7 @@ impl Missiles {
                 Option<&LaserComponent>,
             )>::query,
         );
-        for chunk in query.iter_chunks(&world.ecs) {
+        for chunk in query.iter_chunks(world.ecs()) {
             let (identities, transforms, flights, missiles, sprites, hitboxes, healths, lasers) =
                 chunk.into_components();
             let rows = Rows {
@@ -225,12 +225,12 @@ fn make_stamp(rows: &Rows, row: usize, world: &World, now: Instant, list: &mut D
     let hitbox = hitbox.map(|hitbox| if reach > SMALL_REACH { hitbox } else { &circle });
     // A sprite that was changed is one missile's own, so no other shares this stamp.
     let seconds = sprite.and_then(|it| it.changed_on).map_or(now.seconds(), |tick| now.since(tick));
-    let Some(look) = Look::of(&world.scene, sprite, hitbox, role, seconds) else {
+    let Some(look) = Look::of(world.scene(), sprite, hitbox, role, seconds) else {
         return Stamp::default();
     };
     // A looping animation can keep in step with the clock, but any other starts at each birth.
     let plays_once = sprite.and_then(|sprite| {
-        let sheet = world.scene.settings.sheets.get(sprite.sheet.as_ref()?)?;
+        let sheet = world.scene().settings.sheets.get(sprite.sheet.as_ref()?)?;
         Some(!sheet.animations.get(sprite.animation.as_ref()?)?.looping)
     });
     let way = match look.facing {

@@ -52,10 +52,10 @@ pub struct Bursts {
 
 impl Bursts {
     pub fn observe(&mut self, world: &World, events: &[Event]) {
-        let tick = world.clock.tick;
+        let tick = world.clock().tick;
         self.live.retain(|burst| tick < burst.gone_on);
         self.shakes
-            .retain(|shake| tick.saturating_sub(shake.born) <= world.clock.ticks(shake.seconds));
+            .retain(|shake| tick.saturating_sub(shake.born) <= world.clock().ticks(shake.seconds));
         let cues = events.iter().filter_map(|event| match event {
             Event::Cue(cue) => Some(cue),
             _ => None,
@@ -65,7 +65,7 @@ impl Bursts {
                 Cue::Shake { strength, seconds } => (*strength, *seconds),
                 Cue::Effect { name, .. } => {
                     self.start(world, cue, number);
-                    let effect = world.scene.effect(name);
+                    let effect = world.scene().effect(name);
                     (effect.map_or(0.0, |effect| effect.shake), Cue::SHAKE_SECONDS)
                 }
                 Cue::Sound { .. } => continue,
@@ -83,7 +83,7 @@ impl Bursts {
     }
 
     fn lay_trails(&mut self, world: &World) {
-        let mut query = world.kept(<(
+        let mut query = world.query(<(
             &Identity,
             &Arc<EffectsComponent>,
             &TransformComponent,
@@ -91,7 +91,7 @@ impl Bursts {
         )>::query);
         let view = world.view().grown(Vec2::splat(64.0));
         let trails =
-            query.iter(&world.ecs).filter_map(|(identity, effects, transform, missile)| {
+            query.iter(world.ecs()).filter_map(|(identity, effects, transform, missile)| {
                 let (name, position) = (effects.trail.as_ref()?, transform.previous);
                 (position.clamp(view.min, view.max) == position).then_some(())?;
                 let ahead =
@@ -109,11 +109,11 @@ impl Bursts {
 
     fn start(&mut self, world: &World, cue: &Cue, number: u64) {
         if let Cue::Effect { name, position, angle, scale, tint } = cue.clone()
-            && let Some(effect) = world.scene.effect(&name)
+            && let Some(effect) = world.scene().effect(&name)
             && let count @ 1.. = effect.particles.iter().map(|each| each.count).sum::<u32>()
         {
-            let born = world.clock.tick;
-            let gone_on = world.clock.after(effect.seconds()).saturating_add(1);
+            let born = world.clock().tick;
+            let gone_on = world.clock().after(effect.seconds()).saturating_add(1);
             let (seed, count) = (u64::from(born) << 32 ^ number, count.min(MAX_PARTICLES));
             let burst = Burst { name, position, angle, scale, tint, born, gone_on, seed, count };
             self.live.push_back(burst);

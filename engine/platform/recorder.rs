@@ -86,7 +86,7 @@ impl Recorder {
     pub fn record(&mut self, input: &TickInput, reads: &[Save], sim: &mut Sim) -> Outcome {
         self.record_stops(&sim.scripts().take_stops())?;
         let world = sim.world();
-        self.record_checked(input, reads, Check::due(&world), world.clock.rate)
+        self.record_checked(input, reads, Check::due(&world), world.clock().rate)
     }
 
     /// Adds the stops of the tick that is about to be recorded, and of the edits before it.

@@ -99,7 +99,8 @@ impl eframe::App for App<'_, '_> {
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
         self.last_frame = Instant::now();
         self.read_input(ctx);
-        let keyboard = |world: &World| self.controller.take_input(self.keys.bindings(&world.scene));
+        let keyboard =
+            |world: &World| self.controller.take_input(self.keys.bindings(world.scene()));
         let turn = self.visit.update(keyboard);
         if let Some(world) = self.visit.dial.client.view().filter(|_| turn.is_new_tick) {
             self.artist.observe(world, &turn.events);

@@ -57,7 +57,7 @@ impl Pilot {
         match self {
             Self::Nobody => PlayerInput::default(),
             Self::Auto => Autopilot::input(world, seat),
-            Self::File(input) => input.at(world.clock.tick.saturating_add(1)),
+            Self::File(input) => input.at(world.clock().tick.saturating_add(1)),
         }
     }
 }

@@ -42,7 +42,7 @@ pub enum Check {
 impl Check {
     /// The check that is due for a world after its tick, if one is.
     pub fn due(world: &World) -> Option<Self> {
-        let (tick, rate) = (world.clock.tick, world.clock.rate);
+        let (tick, rate) = (world.clock().tick, world.clock().rate);
         let period = 1 + (world.population() / ENTITIES_PER_CHECK) as Tick;
         if tick.is_multiple_of(rate) {
             return Some(Self::Hash(world.hash()));

@@ -42,7 +42,7 @@ pub fn route_to(source: Arc<dyn FileSource>, start: &Start, script: &str, phase:
         let start = Start { phase: Some(route.clone()), ..start.clone() };
         let Ok(mut sim) = Sim::start(source.clone(), &start) else { return false };
         sim.apply_edits(&[Edit::Invulnerable(true)]);
-        let ticks = ARRIVAL_SECONDS * sim.world().clock.rate;
+        let ticks = ARRIVAL_SECONDS * sim.world().clock().rate;
         (0..ticks).any(|_| {
             sim.step(&TickInput::default()).iter().any(|event| {
                 matches!(event, Event::PhaseStarted { entity, name }

@@ -58,7 +58,7 @@ impl Runner {
 
     /// Runs the history's next tick. Call `settle` next; until then the hash is the tick's own.
     pub fn step(&mut self, history: &Recording) -> Vec<Event> {
-        self.is_traced_throughout &= self.sim.world().call_sites.enabled;
+        self.is_traced_throughout &= self.sim.world().call_sites().enabled;
         let stops = history.stops(self.tick() + 1);
         self.sim.scripts().expect_stops(stops);
         let events =
@@ -75,7 +75,7 @@ impl Runner {
         self.artist.observe(&self.sim.world(), &events);
         if events.iter().any(|event| matches!(event, Event::SceneLoaded(_))) {
             let (scene, params) =
-                (self.sim.world().scene.path.clone(), self.sim.scene_params().clone());
+                (self.sim.world().scene().path.clone(), self.sim.scene_params().clone());
             self.scene_start = Arc::new(Start { scene, params, ..Start::clone(&self.scene_start) });
         }
         events
@@ -118,7 +118,7 @@ fn bodies(world: &World, between: f32, list: &DrawList) -> Arc<[Body]> {
         Option<&'a MissileComponent>,
     );
     let (mut bodies, middle) = (Vec::new(), list.corner + list.size / 2.0);
-    Parts::query().for_each(&world.ecs, |(transform, velocity, hitbox, missile)| {
+    Parts::query().for_each(world.ecs(), |(transform, velocity, hitbox, missile)| {
         let position = transform.previous.lerp(transform.position(), between);
         let beyond = (position - middle).abs() - list.size / 2.0;
         if beyond.max_element() <= hitbox.map_or(0.0, HitboxComponent::reach) {

@@ -22,7 +22,7 @@ fn tick_millis(monsters: u32, gap: u32, with_giant: bool) -> f64 {
     );
     let mut sim = start_scene(&scene, &[("scripts/stage.lua", &stage)]);
     let times = time_ticks(&mut sim, 100);
-    assert_eq!(sim.world().totals.hits, u64::from(monsters) * 100);
+    assert_eq!(sim.world().totals().hits, u64::from(monsters) * 100);
     quantile(&times, 0.5)
 }
 

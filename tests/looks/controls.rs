@@ -70,7 +70,7 @@ fn a_pad_has_buttons_and_a_stick_with_a_dead_zone() {
 #[test]
 fn the_manuals_scene_and_player_rebind_keys() {
     let [scene, own] = blocks(PAGE, "ron")[..] else { panic!("two examples") };
-    let (scene, folder) = (Game::new(scene, &[]).sim.world().scene.clone(), Folder::with(&[]));
+    let (scene, folder) = (Game::new(scene, &[]).sim.world().scene().clone(), Folder::with(&[]));
     let bindings = PlayerKeys::new(Some(folder.path("keys.ron"))).bindings(&scene).clone();
     assert_eq!(
         pressing(&["Space", "Up", "E", "X"], &bindings),

@@ -13,7 +13,7 @@ fn running(body: &str) -> Watched {
 }
 
 fn keys(game: &Watched) -> Vec<String> {
-    game.game.sim.world().show.hud.items.keys().map(|key| key.to_string()).collect()
+    game.game.sim.world().hud().items.keys().map(|key| key.to_string()).collect()
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn a_save_doubles_nothing_and_keeps_what_would_not_come_back() {
     };
     let mut game = Watched::scripted("", &script(1));
     assert_eq!(keys(game.run(5).save("a.lua", script(2)).run(1)), ["init", "run2", "update2"]);
-    assert_eq!(game.game.sim.world().show.hud.items["init"].options.x, 7.0);
+    assert_eq!(game.game.sim.world().hud().items["init"].options.x, 7.0);
 }
 
 #[test]

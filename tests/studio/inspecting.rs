@@ -140,7 +140,7 @@ fn lines_are_noted_only_with_the_studio_open_and_found_for_older_bullets_when_as
     timeline.play_for(30);
     let line = |timeline: &Timeline| {
         let world = timeline.sim().unwrap().world();
-        world.call_sites.place(world.get::<Identity>(3).unwrap().call_site).cloned()
+        world.call_sites().place(world.get::<Identity>(3).unwrap().call_site).cloned()
     };
     assert_eq!(line(&timeline), None);
     timeline.pause();

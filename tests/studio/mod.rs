@@ -140,7 +140,7 @@ impl Driven for Timeline {
         self.play_on();
         self.until(|timeline| timeline.progress().is_none());
         let play = |_| {
-            self.tick(|world| keys(world.clock.tick + 1)).unwrap();
+            self.tick(|world| keys(world.clock().tick + 1)).unwrap();
             self.sim().unwrap().world().hash()
         };
         (0..ticks).map(play).collect()

@@ -38,7 +38,7 @@ fn a_bulletml_pattern_rewinds_and_its_recording_verifies() {
     let file = folder.path().join("a.rec");
     let mut timeline = Timeline::new(game, Watching::default(), Some(file.clone()));
     let unbroken = timeline.play_for(300);
-    assert_eq!(timeline.sim().unwrap().world().totals.fired, 100);
+    assert_eq!(timeline.sim().unwrap().world().totals().fired, 100);
     timeline.seek(130);
     assert_eq!(timeline.play_for(170), unbroken[130..]);
     timeline.finish().unwrap();

@@ -102,28 +102,28 @@ impl Tally {
         sim.take_events().iter().for_each(|event| place.follow(event, 0));
         // Ids rise, so the first id after each tick tells when any entity was born.
         let (mut next_ids, mut player_seen_on) = (vec![sim.world().next_id()], 0);
-        let rate = sim.world().clock.rate;
+        let rate = sim.world().clock().rate;
         while sim.tick() < seconds.saturating_mul(rate) && !crate::platform::exit::interrupted() {
             let (input, fired) =
-                (Autopilot::input(&sim.world(), 1).into(), sim.world().totals.fired);
+                (Autopilot::input(&sim.world(), 1).into(), sim.world().totals().fired);
             let events = sim.step(&TickInput { edits: std::mem::take(&mut edits), ..input });
             let world = sim.world();
             next_ids.push(world.next_id());
             let phase = tally.phase(&place);
-            phase.seconds += 1.0 / f64::from(world.clock.rate);
-            phase.fired += world.totals.fired - fired;
+            phase.seconds += 1.0 / f64::from(world.clock().rate);
+            phase.fired += world.totals().fired - fired;
             phase.peak_missiles = phase.peak_missiles.max(world.missile_count());
             for event in &events {
                 tally.count(event, &place, &world, &next_ids);
-                place.follow(event, world.clock.tick);
+                place.follow(event, world.clock().tick);
             }
             place.boss.take_if(|(boss, ..)| !world.is_alive(*boss));
             if has_a_player(&world) {
-                player_seen_on = world.clock.tick;
+                player_seen_on = world.clock().tick;
             }
             (tally.outcome, tally.score) = (world.game().outcome, world.game().score);
             let is_deserted = player_seen_on > 0
-                && world.clock.tick - player_seen_on > SECONDS_WITHOUT_A_PLAYER * rate;
+                && world.clock().tick - player_seen_on > SECONDS_WITHOUT_A_PLAYER * rate;
             if tally.outcome != Outcome::Playing || is_deserted {
                 break;
             }
@@ -142,7 +142,8 @@ impl Tally {
     }
 
     fn count(&mut self, event: &Event, place: &Place, world: &World, next_ids: &[EntityId]) {
-        let since = |tick: Tick| f64::from(world.clock.tick - tick) / f64::from(world.clock.rate);
+        let since =
+            |tick: Tick| f64::from(world.clock().tick - tick) / f64::from(world.clock().rate);
         match (event, &place.boss) {
             (Event::PlayerHit { position, .. }, _) => {
                 self.phase(place).hits += 1;
@@ -170,13 +171,13 @@ impl Tally {
 
 fn has_a_player(world: &World) -> bool {
     use legion::IntoQuery;
-    <&PlayerComponent>::query().iter(&world.ecs).next().is_some()
+    <&PlayerComponent>::query().iter(world.ecs()).next().is_some()
 }
 
 /// The corner and size of what the heat map shows.
 fn area_of(world: &World) -> (Vec2, Vec2) {
     match world.camera().follow {
-        Some(_) => (world.scene.origin, world.scene.bounds().size()),
+        Some(_) => (world.scene().origin, world.scene().bounds().size()),
         None => (world.view().min, world.view().size()),
     }
 }

@@ -67,7 +67,7 @@ fn is_boss(sim: &Sim, entity: EntityId) -> bool {
 
 /// Plays a last phase with a shielded player who does not shoot. `None` if its end is not reached.
 fn outlives(mut sim: Sim, script: &str, phase: &str, seconds: Option<u32>) -> Option<bool> {
-    let rate = sim.world().clock.rate;
+    let rate = sim.world().clock().rate;
     let last_tick = seconds.map_or(MAX_TICKS, |seconds| seconds.saturating_mul(rate));
     let (mut edits, mut events) = (vec![Edit::Invulnerable(true)], sim.take_events());
     let (mut boss, mut ended_on, mut entity_ticks) = (None, None::<Tick>, 0);
@@ -97,11 +97,13 @@ fn outlives(mut sim: Sim, script: &str, phase: &str, seconds: Option<u32>) -> Op
         }
         entity_ticks += world.population();
         let is_spent =
-            world.clock.tick >= last_tick || seconds.is_none() && entity_ticks > ENTITY_TICKS;
+            world.clock().tick >= last_tick || seconds.is_none() && entity_ticks > ENTITY_TICKS;
         let is_absent =
-            boss.is_none() && world.clock.tick >= seconds.unwrap_or(SECONDS).saturating_mul(rate);
+            boss.is_none() && world.clock().tick >= seconds.unwrap_or(SECONDS).saturating_mul(rate);
         match ended_on {
-            Some(tick) if world.clock.tick >= tick + SECONDS_TO_LEAVE * rate => return Some(true),
+            Some(tick) if world.clock().tick >= tick + SECONDS_TO_LEAVE * rate => {
+                return Some(true);
+            }
             None if is_spent || is_over || is_absent => return None,
             _ => {}
         }

@@ -104,7 +104,7 @@ fn play(started: Result<Sim, Box<Stalled>>, start: Start, seconds: Option<u32>) 
     // From the start the player can die, which tries that code. In a phase it must last.
     let mut edits = Vec::from_iter(run.start.phase.is_some().then_some(Edit::Invulnerable(true)));
     let mut events = sim.take_events();
-    let rate = sim.world().clock.rate;
+    let rate = sim.world().clock().rate;
     let wanted = run.start.phase.clone().unwrap_or_default();
     let is_opening = wanted.is_empty() && !run.declared.0.is_empty();
     let most = seconds.unwrap_or(if is_opening { OPENING_SECONDS } else { SECONDS });
@@ -139,18 +139,18 @@ fn play(started: Result<Sim, Box<Stalled>>, start: Start, seconds: Option<u32>) 
             }
         }
         let world = sim.world();
-        if world.clock.tick.is_multiple_of(15) {
+        if world.clock().tick.is_multiple_of(15) {
             let mut identities = <&Identity>::query();
-            let prefabs: BTreeSet<u32> = identities.iter(&world.ecs).map(|it| it.prefab).collect();
-            let made = prefabs.into_iter().filter_map(|prefab| world.prefabs.get(prefab));
+            let prefabs: BTreeSet<u32> = identities.iter(world.ecs()).map(|it| it.prefab).collect();
+            let made = prefabs.into_iter().filter_map(|prefab| world.prefabs().get(prefab));
             run.made.extend(made.map(|prefab| prefab.name.to_string()));
         }
         if is_ending || world.game().outcome != Outcome::Playing {
-            last_tick = last_tick.min(world.clock.tick + SECONDS_AFTER_THE_END * rate);
+            last_tick = last_tick.min(world.clock().tick + SECONDS_AFTER_THE_END * rate);
         }
         entity_ticks += world.population();
-        let is_spent = entity_ticks > ENTITY_TICKS || world.clock.tick >= MAX_TICKS;
-        if is_covered || world.clock.tick >= last_tick || seconds.is_none() && is_spent {
+        let is_spent = entity_ticks > ENTITY_TICKS || world.clock().tick >= MAX_TICKS;
+        if is_covered || world.clock().tick >= last_tick || seconds.is_none() && is_spent {
             break;
         }
         let input = Autopilot::input(&world, 1).into();

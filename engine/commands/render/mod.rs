@@ -75,7 +75,7 @@ pub fn run(options: &Options) -> Outcome {
     let is_gif = options.check()?;
     let game = Game::from_flags(&options.play)?;
     let sim = Sim::start(game.source, &game.start).map_err(|it| Failure::Faults(it.faults))?;
-    let pilot = Pilot::from_flags(&options.play, &sim.world().scene)?;
+    let pilot = Pilot::from_flags(&options.play, sim.world().scene())?;
     let size = sim.world().view().size();
     let usual = size.x.min(if is_gif { GIF_WIDTH } else { PNG_WIDTH }).round().max(1.0);
     let width = options.width.unwrap_or(usual as u32);
@@ -168,7 +168,7 @@ impl Shoot<'_> {
             Film::Gif { gif, frames } => loop {
                 let fps = f64::from(self.options.fps.unwrap_or(GIF_FPS));
                 let hundredths = |frame: u32| (f64::from(frame) * 100.0 / fps).round();
-                let due = hundredths(*frames) * f64::from(self.sim.world().clock.rate) / 100.0;
+                let due = hundredths(*frames) * f64::from(self.sim.world().clock().rate) / 100.0;
                 let late = f64::from(self.sim.tick() - self.options.from.unwrap_or(0)) - due;
                 if late < 0.0 {
                     break;

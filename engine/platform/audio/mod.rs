@@ -59,7 +59,7 @@ impl Audio {
 
     /// Takes in a tick that has just run. A sound starts once, however often the tick asks for it.
     pub fn observe(&mut self, world: &World, events: &[Event]) {
-        let (scene, view) = (&world.scene, world.view());
+        let (scene, view) = (world.scene(), world.view());
         let mut started = Vec::new();
         for event in events {
             let (found, volume, pitch, side) = match event {
@@ -94,7 +94,7 @@ impl Audio {
     fn play(&mut self, world: &World, name: &Text, sound: &Sound, manner: [f32; 3]) -> Option<()> {
         let [volume, pitch, side] =
             Some(manner).filter(|all| all.iter().all(|it| it.is_finite()))?;
-        let file = world.scene.media.sounds.get(&sound.file)?.clone();
+        let file = world.scene().media.sounds.get(&sound.file)?.clone();
         let variation = 1.0 + sound.vary * (2.0 * self.pitches.random::<f32>() - 1.0);
         lock(&self.requests).play(Effect {
             name: name.clone(),
@@ -109,8 +109,8 @@ impl Audio {
 
     /// Music goes on through reloads and from scene to scene, unless its file has changed.
     fn follow_music(&mut self, world: &World) {
-        let sound = world.music().and_then(|name| world.scene.settings.sounds.get(name));
-        let file = sound.and_then(|sound| world.scene.media.sounds.get(&sound.file));
+        let sound = world.music().and_then(|name| world.scene().settings.sounds.get(name));
+        let file = sound.and_then(|sound| world.scene().media.sounds.get(&sound.file));
         let goes_on = (self.music_file.as_ref().zip(file))
             .is_some_and(|(old, new)| Arc::ptr_eq(old, new) || old == new);
         self.music_file = file.cloned();

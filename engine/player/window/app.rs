@@ -202,7 +202,7 @@ impl<'a> App<'a> {
         let events = self.timeline.tick(|world| {
             Controls::Shared(match &self.pilot {
                 _ if self.studio.has_autopilot => Pilot::Auto.input(world, 1),
-                Pilot::Nobody => self.controller.take_input(self.keys.bindings(&world.scene)),
+                Pilot::Nobody => self.controller.take_input(self.keys.bindings(world.scene())),
                 pilot => pilot.input(world, 1),
             })
         });

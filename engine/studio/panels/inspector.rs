@@ -63,7 +63,7 @@ impl Sheet {
     fn of(sim: &mut Sim, id: EntityId) -> Self {
         let (script, world) = (sim.script_view(id), sim.world());
         let details = world.get::<Identity>(id).map(|identity| {
-            let site = world.call_sites.place(identity.call_site).map(|(file, line)| {
+            let site = world.call_sites().place(identity.call_site).map(|(file, line)| {
                 let content = sim.files().known().get(&**file).and_then(|it| it.clone().ok());
                 let source = String::from_utf8_lossy(content.as_deref().unwrap_or_default());
                 CallSite { file: file.to_string(), line: *line, text: call_at(&source, *line) }
@@ -128,7 +128,7 @@ impl Inspector {
 /// All but missiles, since an emitter or a trigger has no picture to click.
 fn show_list(ui: &mut Ui, world: &World, selected: &mut Option<EntityId>) {
     let mut query = <&Identity>::query().filter(!component::<Flight>());
-    let mut ids: Vec<EntityId> = query.iter(&world.ecs).map(|identity| identity.id).collect();
+    let mut ids: Vec<EntityId> = query.iter(world.ecs()).map(|identity| identity.id).collect();
     ids.sort_unstable();
     ScrollArea::vertical().id_salt("entities").max_height(140.0).show(ui, |ui| {
         for id in ids.iter().take(MAX_LISTED) {

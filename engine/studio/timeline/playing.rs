@@ -90,7 +90,7 @@ impl Timeline {
         } else {
             vec![]
         };
-        let needs_shield_changed = sim.world().players_shielded != self.is_invulnerable;
+        let needs_shield_changed = sim.world().players_shielded() != self.is_invulnerable;
         if cursor < self.end() {
             self.with_tape(|tape, _| tape.fall_behind());
             self.take.change_after(cursor, |history| history.cut(cursor));
@@ -215,7 +215,7 @@ impl Timeline {
         } else if self.take.history().stops(tick) == Stops::Undecided {
             self.take.history_mut().add_stops(tick, stops);
         }
-        self.scene = runner.sim.world().scene.clone();
+        self.scene = runner.sim.world().scene().clone();
         let is_stored = tick == self.cursor && runner.is_due_to_store(1);
         let frame = is_stored.then(|| runner.frame_to_store(self.wants.bodies));
         let film = &mut self.take.shared().film;
