@@ -37,7 +37,7 @@ pub enum Command {
     /// Write a small playable game, with a test and editor completion
     #[command(after_help = "Example:\n  volley new my-game")]
     New(super::new::Options),
-    /// Load every scene and script, run every scene and phase headless, and report all faults
+    /// Load every scene and script, run every scene and phase headless, and report all errors and warnings
     #[command(after_help = "Example:\n  volley check my-game --json")]
     Check(super::check::Options),
     /// Run a game's own Lua tests, which are in its tests/ folder

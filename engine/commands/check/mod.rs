@@ -32,7 +32,7 @@ pub struct Options {
     /// Play each scene and phase for up to this much game time [default: 60, and less if it is crowded]
     #[arg(long, value_name = "S")]
     pub seconds: Option<u32>,
-    /// Print the faults and the runs as JSON
+    /// Print the errors, the warnings and the runs as JSON
     #[arg(long)]
     pub json: bool,
 }

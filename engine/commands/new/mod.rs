@@ -30,7 +30,7 @@ const EDITOR_SETTINGS: &str = r#"{
 
 const SAMPLE_TEST: &str = r#"local test = require("volley.test")
 
-test.case("the autopilot plays twenty seconds with no fault", "NAME.ron", function()
+test.case("the autopilot plays twenty seconds with no error", "NAME.ron", function()
   test.autopilot()
   test.step_until(function()
     return #players() > 0
@@ -90,7 +90,7 @@ pub fn run(options: &Options, built_in: BuiltIn) -> Outcome {
     Ok(print(format!(
         "wrote a game in {}. In that folder:\n  \
          volley run scenes/{scene}.ron  plays it, and shows each file that you save\n  \
-         volley check  finds its faults\n  \
+         volley check  finds its errors\n  \
          volley test  runs its tests",
         folder.display()
     ))?)

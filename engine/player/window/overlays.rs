@@ -79,7 +79,7 @@ pub fn show_waiting<'a>(ui: &mut Ui, faults: impl IntoIterator<Item = &'a Fault>
     Frame::new().inner_margin(32).show(ui, |ui| {
         ui.label(RichText::new("Waiting for a good save").size(26.0).color(TEXT));
         ui.label(
-            RichText::new("The game starts as soon as this is mended.").size(15.0).color(MUTED),
+            RichText::new("The game starts as soon as this is fixed.").size(15.0).color(MUTED),
         );
         ui.add_space(GAP);
         ScrollArea::vertical().show(ui, |ui| faults.into_iter().for_each(|it| fault_card(ui, it)));
