@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use super::artist::Instant;
+use super::instant::Instant;
 use super::list::faded;
 use super::noise::Noise;
 use super::shapes::ATLAS;

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use legion::storage::EntityLayout;
 use legion::{IntoQuery, component};
 
-use super::artist::Instant;
+use super::brush::{Brush, Piece, Subject};
+use super::instant::Instant;
 use super::list::{faded, mixed, shaded};
 use super::look::{Form, Look, NO_SPRITE};
 use super::memory::Memory;
 use super::shapes::ATLAS;
-use super::{DrawList, Instance, Part, Style, lasers};
+use super::{DrawList, Part, Style, lasers};
 use crate::components::{
-    EntityId, Facing, HealthComponent, HitboxComponent, Identity, LaserComponent, PickupComponent,
-    PlayerComponent, Role, SolidComponent, SpriteComponent, SpriteShape, TeamComponent,
-    TransformComponent,
+    Facing, HealthComponent, HitboxComponent, Identity, PickupComponent, PlayerComponent, Role,
+    SolidComponent, SpriteComponent, SpriteShape, TeamComponent, TransformComponent,
 };
 use crate::math::Vec2;
 use crate::schema::Color;
@@ -28,49 +28,10 @@ const LONGEST_BLINK: f32 = 10.0;
 /// A player with a hitbox this small has it marked, to dodge by.
 const MARKED_REACH: f32 = 5.0;
 
-/// An entity's components, as far as its picture depends on them.
-pub struct Subject<'a> {
-    pub identity: &'a Identity,
-    pub transform: &'a TransformComponent,
-    pub sprite: Option<&'a SpriteComponent>,
-    pub hitbox: Option<&'a HitboxComponent>,
-    pub health: Option<&'a HealthComponent>,
-    pub laser: Option<(&'a LaserComponent, &'a Flight)>,
-    /// A missile's direction.
-    pub direction: Option<Vec2>,
-    pub role: Role,
-}
-
-#[derive(Clone)]
-struct Piece {
-    id: EntityId,
-    order: u32,
-    batch: u32,
-    instance: Instance,
-}
-
 #[derive(Clone, Default)]
 pub struct Entities {
     keeps_ids: bool,
     pieces: Vec<Piece>,
-}
-
-/// Takes one entity's pictures.
-pub struct Brush<'a> {
-    id: EntityId,
-    batch: usize,
-    pieces: &'a mut Vec<Piece>,
-    pub list: &'a mut DrawList,
-}
-
-impl Brush<'_> {
-    /// `position` is in the world.
-    pub fn add(&mut self, position: Vec2, heading: Vec2, style: Style) {
-        if let Some(instance) = self.list.place(position - self.list.corner, heading, style) {
-            let (order, batch) = (self.pieces.len() as u32, self.batch as u32);
-            self.pieces.push(Piece { id: self.id, order, batch, instance });
-        }
-    }
 }
 
 /// The turn that `spin` has made by now.

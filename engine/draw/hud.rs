@@ -1,7 +1,7 @@
 //! The HUD's texts and bars.
 
-use super::artist::Instant;
 use super::font::Font;
+use super::instant::Instant;
 use super::list::{faded, mixed};
 use super::shapes::ATLAS;
 use super::{DrawList, Part, Style};

@@ -1,8 +1,8 @@
 //! Straight and curved beams, and the thin line that warns of one.
 
 use super::Style;
-use super::artist::Instant;
-use super::entities::{Brush, Subject};
+use super::brush::{Brush, Subject};
+use super::instant::Instant;
 use super::list::faded;
 use super::look::Look;
 use super::shapes::ATLAS;

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use legion::IntoQuery;
 use rustc_hash::FxHashMap;
 
-use super::artist::Instant;
-use super::entities::{Entities, Subject, spun};
+use super::brush::Subject;
+use super::entities::{Entities, spun};
+use super::instant::Instant;
 use super::look::{Form, Look};
 use super::memory::Memory;
 use super::{DrawList, Instance, Part};

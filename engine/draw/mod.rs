@@ -3,10 +3,12 @@
 
 mod artist;
 mod backdrop;
+mod brush;
 mod entities;
 mod exposure;
 mod font;
 mod hud;
+mod instant;
 mod lasers;
 mod list;
 mod look;

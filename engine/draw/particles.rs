@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use legion::IntoQuery;
 
-use super::artist::Instant;
+use super::instant::Instant;
 use super::list::{faded, mixed};
 use super::noise::Noise;
 use super::shapes::ATLAS;

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::artist::Instant;
+use super::instant::Instant;
 use super::list::faded;
 use super::{DrawList, Instance, Part, Style, Texture};
 use crate::math::Vec2;
