@@ -3,9 +3,9 @@
 use super::entities::Entities;
 use super::font::Font;
 use super::instant::Instant;
-use super::memory::Memory;
 use super::missiles::Missiles;
 use super::particles::Bursts;
+use super::sprite_states::SpriteStates;
 use super::tiles::Tiles;
 use super::{DrawList, backdrop, hud};
 use crate::components::Tick;
@@ -21,7 +21,7 @@ pub struct Artist {
     pub keeps_ids: bool,
     last_tick: Tick,
     bursts: Bursts,
-    memory: Memory,
+    states: SpriteStates,
     font: Font,
     tiles: Tiles,
     entities: Entities,
@@ -33,11 +33,11 @@ impl Artist {
     pub fn observe(&mut self, world: &World, events: &[Event]) {
         let moved_on = events.iter().any(|event| matches!(event, Event::SceneLoaded(_)));
         if moved_on || world.clock().tick < self.last_tick {
-            (self.bursts, self.memory) = Default::default();
+            (self.bursts, self.states) = Default::default();
         }
         self.last_tick = world.clock().tick;
         self.bursts.observe(world, events);
-        self.memory.observe(world);
+        self.states.observe(world);
     }
 
     /// Fills `list`, reusing its memory. `between` runs from 0, where the last tick began, to 1.
@@ -59,8 +59,8 @@ impl Artist {
             self.tiles.draw(map, now, list);
         }
         self.entities.begin(self.keeps_ids);
-        self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.memory, list);
-        self.entities.draw(world, now, &self.memory, list);
+        self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.states, list);
+        self.entities.draw(world, now, &self.states, list);
         self.bursts.draw(world.scene(), now, list);
         hud::draw(world, now, &mut self.font, list);
         list.finish();

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use super::instant::Instant;
 use super::list::faded;
-use super::noise::Noise;
+use super::random::Random;
 use super::shapes::ATLAS;
 use super::{DrawList, Instance, Part, Style, Texture};
 use crate::assets::Image;
@@ -50,7 +50,7 @@ fn repeat(layer: &Parallax, image: &Image, shift: DVec2, batch: usize, list: &mu
 
 fn stars(layer: &Parallax, index: u32, shift: DVec2, list: &mut DrawList) {
     let batch = list.batch(layer.layer, Part::Parallax(index), &ATLAS.texture);
-    let (cell, mut noise) = (ATLAS.cell(layer.shape), Noise::new(index.into()));
+    let (cell, mut random) = (ATLAS.cell(layer.shape), Random::new(index.into()));
     // Stars wrap round just out of sight.
     let margin = f64::from(cell.span.max_element() * layer.size / 2.0);
     let field = list.size.as_dvec2() + 2.0 * margin;
@@ -63,10 +63,10 @@ fn stars(layer: &Parallax, index: u32, shift: DVec2, list: &mut DrawList) {
         // Most are far away.
         let until = (layer.stars as f32 * nearness.sqrt()) as u32;
         for _ in std::mem::replace(&mut placed, until)..until {
-            let home = DVec2::new(noise.share().into(), noise.share().into()) * field;
-            let pace = nearness - noise.share() * 0.5 / DEPTHS as f32;
+            let home = DVec2::new(random.share().into(), random.share().into()) * field;
+            let pace = nearness - random.share() * 0.5 / DEPTHS as f32;
             let position = (home + shift * f64::from(pace)).rem_euclid(field) - margin;
-            let turn = noise.share() * TAU;
+            let turn = random.share() * TAU;
             let is_cloud = layer.shape == crate::components::SpriteShape::Cloud;
             let heading = if is_cloud { Vec2::from_angle(turn) } else { Vec2::X };
             list.batches[batch].instances.push(Instance::new(position.as_vec2(), heading, style));

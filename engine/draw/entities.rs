@@ -6,12 +6,12 @@ use std::sync::Arc;
 use legion::storage::EntityLayout;
 use legion::{IntoQuery, component};
 
+use super::appearance::{Appearance, Form, NO_SPRITE};
 use super::brush::{Brush, Piece, Subject};
 use super::instant::Instant;
 use super::list::{faded, mixed, shaded};
-use super::look::{Form, Look, NO_SPRITE};
-use super::memory::Memory;
 use super::shapes::ATLAS;
+use super::sprite_states::SpriteStates;
 use super::{DrawList, Part, Style, lasers};
 use crate::components::{
     Facing, HealthComponent, HitboxComponent, Identity, PickupComponent, PlayerComponent, Role,
@@ -59,7 +59,13 @@ impl Entities {
     }
 
     /// Draws what is not a missile, and puts all that `add` has taken into the list.
-    pub fn draw(&mut self, world: &World, now: Instant, memory: &Memory, list: &mut DrawList) {
+    pub fn draw(
+        &mut self,
+        world: &World,
+        now: Instant,
+        states: &SpriteStates,
+        list: &mut DrawList,
+    ) {
         let mut query = world.query(|| {
             <(
                 &Identity,
@@ -81,7 +87,7 @@ impl Entities {
                 let (laser, direction) = (None, None);
                 let subject =
                     Subject { identity, transform, sprite, hitbox, health, laser, direction, role };
-                self.add(&subject, world, now, memory, list);
+                self.add(&subject, world, now, states, list);
             }
         }
         self.pieces.sort_unstable_by_key(|piece| (piece.id, piece.order));
@@ -97,18 +103,19 @@ impl Entities {
         subject: &Subject,
         world: &World,
         now: Instant,
-        memory: &Memory,
+        states: &SpriteStates,
         list: &mut DrawList,
     ) -> Option<()> {
         let Subject { identity, transform, hitbox, role, .. } = *subject;
         let sprite = subject.sprite.unwrap_or(&NO_SPRITE);
-        let known = subject.sprite.and_then(|_| memory.of(identity.id));
+        let known = subject.sprite.and_then(|_| states.of(identity.id));
         let began_on = match known {
             Some(known) if known.animation == sprite.animation => known.began_on,
             Some(_) => now.tick,
             None => sprite.changed_on.unwrap_or(0).max(identity.born),
         };
-        let mut look = Look::of(world.scene(), subject.sprite, hitbox, role, now.since(began_on))?;
+        let mut look =
+            Appearance::of(world.scene(), subject.sprite, hitbox, role, now.since(began_on))?;
         if let Some(health) = subject.health.filter(|_| sprite.flash) {
             show_harm(health, now, &mut look.style);
         }

@@ -1,10 +1,10 @@
 //! Straight and curved beams, and the thin line that warns of one.
 
 use super::Style;
+use super::appearance::Appearance;
 use super::brush::{Brush, Subject};
 use super::instant::Instant;
 use super::list::faded;
-use super::look::Look;
 use super::shapes::ATLAS;
 use crate::components::LaserComponent;
 use crate::math::Vec2;
@@ -34,7 +34,7 @@ fn width(subject: &Subject, style: Style, radius: f32, now: Instant) -> (f32, St
 
 pub fn straight(
     subject: &Subject,
-    look: &Look,
+    look: &Appearance,
     start: Vec2,
     heading: Vec2,
     length: f32,
@@ -62,7 +62,7 @@ pub fn is_straight(subject: &Subject) -> bool {
 /// A straight laser that has a sheet or a shape: that picture, stretched over its hitbox.
 pub fn stretched(
     subject: &Subject,
-    look: &Look,
+    look: &Appearance,
     start: Vec2,
     now: Instant,
     brush: &mut Brush,
@@ -86,12 +86,12 @@ pub fn stretched(
 
 pub fn curved(
     subject: &Subject,
-    look: &Look,
+    look: &Appearance,
     laser: &LaserComponent,
     now: Instant,
     brush: &mut Brush,
 ) {
-    let sprite = subject.sprite.unwrap_or(&super::look::NO_SPRITE);
+    let sprite = subject.sprite.unwrap_or(&super::appearance::NO_SPRITE);
     let radius = subject.hitbox.and_then(|hitbox| hitbox.radius).unwrap_or(4.0);
     let (radius, style) = width(subject, look.style, radius * 1.3 * sprite.scale, now);
     let last = laser.path.len().saturating_sub(1);

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use legion::IntoQuery;
 use rustc_hash::FxHashMap;
 
+use super::appearance::{Appearance, Form};
 use super::brush::Subject;
 use super::entities::{Entities, spun};
 use super::instant::Instant;
-use super::look::{Form, Look};
-use super::memory::Memory;
+use super::sprite_states::SpriteStates;
 use super::{DrawList, Instance, Part};
 use crate::components::{
     Facing, HealthComponent, HitboxComponent, Identity, LaserComponent, MissileComponent, Role,
@@ -109,7 +109,7 @@ impl Missiles {
         now: Instant,
         keeps_ids: bool,
         entities: &mut Entities,
-        memory: &Memory,
+        states: &SpriteStates,
         list: &mut DrawList,
     ) {
         self.all.clear();
@@ -141,7 +141,7 @@ impl Missiles {
                 lasers,
             };
             let mut one_by_one = |row: usize, list: &mut DrawList| {
-                entities.add(&rows.subject(row), world, now, memory, list);
+                entities.add(&rows.subject(row), world, now, states, list);
             };
             if healths.is_some() || lasers.is_some() {
                 (0..flights.len()).for_each(|row| one_by_one(row, list));
@@ -226,7 +226,7 @@ fn make_stamp(rows: &Rows, row: usize, world: &World, now: Instant, list: &mut D
     let hitbox = hitbox.map(|hitbox| if reach > SMALL_REACH { hitbox } else { &circle });
     // A sprite that was changed is one missile's own, so no other shares this stamp.
     let seconds = sprite.and_then(|it| it.changed_on).map_or(now.seconds(), |tick| now.since(tick));
-    let Some(look) = Look::of(world.scene(), sprite, hitbox, role, seconds) else {
+    let Some(look) = Appearance::of(world.scene(), sprite, hitbox, role, seconds) else {
         return Stamp::default();
     };
     // A looping animation can keep in step with the clock, but any other starts at each birth.

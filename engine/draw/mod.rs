@@ -1,6 +1,7 @@
 //! The world as a list of pictures, with no graphics API. The window and `raster` both paint that
 //! list, so they show the same thing.
 
+mod appearance;
 mod artist;
 mod backdrop;
 mod brush;
@@ -11,13 +12,12 @@ mod hud;
 mod instant;
 mod lasers;
 mod list;
-mod look;
-mod memory;
 mod missiles;
-mod noise;
 mod particles;
+mod random;
 mod raster;
 mod shapes;
+mod sprite_states;
 mod texture;
 mod tiles;
 

@@ -9,7 +9,7 @@ use legion::IntoQuery;
 
 use super::instant::Instant;
 use super::list::{faded, mixed};
-use super::noise::Noise;
+use super::random::Random;
 use super::shapes::ATLAS;
 use super::{DrawList, Part, Style};
 use crate::components::{EffectsComponent, Identity, MissileComponent, Tick, TransformComponent};
@@ -133,25 +133,25 @@ impl Bursts {
 
     pub fn draw(&self, scene: &Scene, now: Instant, list: &mut DrawList) {
         for burst in &self.live {
-            let mut noise = Noise::new(burst.seed);
+            let mut random = Random::new(burst.seed);
             let all = scene.effect(&burst.name).into_iter().flat_map(|effect| &*effect.particles);
             for particles in all {
-                burst.draw(particles, now.since(burst.born) as f32, &mut noise, list);
+                burst.draw(particles, now.since(burst.born) as f32, &mut random, list);
             }
         }
     }
 }
 
 impl Burst {
-    fn draw(&self, particles: &Particles, age: f32, noise: &mut Noise, list: &mut DrawList) {
+    fn draw(&self, particles: &Particles, age: f32, random: &mut Random, list: &mut DrawList) {
         let batch = list.batch(particles.layer, Part::Particles, &ATLAS.texture);
         let (cell, tint) = (ATLAS.cell(particles.shape), particles.tint.unwrap_or(self.tint));
         let slowing = -60.0 * particles.drag.max(1e-6).ln();
         for _ in 0..particles.count {
             // Every particle takes the same numbers on every frame, whether it is alive or not.
-            let [delay, aside, out, round] = [(); 4].map(|()| noise.share());
+            let [delay, aside, out, round] = [(); 4].map(|()| random.share());
             let (speed, lifetime) =
-                (noise.within(particles.speed), noise.within(particles.lifetime));
+                (random.within(particles.speed), random.within(particles.lifetime));
             let age = age - delay * particles.duration;
             if age < 0.0 || age >= lifetime {
                 continue;

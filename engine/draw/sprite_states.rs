@@ -15,7 +15,7 @@ use crate::schema::Text;
 use crate::world::{Flight, World};
 
 #[derive(Clone, Debug, Default)]
-pub struct Recollection {
+pub struct SpriteState {
     pub animation: Option<Text>,
     pub began_on: Tick,
     pub heading: Option<Vec2>,
@@ -25,16 +25,16 @@ pub struct Recollection {
 
 /// Missiles are not in it: they have a direction of their own, and there are too many.
 #[derive(Clone, Default)]
-pub struct Memory(FxHashMap<EntityId, Recollection>);
+pub struct SpriteStates(FxHashMap<EntityId, SpriteState>);
 
 /// The velocity that solids have stopped. Standing on one is not trying to go through it.
-fn thwarted(physics: &PhysicsComponent, gravity: Vec2) -> Vec2 {
+fn blocked_velocity(physics: &PhysicsComponent, gravity: Vec2) -> Vec2 {
     let pull = if physics.responds_to_gravity { gravity } else { Vec2::ZERO };
     Vec2::select(pull.cmpeq(Vec2::ZERO), physics.stopped, Vec2::ZERO)
 }
 
-impl Memory {
-    pub fn of(&self, id: EntityId) -> Option<&Recollection> {
+impl SpriteStates {
+    pub fn of(&self, id: EntityId) -> Option<&SpriteState> {
         self.0.get(&id)
     }
 
@@ -61,7 +61,8 @@ impl Memory {
             }
             // A child is carried along with no velocity of its own.
             let carried = (transform.position() - transform.previous).try_normalize();
-            let intent = velocity.vector() + physics.map_or(Vec2::ZERO, |it| thwarted(it, gravity));
+            let intent =
+                velocity.vector() + physics.map_or(Vec2::ZERO, |it| blocked_velocity(it, gravity));
             known.heading = intent.try_normalize().or(carried).or(known.heading);
             if intent.x != 0.0 {
                 known.faces_left = intent.x < 0.0;

@@ -33,7 +33,7 @@ pub enum Form {
 }
 
 #[derive(Clone, Debug)]
-pub struct Look {
+pub struct Appearance {
     pub form: Form,
     /// `None` for the built-in shapes.
     pub art: Option<Texture>,
@@ -67,7 +67,7 @@ fn usual_shape(role: Role, hitbox: Option<&HitboxComponent>) -> SpriteShape {
     }
 }
 
-impl Look {
+impl Appearance {
     pub fn texture(&self) -> &Texture {
         self.art.as_ref().unwrap_or(&ATLAS.texture)
     }

@@ -6,9 +6,9 @@ use rand_pcg::Pcg32;
 
 use crate::math::Vec2;
 
-pub struct Noise(Pcg32);
+pub struct Random(Pcg32);
 
-impl Noise {
+impl Random {
     pub fn new(seed: u64) -> Self {
         Self(Pcg32::seed_from_u64(seed))
     }
