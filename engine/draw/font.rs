@@ -4,8 +4,8 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
-use eframe::epaint::text::{FontDefinitions, Fonts, TextOptions};
-use eframe::epaint::{Color32, FontFamily, FontId};
+use epaint::text::{FontDefinitions, Fonts, TextOptions};
+use epaint::{Color32, FontFamily, FontId};
 
 use super::Texture;
 use super::shapes::ATLAS;

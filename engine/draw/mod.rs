@@ -1,6 +1,8 @@
 //! The world as a list of pictures, with no graphics API. The window and `raster` both paint that
 //! list, so they show the same thing.
 
+#![allow(clippy::disallowed_methods, reason = "a picture enters no hash")]
+
 mod appearance;
 mod artist;
 mod backdrop;
