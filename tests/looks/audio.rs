@@ -1,5 +1,7 @@
 //! Sound, read from a mixer that has no device.
 
+#![allow(clippy::disallowed_methods, reason = "a sound enters no hash")]
+
 use volley::internals::platform::audio::{Audio, MAX_VOICES, Mixer};
 
 use super::*;

@@ -1,5 +1,7 @@
 //! Sound files as tools save them.
 
+#![allow(clippy::disallowed_methods, reason = "a sound enters no hash")]
+
 use std::process::Command;
 
 use rand::{RngExt, SeedableRng};
