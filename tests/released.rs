@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use volley::internals::app::game::Game;
 use volley::internals::assets::Save;
 use volley::internals::events::Event;
 use volley::internals::input::TickInput;
+use volley::internals::platform::game::Game;
 use volley::internals::sim::Sim;
 
 use crate::support::{Ran, assert_contains, shared, volley};

@@ -15,7 +15,7 @@ use super::sim;
 use crate::assets::{Bytes, Files, MAX_GAME_BYTES, MemorySource, ReadError, text_of};
 use crate::components::Tick;
 use crate::platform::disk::write_whole;
-use crate::platform::exit::{self, Failure, Outcome};
+use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
 use crate::platform::terminal::{print, say};
 use crate::player::window;
@@ -62,7 +62,7 @@ struct Packed {
     files: BTreeMap<String, Bytes>,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let (game, output) = (Game::at(&options.scene)?, &options.output);
     let packed = pack(&game, output)?;
     exit::catch_interrupts();
@@ -147,7 +147,7 @@ fn unpack(executable: &Path) -> Option<Option<Packed>> {
 }
 
 /// Plays the game on the end of this executable, if there is one.
-pub fn play_own_game() -> Option<Outcome> {
+pub fn play_own_game() -> Option<CommandResult> {
     let executable = std::env::current_exe().ok()?;
     let Some(Packed { scene, files }) = unpack(&executable)? else {
         return Some(Err(Failure::Message(

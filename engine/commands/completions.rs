@@ -4,7 +4,7 @@ use clap::{Args, CommandFactory};
 use clap_complete::Shell;
 
 use super::cli::Cli;
-use crate::platform::exit::Outcome;
+use crate::platform::exit::CommandResult;
 use crate::platform::terminal::print;
 
 #[derive(Args)]
@@ -13,7 +13,7 @@ pub struct Options {
     pub shell: Shell,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     // It would panic at a closed pipe, so it writes to memory.
     let mut script = Vec::new();
     clap_complete::generate(options.shell, &mut Cli::command(), "volley", &mut script);

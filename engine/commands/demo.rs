@@ -8,7 +8,7 @@ use include_dir::{Dir, DirEntry};
 use super::cli::Play;
 use super::sim;
 use crate::assets::MemorySource;
-use crate::platform::exit::Outcome;
+use crate::platform::exit::CommandResult;
 use crate::platform::game::Game;
 use crate::platform::terminal::say;
 use crate::player::window::{self, NoWindow};
@@ -57,13 +57,13 @@ fn game(built_in: BuiltIn) -> Game {
     checkout().and_then(|root| Game::at(&root.join(SCENE)).ok()).unwrap_or_else(embedded)
 }
 
-pub fn run(built_in: BuiltIn) -> Outcome {
+pub fn run(built_in: BuiltIn) -> CommandResult {
     let game = game(built_in);
     window::play(game.clone(), &window::Options::default())
         .unwrap_or_else(|why| headless(game, why))
 }
 
-fn headless(game: Game, NoWindow(why): NoWindow) -> Outcome {
+fn headless(game: Game, NoWindow(why): NoWindow) -> CommandResult {
     say(why);
     say("There is no display, so the autopilot plays the demo's first minute headless.");
     let play = Play { autopilot: true, ..Play::default() };

@@ -11,8 +11,8 @@ use crate::components::Tick;
 use crate::input::PlayerInput;
 use crate::net::Turn;
 use crate::platform::clock::Pacer;
-use crate::platform::exit::{self, Failure, Outcome};
-use crate::platform::sockets::{Code, Dial, Parting, reachable, resolve};
+use crate::platform::exit::{self, CommandResult, Failure};
+use crate::platform::sockets::{Connection, Disconnect, JoinCode, reachable, resolve};
 use crate::platform::terminal::{print, say};
 use crate::player::guest_window;
 use crate::player::pilot::Pilot;
@@ -28,7 +28,7 @@ pub struct Options {
     address: String,
     /// The code that the host gave you
     #[arg(long)]
-    code: Code,
+    code: JoinCode,
     /// Open no window
     #[arg(long)]
     headless: bool,
@@ -50,14 +50,14 @@ pub struct Options {
 }
 
 /// Says who plays, once there is a scene to say which buttons an input file may name.
-pub type Casting<'a> = &'a dyn Fn(&Scene) -> Result<Pilot, Failure>;
+pub type ChoosePilot<'a> = &'a dyn Fn(&Scene) -> Result<Pilot, Failure>;
 
 /// A guest's time in the game, with or without a window.
-pub struct Visit<'a> {
-    pub dial: Dial,
+pub struct GuestSession<'a> {
+    pub connection: Connection,
     /// How it ended, once it has. `Ok(None)` is leaving of one's own accord.
-    pub end: Option<Result<Option<Parting>, Failure>>,
-    casting: Casting<'a>,
+    pub end: Option<Result<Option<Disconnect>, Failure>>,
+    choose_pilot: ChoosePilot<'a>,
     pilot: Option<Pilot>,
     ticks: Tick,
     /// The server's tick on which our last input takes effect.
@@ -65,10 +65,18 @@ pub struct Visit<'a> {
     updated_at: Instant,
 }
 
-impl<'a> Visit<'a> {
-    pub fn new(dial: Dial, casting: Casting<'a>, ticks: Option<Tick>) -> Self {
+impl<'a> GuestSession<'a> {
+    pub fn new(connection: Connection, choose_pilot: ChoosePilot<'a>, ticks: Option<Tick>) -> Self {
         let (ticks, updated_at) = (ticks.unwrap_or(Tick::MAX), Instant::now());
-        Self { dial, end: None, casting, pilot: None, ticks, last_tick: None, updated_at }
+        Self {
+            connection,
+            end: None,
+            choose_pilot,
+            pilot: None,
+            ticks,
+            last_tick: None,
+            updated_at,
+        }
     }
 
     /// `keyboard` gives the input when no pilot does.
@@ -85,13 +93,15 @@ impl<'a> Visit<'a> {
     fn try_update(
         &mut self,
         mut keyboard: impl FnMut(&World) -> PlayerInput,
-    ) -> Result<Turn, Result<Option<Parting>, Failure>> {
+    ) -> Result<Turn, Result<Option<Disconnect>, Failure>> {
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.updated_at, now);
-        let (seat, mut failure) = (self.dial.client.reader.seat, None);
-        let turn = self.dial.update(elapsed, |world, own_tick| {
+        let (seat, mut failure) = (self.connection.client.reader.seat, None);
+        let turn = self.connection.update(elapsed, |world, own_tick| {
             let pilot = self.pilot.get_or_insert_with(|| {
-                (self.casting)(world.scene()).map_err(|why| failure = Some(why)).unwrap_or_default()
+                (self.choose_pilot)(world.scene())
+                    .map_err(|why| failure = Some(why))
+                    .unwrap_or_default()
             });
             match pilot {
                 _ if own_tick > self.ticks => PlayerInput::default(),
@@ -100,12 +110,12 @@ impl<'a> Visit<'a> {
                 pilot => pilot.input(world, seat),
             }
         });
-        let client = &self.dial.client;
+        let client = &self.connection.client;
         if seat != client.reader.seat {
             say(format!("joined as player {}", client.reader.seat));
         }
         failure.map_or(Ok(()), |failure| Err(Err(failure)))?;
-        let turn = turn.map_err(|parting| Ok(Some(parting)))?;
+        let turn = turn.map_err(|disconnect| Ok(Some(disconnect)))?;
         if let Some(view) = client.view().filter(|_| client.ticks_played >= self.ticks) {
             self.last_tick
                 .get_or_insert(view.clock.tick.saturating_sub(client.ticks_played - self.ticks));
@@ -118,9 +128,9 @@ impl<'a> Visit<'a> {
         Ok(turn)
     }
 
-    pub fn outcome(&mut self) -> Outcome {
+    pub fn outcome(&mut self) -> CommandResult {
         match self.end.take().transpose()?.flatten() {
-            Some(Parting::Failed(why)) => return Err(Failure::Message(why)),
+            Some(Disconnect::Failed(why)) => return Err(Failure::Message(why)),
             Some(over) => say(over),
             None if exit::interrupted() => return Err(Failure::Interrupted),
             None => {}
@@ -129,7 +139,7 @@ impl<'a> Visit<'a> {
     }
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let address = reachable(resolve(&options.address)?);
     let mut files = [&options.input, &options.keys].into_iter().flatten();
     if let Some(path) = files.find(|path| !path.exists()) {
@@ -138,21 +148,22 @@ pub fn run(options: &Options) -> Outcome {
     exit::catch_interrupts();
     let play =
         Play { input: options.input.clone(), autopilot: options.autopilot, ..Play::default() };
-    let casting = |scene: &Scene| Pilot::from_flags(&play, scene);
-    let mut visit = Visit::new(Dial::new(address, &options.code)?, &casting, options.ticks);
+    let choose_pilot = |scene: &Scene| Pilot::from_flags(&play, scene);
+    let mut guest =
+        GuestSession::new(Connection::new(address, &options.code)?, &choose_pilot, options.ticks);
     if options.headless {
         let mut pacer = Pacer::default();
-        while visit.end.is_none() {
+        while guest.end.is_none() {
             pacer.wait(HEADLESS_RATE);
-            visit.update(|_| PlayerInput::default());
+            guest.update(|_| PlayerInput::default());
         }
     } else {
-        guest_window::play(&mut visit, options.keys.clone(), None)?;
+        guest_window::play(&mut guest, options.keys.clone(), None)?;
     }
-    match visit.dial.client.reader.world() {
+    match guest.connection.client.reader.world() {
         Some(world) if options.json => print(world.to_json(true))?,
         Some(world) => print(summary(&world.to_json(false), world.game().outcome))?,
         None => {}
     }
-    visit.outcome()
+    guest.outcome()
 }

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::ProgressBar;
 
-use crate::platform::exit::{Failure, Outcome};
+use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::terminal::{print, say, say_events};
 use crate::player::window;
-use crate::replay::{MAGIC, MAX_WEIGHT, Maker, Recording, Verifier, decode};
+use crate::replay::{EngineVersion, MAGIC, MAX_WEIGHT, Recording, Verifier, decode};
 
 #[derive(Args)]
 pub struct Options {
@@ -24,7 +24,7 @@ pub struct Options {
     pub json: bool,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let recording = read(&options.file)
         .map_err(|why| Failure::Message(format!("{}: {why}", options.file.display())))?;
     say_notes(&recording);
@@ -42,7 +42,7 @@ fn read(path: &Path) -> Result<Recording, Box<dyn std::error::Error>> {
 }
 
 fn say_notes(recording: &Recording) {
-    let (theirs, ours) = (&recording.maker, Maker::default());
+    let (theirs, ours) = (&recording.made_by, EngineVersion::default());
     if *theirs != ours {
         say(format!(
             "note: this was recorded by Volley {} on {}, and this is Volley {} on {}; it may play differently",
@@ -57,7 +57,7 @@ fn say_notes(recording: &Recording) {
     }
 }
 
-fn verify(recording: &Recording, as_json: bool) -> Outcome {
+fn verify(recording: &Recording, as_json: bool) -> CommandResult {
     let mut verifier = Verifier::new(recording).map_err(Failure::Faults)?;
     let progress = ProgressBar::new(recording.ticks().into());
     let difference = loop {

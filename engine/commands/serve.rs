@@ -9,7 +9,7 @@ use std::time::{Duration, Instant};
 use clap::Args;
 
 use super::cli::{Play, Watching};
-use super::join::Visit;
+use super::join::GuestSession;
 use super::sim::summary;
 use crate::components::Tick;
 use crate::diagnostics::Fault;
@@ -17,10 +17,10 @@ use crate::events::Event;
 use crate::input::Controls;
 use crate::net::Server;
 use crate::platform::clock::Pacer;
-use crate::platform::exit::{self, Failure, Outcome};
+use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
-use crate::platform::recorder::Recorder;
-use crate::platform::sockets::{Code, Dial, Listener, reachable, resolve};
+use crate::platform::recording_file::RecordingFile;
+use crate::platform::sockets::{Connection, HostSocket, JoinCode, reachable, resolve};
 use crate::platform::terminal::{print, say, say_events};
 use crate::player::guest_window;
 use crate::player::pilot::Pilot;
@@ -41,7 +41,7 @@ pub struct Options {
     bind: String,
     /// What guests must give [default: a strong new one]
     #[arg(long)]
-    code: Option<Code>,
+    code: Option<JoinCode>,
     /// End the game after so many ticks [default: at Ctrl-C]
     #[arg(long, value_name = "N")]
     ticks: Option<Tick>,
@@ -66,40 +66,41 @@ pub struct Options {
 
 /// What passes between the game and its host's window.
 #[derive(Default)]
-pub struct Desk {
+pub struct HostStatus {
     /// The faults that stand, and the saves that have taken effect since the window last looked.
-    papers: Mutex<(Vec<Fault>, Vec<Event>)>,
+    news: Mutex<(Vec<Fault>, Vec<Event>)>,
     is_closed: AtomicBool,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let (scene, seed, phase) = (options.scene.clone(), options.seed, options.phase.clone());
     let game = Game::from_flags(&Play { scene, seed, phase, ..Play::default() })?;
-    options.record.as_deref().map_or(Ok(()), Recorder::check_path)?;
-    let code = options.code.clone().unwrap_or_else(Code::random);
-    let listener = Listener::bind(resolve(&options.bind)?, &code)?;
+    options.record.as_deref().map_or(Ok(()), RecordingFile::check_path)?;
+    let code = options.code.clone().unwrap_or_else(JoinCode::random);
+    let socket = HostSocket::bind(resolve(&options.bind)?, &code)?;
     exit::catch_interrupts();
-    announce(listener.address, &code, options.code.is_some());
+    announce(socket.address, &code, options.code.is_some());
     if !options.play {
-        return host(game, listener, options, None);
+        return host(game, socket, options, None);
     }
-    let (desk, address) = (Desk::default(), reachable(listener.address));
+    let (status, address) = (HostStatus::default(), reachable(socket.address));
     let keys = game.folder.as_ref().map(|folder| folder.join("keys.ron"));
     let (started, has_started) = std::sync::mpsc::channel();
     // The window must have the main thread, and Lua stays on the thread that made it.
     std::thread::scope(|scope| {
-        let hosting = scope.spawn(|| host(game, listener, options, Some((&desk, started))));
+        let hosting = scope.spawn(|| host(game, socket, options, Some((&status, started))));
         let played = has_started.recv().map_or(Ok(()), |()| {
-            let mut visit = Visit::new(Dial::new(address, &code)?, &|_| Ok(Pilot::Nobody), None);
-            guest_window::play(&mut visit, keys, Some(&desk))?;
-            visit.outcome()
+            let mut guest =
+                GuestSession::new(Connection::new(address, &code)?, &|_| Ok(Pilot::Nobody), None);
+            guest_window::play(&mut guest, keys, Some(&status))?;
+            guest.outcome()
         });
-        desk.is_closed.store(true, Ordering::Relaxed);
+        status.is_closed.store(true, Ordering::Relaxed);
         hosting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)).and(played)
     })
 }
 
-fn announce(address: SocketAddr, code: &Code, was_given: bool) {
+fn announce(address: SocketAddr, code: &JoinCode, was_given: bool) {
     let place = match address.ip().is_unspecified() {
         true => format!("THIS_MACHINE:{}", address.port()),
         false => address.to_string(),
@@ -113,29 +114,34 @@ fn announce(address: SocketAddr, code: &Code, was_given: bool) {
     }
 }
 
-type Window<'a> = (&'a Desk, std::sync::mpsc::Sender<()>);
+type Window<'a> = (&'a HostStatus, std::sync::mpsc::Sender<()>);
 
-fn host(game: Game, listener: Listener, options: &Options, window: Option<Window>) -> Outcome {
+fn host(
+    game: Game,
+    socket: HostSocket,
+    options: &Options,
+    window: Option<Window>,
+) -> CommandResult {
     let mut session = Session::new(game, options.watching);
     let sim = wait_for_start(&mut session)?;
     let server = Server::new(sim).map_err(Failure::Message)?;
     options.record.as_deref().map_or(Ok(()), |path| session.record(path))?;
-    let desk = window.map(|(desk, started)| {
+    let status = window.map(|(status, started)| {
         // Nobody is left to hear only if the window's thread has failed, and that ends us too.
         let _ = started.send(());
-        desk
+        status
     });
     let mut host =
-        Host { session, server, listener, pacer: Pacer::default(), looked_at: Instant::now() };
-    let is_closed = || desk.is_some_and(|desk| desk.is_closed.load(Ordering::Relaxed));
+        Host { session, server, socket, pacer: Pacer::default(), looked_at: Instant::now() };
+    let is_closed = || status.is_some_and(|status| status.is_closed.load(Ordering::Relaxed));
     while host.session.sim().is_some_and(|sim| sim.tick() < options.ticks.unwrap_or(Tick::MAX))
         && !exit::interrupted()
         && !is_closed()
     {
         let events = host.tick();
         say_events(&events);
-        if let Some(desk) = desk {
-            desk.show(host.session.faults(), events);
+        if let Some(status) = status {
+            status.show(host.session.faults(), events);
         }
     }
     host.end();
@@ -165,24 +171,24 @@ fn wait_for_start(session: &mut Session) -> Result<&Sim, Failure> {
     session.sim().ok_or(Failure::Interrupted)
 }
 
-impl Desk {
+impl HostStatus {
     fn show(&self, faults: Vec<Fault>, events: Vec<Event>) {
-        if let Ok(mut papers) = self.papers.lock() {
-            papers.0 = faults;
-            papers.1.extend(events.into_iter().filter(|event| matches!(event, Event::Reloaded(_))));
+        if let Ok(mut news) = self.news.lock() {
+            news.0 = faults;
+            news.1.extend(events.into_iter().filter(|event| matches!(event, Event::Reloaded(_))));
         }
     }
 
     pub fn take(&self) -> (Vec<Fault>, Vec<Event>) {
-        let papers = self.papers.lock();
-        papers.map(|mut it| (it.0.clone(), std::mem::take(&mut it.1))).unwrap_or_default()
+        let news = self.news.lock();
+        news.map(|mut it| (it.0.clone(), std::mem::take(&mut it.1))).unwrap_or_default()
     }
 }
 
 struct Host {
     session: Session,
     server: Server,
-    listener: Listener,
+    socket: HostSocket,
     pacer: Pacer,
     looked_at: Instant,
 }
@@ -190,12 +196,12 @@ struct Host {
 impl Host {
     /// Sends what is due, waits for the next of so many turns a second, and reads what has come.
     fn listen(&mut self, rate: u32) {
-        self.listener.send(&mut self.server);
+        self.socket.send(&mut self.server);
         self.pacer.wait(rate);
         let now = Instant::now();
         let elapsed = now - std::mem::replace(&mut self.looked_at, now);
         if let Some(sim) = self.session.sim() {
-            self.listener.receive(elapsed, &mut self.server, &sim.world());
+            self.socket.receive(elapsed, &mut self.server, &sim.world());
         }
         self.server.news.drain(..).for_each(say);
     }
@@ -222,6 +228,6 @@ impl Host {
         while !self.server.is_deserted() && began.elapsed() < LINGER {
             self.listen(LISTENING_RATE);
         }
-        self.listener.hang_up(&mut self.server);
+        self.socket.disconnect_all(&mut self.server);
     }
 }

@@ -8,14 +8,14 @@ use clap::Args;
 use serde_json::Value as Json;
 
 use super::cli::{Play, Watching};
-use crate::components::{Outcome as Ending, Tick};
+use crate::components::{Outcome, Tick};
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::Controls;
 use crate::platform::clock::{Pacer, stopwatch};
-use crate::platform::exit::{self, Failure, Outcome};
+use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
-use crate::platform::recorder::Recorder;
+use crate::platform::recording_file::RecordingFile;
 use crate::platform::terminal::{print, say, say_events};
 use crate::player::pilot::Pilot;
 use crate::player::session::Session;
@@ -54,17 +54,17 @@ pub struct Options {
     pub record: Option<PathBuf>,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     play(Game::from_flags(&options.play)?, options)
 }
 
-pub fn play(game: Game, options: &Options) -> Outcome {
+pub fn play(game: Game, options: &Options) -> CommandResult {
     exit::catch_interrupts();
-    options.record.as_deref().map_or(Ok(()), Recorder::check_path)?;
+    options.record.as_deref().map_or(Ok(()), RecordingFile::check_path)?;
     if options.watch { watch(game, options) } else { at_full_speed(&game, options) }
 }
 
-fn at_full_speed(game: &Game, options: &Options) -> Outcome {
+fn at_full_speed(game: &Game, options: &Options) -> CommandResult {
     let mut sim = match Sim::start(game.source.clone(), &game.start) {
         Ok(sim) => sim,
         Err(stalled) => {
@@ -74,7 +74,8 @@ fn at_full_speed(game: &Game, options: &Options) -> Outcome {
     };
     say_events(&sim.take_events());
     let pilot = options.begin(&mut sim)?;
-    let recorder = options.record.as_ref().map(|path| Recorder::start(path, &game.start, &mut sim));
+    let recorder =
+        options.record.as_ref().map(|path| RecordingFile::start(path, &game.start, &mut sim));
     let mut recorder = recorder.transpose()?;
     while options.goes_on(&sim) {
         let input = pilot.input(&sim.world(), 1).into();
@@ -91,7 +92,7 @@ fn at_full_speed(game: &Game, options: &Options) -> Outcome {
     outcome
 }
 
-fn watch(game: Game, options: &Options) -> Outcome {
+fn watch(game: Game, options: &Options) -> CommandResult {
     let (mut session, mut pacer) = (Session::new(game, options.watching), Pacer::default());
     while session.sim().is_none() && !exit::interrupted() {
         pacer.wait(WAITING_RATE);
@@ -124,7 +125,7 @@ impl Options {
     }
 
     /// A game that cannot start is an empty world with faults.
-    fn print_stalled(&self, faults: &[Fault]) -> Outcome {
+    fn print_stalled(&self, faults: &[Fault]) -> CommandResult {
         if self.wants_json() {
             let mut json = World::empty(Default::default(), 0, 1).to_json(!self.no_entities);
             json["errors"] = faults_json(faults, true);
@@ -142,14 +143,14 @@ impl Options {
         sim.tick() < self.ticks.unwrap_or(Tick::MAX) && !exit::interrupted()
     }
 
-    fn after_tick(&self, sim: &Sim) -> Outcome {
+    fn after_tick(&self, sim: &Sim) -> CommandResult {
         if self.is_sampled(sim.tick()) {
             print(sim.to_json(!self.no_entities))?;
         }
         Ok(())
     }
 
-    fn finish(&self, sim: &mut Sim) -> Outcome {
+    fn finish(&self, sim: &mut Sim) -> CommandResult {
         let profile = self.profile.then(|| profile_table(&sim.take_profile()));
         if self.wants_json() {
             if !self.is_sampled(sim.tick()) {
@@ -168,11 +169,11 @@ impl Options {
     }
 }
 
-pub fn summary(state: &Json, ending: Ending) -> String {
+pub fn summary(state: &Json, ending: Outcome) -> String {
     let ending = match ending {
-        Ending::Playing => "",
-        Ending::Victory => ", victory",
-        Ending::GameOver => ", game over",
+        Outcome::Playing => "",
+        Outcome::Victory => ", victory",
+        Outcome::GameOver => ", game over",
     };
     let (counts, hash) = (&state["counts"], state["hash"].as_str().unwrap_or_default());
     let errors = state["errors"].as_array().map_or(0, Vec::len);

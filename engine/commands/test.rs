@@ -12,7 +12,7 @@ use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::PlayerInput;
-use crate::platform::exit::{Failure, Outcome};
+use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::terminal::{print, print_text};
 use crate::schema::Value;
 use crate::sim::{Autopilot, Sim, Start, faults_json};
@@ -44,7 +44,7 @@ struct TestCase {
 }
 
 #[derive(Default)]
-struct Verdict {
+struct TestResult {
     file: String,
     name: String,
     ticks: Tick,
@@ -53,25 +53,25 @@ struct Verdict {
     printed: Vec<String>,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let project = Project::at(&options.path)?;
     let only = project.file.clone().filter(|path| path.ends_with(".lua"));
     let files = only.map_or_else(|| project.files("tests", ".lua"), |file| vec![file]);
     let of_file = |file: &String| run_file(&project, file, options.only.as_deref().unwrap_or(""));
-    let verdicts: Vec<Verdict> = on_all_cores(|| files.par_iter().flat_map(of_file).collect())?;
-    if verdicts.is_empty() {
+    let results: Vec<TestResult> = on_all_cores(|| files.par_iter().flat_map(of_file).collect())?;
+    if results.is_empty() {
         return Err(Failure::Message(match &options.only {
             Some(text) => format!("no test's name holds `{text}`"),
             None => "there is no `test.case` in any .lua file of the game's `tests/` folder".into(),
         }));
     }
-    let failed = verdicts.iter().filter(|verdict| !verdict.errors.is_empty()).count();
-    let passed = verdicts.len() - failed;
+    let failed = results.iter().filter(|result| !result.errors.is_empty()).count();
+    let passed = results.len() - failed;
     if options.json {
-        let tests: Vec<_> = verdicts.iter().map(Verdict::to_json).collect();
+        let tests: Vec<_> = results.iter().map(TestResult::to_json).collect();
         print(json!({"passed": passed, "failed": failed, "tests": tests}))?;
     } else {
-        verdicts.iter().try_for_each(Verdict::print)?;
+        results.iter().try_for_each(TestResult::print)?;
         print(format!("{passed} passed, {failed} failed"))?;
     }
     if failed == 0 { Ok(()) } else { Err(Failure::Faults(Vec::new())) }
@@ -115,24 +115,24 @@ fn cases_of(project: &Project, file: &str) -> Result<Vec<TestCase>, Vec<Fault>> 
     Some(errors_of(&sim)).filter(|errors| !errors.is_empty()).map_or(Ok(cases), Err)
 }
 
-fn run_file(project: &Project, file: &str, only: &str) -> Vec<Verdict> {
-    let verdict =
-        |name: &str| Verdict { file: file.into(), name: name.into(), ..Verdict::default() };
+fn run_file(project: &Project, file: &str, only: &str) -> Vec<TestResult> {
+    let result =
+        |name: &str| TestResult { file: file.into(), name: name.into(), ..TestResult::default() };
     let cases = match cases_of(project, file) {
         Ok(cases) => cases,
-        Err(errors) => return vec![Verdict { errors, ..verdict("the file loads") }],
+        Err(errors) => return vec![TestResult { errors, ..result("the file loads") }],
     };
     let chosen = cases.par_iter().enumerate().filter(|(_, case)| case.name.contains(only));
     chosen
         .map(|(index, case)| {
-            let mut verdict = verdict(&case.name);
-            verdict.errors = verdict.play(project, index, case).err().unwrap_or_default();
-            verdict
+            let mut result = result(&case.name);
+            result.errors = result.play(project, index, case).err().unwrap_or_default();
+            result
         })
         .collect()
 }
 
-impl Verdict {
+impl TestResult {
     fn play(&mut self, project: &Project, index: usize, case: &TestCase) -> Result<(), Vec<Fault>> {
         let file = self.file.clone();
         let refuse = |message: String| vec![Fault::in_file(&file, message)];

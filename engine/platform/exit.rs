@@ -20,7 +20,7 @@ pub enum Failure {
     Interrupted,
 }
 
-pub type Outcome = Result<(), Failure>;
+pub type CommandResult = Result<(), Failure>;
 
 impl From<io::Error> for Failure {
     /// For writing to stdout. An error about a file should name it, in a `Message`.
@@ -38,7 +38,7 @@ impl From<Fault> for Failure {
     }
 }
 
-pub fn status(outcome: Outcome) -> ExitCode {
+pub fn status(outcome: CommandResult) -> ExitCode {
     match &outcome {
         Err(Failure::Faults(faults)) => faults.iter().for_each(say),
         Err(Failure::Message(message) | Failure::Usage(message)) => {

@@ -5,7 +5,7 @@ pub mod clock;
 pub mod disk;
 pub mod exit;
 pub mod game;
-pub mod recorder;
+pub mod recording_file;
 pub mod sockets;
 pub mod terminal;
 pub mod watcher;

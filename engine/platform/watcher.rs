@@ -28,7 +28,7 @@ const ROOT_POLL: Duration = Duration::from_millis(100);
 enum Message {
     Watch(Save),
     /// Something happened at these paths or, if there are none, anywhere.
-    Stirred(Vec<PathBuf>),
+    Touched(Vec<PathBuf>),
     Stop,
 }
 
@@ -72,7 +72,7 @@ fn notifier(messages: Sender<Message>) -> Option<RecommendedWatcher> {
         // Our own reading raises events too.
         if !matches!(event.kind, EventKind::Access(kind) if kind != AccessKind::Close(AccessMode::Write))
         {
-            let _ = messages.send(Message::Stirred(event.paths));
+            let _ = messages.send(Message::Touched(event.paths));
         }
     });
     made.inspect_err(|error| {
@@ -97,15 +97,15 @@ struct Worker {
     /// Each file by the `key` of each of its places, so that a folder's files stand together.
     by_place: BTreeSet<(PathBuf, String)>,
     /// The files that are to be compared, each with the time of its last event.
-    stirred: BTreeMap<String, Instant>,
+    touched: BTreeMap<String, Instant>,
     /// When to compare them, and how long further events may put that off.
     due: Option<(Instant, Instant)>,
     /// The game's folder when it was last looked at; `None` if it was gone.
-    root: Option<Birth>,
+    root: Option<CreationTime>,
 }
 
 /// Tells a folder from another of its name, where the system keeps such times.
-type Birth = Option<SystemTime>;
+type CreationTime = Option<SystemTime>;
 
 /// An event may spell a file's accents otherwise than the game does.
 fn key(place: &Path) -> PathBuf {
@@ -114,9 +114,9 @@ fn key(place: &Path) -> PathBuf {
 
 impl Worker {
     fn new(root: &Path, notifier: Option<RecommendedWatcher>) -> Self {
-        let (files, by_place, stirred) = Default::default();
+        let (files, by_place, touched) = Default::default();
         let folder = Folder { root: root.to_owned() };
-        Self { folder, notifier, files, by_place, stirred, due: None, root: None }
+        Self { folder, notifier, files, by_place, touched, due: None, root: None }
     }
 
     fn run(mut self, inbox: &Receiver<Message>, outbox: &Sender<Vec<Save>>) {
@@ -125,7 +125,7 @@ impl Worker {
             let next = self.due.map_or(look_on, |(due, _)| due.min(look_on));
             match inbox.recv_timeout(next.saturating_duration_since(Instant::now())) {
                 Ok(Message::Watch(file)) => self.watch(file),
-                Ok(Message::Stirred(paths)) => self.stir(&paths),
+                Ok(Message::Touched(paths)) => self.touch(&paths),
                 Err(RecvTimeoutError::Timeout) => {}
                 Ok(Message::Stop) | Err(RecvTimeoutError::Disconnected) => return,
             }
@@ -148,9 +148,9 @@ impl Worker {
 
     /// Nothing announces the return of the game's folder, since no watch outlives it.
     fn look_at_root(&mut self) {
-        let birth = self.folder.root.metadata().ok().map(|found| found.created().ok());
-        if std::mem::replace(&mut self.root, birth) != birth {
-            self.stir(&[]);
+        let created = self.folder.root.metadata().ok().map(|found| found.created().ok());
+        if std::mem::replace(&mut self.root, created) != created {
+            self.touch(&[]);
         }
     }
 
@@ -164,11 +164,11 @@ impl Worker {
     }
 
     fn compare_soon(&mut self, path: String, now: Instant) {
-        self.stirred.insert(path, now);
+        self.touched.insert(path, now);
         self.due.get_or_insert((now + SETTLE, now + LONGEST_WAIT));
     }
 
-    fn stir(&mut self, paths: &[PathBuf]) {
+    fn touch(&mut self, paths: &[PathBuf]) {
         let under = |path: &PathBuf| {
             let top = key(path);
             let after = self.by_place.range((top.clone(), String::new())..);
@@ -187,9 +187,9 @@ impl Worker {
 
     /// Leaves for later the files that are still being written.
     fn compare_settled(&mut self, now: Instant) -> Vec<Save> {
-        let settled = self.stirred.extract_if(.., |_, last| *last + SETTLE <= now);
+        let settled = self.touched.extract_if(.., |_, last| *last + SETTLE <= now);
         let settled = settled.map(|(path, _)| path).collect();
-        if !self.stirred.is_empty() {
+        if !self.touched.is_empty() {
             self.due = Some((now + SETTLE, now + LONGEST_WAIT));
         }
         self.compare_all(settled, now)

@@ -8,12 +8,12 @@ use eframe::egui::{Context, RawInput, Ui, ViewportCommand, Visuals};
 
 use super::window::overlays::{self, Toast};
 use super::window::{self, FaultFilter, NoWindow, PlayerKeys};
-use crate::commands::join::Visit;
-use crate::commands::serve::Desk;
+use crate::commands::join::GuestSession;
+use crate::commands::serve::HostStatus;
 use crate::draw::{Artist, DrawList};
 use crate::input::PlayerInput;
 use crate::platform::audio::Audio;
-use crate::platform::exit::{Failure, Outcome};
+use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::window::keyboard::{self, KeyFeed};
 use crate::platform::window::{Canvas, Controller, Gamepads};
 use crate::world::World;
@@ -24,21 +24,25 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 const SILENCE: Duration = Duration::from_secs(1);
 
 /// Returns when the window is closed or the visit is over. `desk` is for the host's own window.
-pub fn play(visit: &mut Visit, keys: Option<PathBuf>, desk: Option<&Desk>) -> Outcome {
+pub fn play(
+    guest: &mut GuestSession,
+    keys: Option<PathBuf>,
+    status: Option<&HostStatus>,
+) -> CommandResult {
     // The scene gives the window its shape, and a refusal needs none.
     let size = loop {
-        visit.update(|_| PlayerInput::default());
-        match visit.dial.client.reader.world() {
-            _ if visit.end.is_some() => return Ok(()),
+        guest.update(|_| PlayerInput::default());
+        match guest.connection.client.reader.world() {
+            _ if guest.end.is_some() => return Ok(()),
             Some(world) => break world.view().size(),
             None => std::thread::sleep(SHORTEST_FRAME),
         }
     };
-    visit.dial.keep_alive();
-    let title = format!("Player {} - Volley", visit.dial.client.reader.seat);
+    guest.connection.keep_alive();
+    let title = format!("Player {} - Volley", guest.connection.client.reader.seat);
     let app = |canvas| App {
-        visit,
-        desk,
+        guest,
+        status,
         last_frame: Instant::now(),
         last_tick: Instant::now(),
         key_feed: KeyFeed::default(),
@@ -54,14 +58,14 @@ pub fn play(visit: &mut Visit, keys: Option<PathBuf>, desk: Option<&Desk>) -> Ou
     };
     window::open(&title, size, app).map_err(|NoWindow(why)| {
         let instead =
-            if desk.is_some() { "`volley serve` without `--play`" } else { "`--headless`" };
+            if status.is_some() { "`volley serve` without `--play`" } else { "`--headless`" };
         Failure::Message(format!("no window can be opened: {why}\n{instead} needs none."))
     })
 }
 
 struct App<'a, 'b> {
-    visit: &'a mut Visit<'b>,
-    desk: Option<&'a Desk>,
+    guest: &'a mut GuestSession<'b>,
+    status: Option<&'a HostStatus>,
     last_frame: Instant,
     last_tick: Instant,
     key_feed: KeyFeed,
@@ -101,29 +105,29 @@ impl eframe::App for App<'_, '_> {
         self.read_input(ctx);
         let keyboard =
             |world: &World| self.controller.take_input(self.keys.bindings(world.scene()));
-        let turn = self.visit.update(keyboard);
-        if let Some(world) = self.visit.dial.client.view().filter(|_| turn.is_new_tick) {
+        let turn = self.guest.update(keyboard);
+        if let Some(world) = self.guest.connection.client.view().filter(|_| turn.is_new_tick) {
             self.artist.observe(world, &turn.events);
             self.audio.observe(world, &turn.events);
             self.last_tick = self.last_frame;
         } else if self.last_tick.elapsed() > SILENCE {
             self.toast.say("waiting for the host".into());
         }
-        if self.visit.end.is_some() {
+        if self.guest.end.is_some() {
             ctx.send_viewport_cmd(ViewportCommand::Close);
         }
         ctx.request_repaint();
     }
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        let (ctx, area, client) = (ui.ctx().clone(), ui.max_rect(), &self.visit.dial.client);
+        let (ctx, area, client) = (ui.ctx().clone(), ui.max_rect(), &self.guest.connection.client);
         self.controller.feed(&self.key_feed.take_rest(&ctx));
         keyboard::keep_from_egui(&ctx);
         if let Some(world) = client.view() {
             self.artist.draw(world, client.between(), Arc::make_mut(&mut self.list));
             self.canvas.show(ui.painter(), area, &self.list);
         }
-        let (faults, reloads) = self.desk.map(Desk::take).unwrap_or_default();
+        let (faults, reloads) = self.status.map(HostStatus::take).unwrap_or_default();
         self.toast.observe(&reloads);
         let (faults, seconds) =
             (faults.iter().chain(self.keys.faults()), ctx.input(|it| it.stable_dt));

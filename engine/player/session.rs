@@ -7,9 +7,9 @@ use crate::commands::cli::Watching;
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::{Controls, TickInput};
-use crate::platform::exit::{Failure, Outcome};
+use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::game::Game;
-use crate::platform::recorder::Recorder;
+use crate::platform::recording_file::RecordingFile;
 use crate::platform::watcher::Watcher;
 use crate::sim::Sim;
 
@@ -21,7 +21,7 @@ pub struct Session {
     /// What starting had to tell.
     unsaid: Vec<Event>,
     /// `Err` once writing has failed. The game goes on without it.
-    recorder: Result<Option<Recorder>, Failure>,
+    recorder: Result<Option<RecordingFile>, Failure>,
 }
 
 impl Session {
@@ -50,14 +50,14 @@ impl Session {
     }
 
     /// Records every tick from here on. Call it once the game has started, before its first tick.
-    pub fn record(&mut self, path: &Path) -> Outcome {
+    pub fn record(&mut self, path: &Path) -> CommandResult {
         let sim = self.state.as_mut().map_err(|faults| Failure::Faults(faults.clone()))?;
-        self.recorder = Ok(Some(Recorder::start(path, &self.game.start, sim)?));
+        self.recorder = Ok(Some(RecordingFile::start(path, &self.game.start, sim)?));
         Ok(())
     }
 
     /// Ends the recording, if there is one, and says whether all of it was written.
-    pub fn finish_recording(&mut self) -> Outcome {
+    pub fn finish_recording(&mut self) -> CommandResult {
         let recorder = std::mem::replace(&mut self.recorder, Ok(None))?;
         recorder.map_or(Ok(()), |it| it.finish(self.sim().map(|sim| sim.world().hash())))
     }
@@ -96,7 +96,7 @@ impl Session {
                 if let Ok(Some(recorder)) = &mut self.recorder
                     && let Err(failure) = recorder.record(&input, &reads, sim)
                 {
-                    self.unsaid.push(Recorder::notice_of(&failure));
+                    self.unsaid.push(RecordingFile::notice_of(&failure));
                     self.recorder = Err(failure);
                 }
                 self.watch(reads);

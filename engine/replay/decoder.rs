@@ -2,7 +2,7 @@
 
 use super::blocks::{Block, Chain};
 use super::records::{self, MAX_RECORD_BYTES, Record};
-use super::{Check, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Maker, Recording};
+use super::{Check, EngineVersion, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Recording};
 use crate::assets::{MAX_FILE_BYTES, Save};
 use crate::components::Tick;
 use crate::input::{Controls, Stop, TickInput};
@@ -115,7 +115,7 @@ impl Decoder {
         }
         match record {
             Record::Start { version, platform, scene, seed, phase } => {
-                recording.maker = Maker { version, platform };
+                recording.made_by = EngineVersion { version, platform };
                 recording.start = Start { scene, seed, phase, ..Start::default() };
             }
             Record::Read(file) => {

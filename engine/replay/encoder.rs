@@ -36,8 +36,8 @@ impl Encoder {
             weight: 0,
         };
         encoder.put(&Record::Start {
-            version: so_far.maker.version.clone(),
-            platform: so_far.maker.platform.clone(),
+            version: so_far.made_by.version.clone(),
+            platform: so_far.made_by.platform.clone(),
             scene: so_far.start.scene.clone(),
             seed: so_far.start.seed,
             phase: so_far.start.phase.clone(),

@@ -9,7 +9,7 @@ mod verify;
 
 pub use decoder::decode;
 pub use encoder::Encoder;
-pub use recording::{Check, Maker, Recording};
+pub use recording::{Check, EngineVersion, Recording};
 pub use verify::Verifier;
 #[cfg(feature = "internals")]
 pub use {decoder::Unreadable, verify::Difference};

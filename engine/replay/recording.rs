@@ -16,12 +16,12 @@ const RECENT_CONTROLS: usize = 32;
 
 /// The engine that made a recording.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Maker {
+pub struct EngineVersion {
     pub version: String,
     pub platform: String,
 }
 
-impl Default for Maker {
+impl Default for EngineVersion {
     /// This one.
     fn default() -> Self {
         Self {
@@ -57,7 +57,7 @@ impl Check {
 
 #[derive(Clone, Debug, Default)]
 pub struct Recording {
-    pub maker: Maker,
+    pub made_by: EngineVersion,
     pub start: Start,
     /// Each file as it was first read.
     pub files: MemorySource,

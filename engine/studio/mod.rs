@@ -1,13 +1,13 @@
 //! The studio: rewind the fight, save, and see what would have happened.
 
+mod branch;
 pub mod editor;
-pub mod film;
+mod frame_builder;
+pub mod frame_cache;
 mod panels;
 pub mod paths;
 pub mod phases;
-mod runner;
 mod sources;
-mod take;
 mod tape;
 pub mod timeline;
 mod worker;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::film::Film;
+use super::frame_cache::FrameCache;
 use crate::components::{EntityId, Tick};
 use crate::draw::DrawList;
 use crate::math::Vec2;
@@ -20,9 +20,14 @@ pub struct Path {
 }
 
 /// The paths over the next `ticks`, as far as there are frames, by id. `also` is never left out.
-pub fn paths_ahead(film: &Film, from: Tick, ticks: Tick, also: Option<EntityId>) -> Vec<Path> {
+pub fn paths_ahead(
+    cache: &FrameCache,
+    from: Tick,
+    ticks: Tick,
+    also: Option<EntityId>,
+) -> Vec<Path> {
     let step = (ticks / POINTS_PER_PATH).max(1);
-    let lists = film.within(from..=from.saturating_add(ticks)).map(|frame| &*frame.list);
+    let lists = cache.within(from..=from.saturating_add(ticks)).map(|frame| &*frame.list);
     let mut lists = lists.filter(|list| (list.tick - from).is_multiple_of(step));
     let Some(now) = lists.next().filter(|list| list.tick == from) else { return Vec::new() };
     // A power of two, so that two versions of a game choose the same entities where they can.

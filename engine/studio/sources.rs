@@ -1,4 +1,4 @@
-//! The game's files: as a take first read them, and as they have been saved since.
+//! The game's files: as a branch first read them, and as they have been saved since.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -11,7 +11,7 @@ pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Gives every run of a take the same content for a file, whatever has been saved meanwhile.
+/// Gives every run of a branch the same content for a file, whatever has been saved meanwhile.
 pub struct FirstReads {
     /// Contents that are known without asking the disk.
     given: MemorySource,

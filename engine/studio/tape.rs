@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use super::take::Take;
-use crate::platform::exit::Outcome;
-use crate::platform::recorder::Recorder;
+use super::branch::Branch;
+use crate::platform::exit::CommandResult;
+use crate::platform::recording_file::RecordingFile;
 
 pub struct Tape {
     path: PathBuf,
     /// `None` while the file holds a past that is no longer the timeline's.
-    recorder: Option<Recorder>,
+    recorder: Option<RecordingFile>,
     reads_written: usize,
     stops_written: usize,
 }
@@ -19,17 +19,17 @@ impl Tape {
         Self { path, recorder: None, reads_written: 0, stops_written: 0 }
     }
 
-    pub fn flush(&mut self) -> Outcome {
-        self.recorder.as_mut().map_or(Ok(()), Recorder::flush)
+    pub fn flush(&mut self) -> CommandResult {
+        self.recorder.as_mut().map_or(Ok(()), RecordingFile::flush)
     }
 
     /// The file stays as it is until play goes on or the window closes.
-    pub fn fall_behind(&mut self) -> Outcome {
+    pub fn fall_behind(&mut self) -> CommandResult {
         self.recorder.take().map_or(Ok(()), |recorder| recorder.finish(None))
     }
 
-    /// Writes the take's last tick, which has just run.
-    pub fn record(&mut self, take: &Take, tick_rate: u32) -> Outcome {
+    /// Writes the branch's last tick, which has just run.
+    pub fn record(&mut self, take: &Branch, tick_rate: u32) -> CommandResult {
         let Some(recorder) = &mut self.recorder else { return self.rewrite(take) };
         let (history, reads) = (take.history(), take.source.since(&mut self.reads_written));
         let last = history.ticks();
@@ -38,18 +38,18 @@ impl Tape {
         recorder.record_checked(&history.input(last), &reads, history.check(last), tick_rate)
     }
 
-    pub fn finish(mut self, take: &Take) -> Outcome {
+    pub fn finish(mut self, take: &Branch) -> CommandResult {
         if self.recorder.is_none() && take.history().ticks() > 0 {
             self.rewrite(take)?;
         }
         self.fall_behind()
     }
 
-    fn rewrite(&mut self, take: &Take) -> Outcome {
+    fn rewrite(&mut self, take: &Branch) -> CommandResult {
         let mut whole = take.history().clone();
         whole.files = take.source.all();
         (self.reads_written, self.stops_written) = (whole.files.0.len(), whole.all_stops().len());
-        self.recorder = Some(Recorder::create(&self.path, &whole)?);
+        self.recorder = Some(RecordingFile::create(&self.path, &whole)?);
         Ok(())
     }
 }

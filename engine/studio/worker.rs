@@ -1,11 +1,11 @@
-//! The thread that runs a take again to fill in its film.
+//! The thread that runs a branch again to fill in its frame cache.
 
 use std::ops::RangeInclusive;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
 
-use super::film::Film;
-use super::runner::Runner;
+use super::frame_builder::Runner;
+use super::frame_cache::FrameCache;
 use super::sources::{FirstReads, lock};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
@@ -18,7 +18,7 @@ const COARSE_STRIDE: Tick = 32;
 /// No less than a main thread has, which scripts' recursion is measured against.
 const STACK_BYTES: usize = 16 << 20;
 
-/// How much of the history the film shows.
+/// How much of the history the frame cache shows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
 pub enum Coverage {
     #[default]
@@ -27,25 +27,25 @@ pub enum Coverage {
     Fine,
 }
 
-/// What a take and its worker share.
+/// What a branch and its worker share.
 #[derive(Default)]
 pub struct Shared {
-    pub film: Film,
+    pub cache: FrameCache,
     pub coverage: Coverage,
     /// It rises with each change to the history, after which a run of the old one is of no use.
-    pub edition: u64,
+    pub history_version: u64,
     /// The job that is wanted. Any other stops at its next tick.
     pub job: Option<u64>,
     /// How far that job has come.
     pub reached: Tick,
-    /// Why the take cannot start.
+    /// Why the branch cannot start.
     pub stalled: Option<Vec<Fault>>,
 }
 
 pub struct Job {
     pub number: u64,
     pub history: Arc<Recording>,
-    pub edition: u64,
+    pub history_version: u64,
     /// The ticks that each need a frame. They may reach beyond the history's end.
     pub dense: RangeInclusive<Tick>,
     pub with_bodies: bool,
@@ -69,7 +69,7 @@ pub fn spawn(source: Arc<FirstReads>, shared: Arc<Mutex<Shared>>) -> std::io::Re
 struct Worker {
     source: Arc<FirstReads>,
     shared: Arc<Mutex<Shared>>,
-    /// With its edition. A job that lies ahead of it need not begin again.
+    /// With its version. A job that lies ahead of it need not begin again.
     last_run: Option<(u64, Runner)>,
 }
 
@@ -90,8 +90,9 @@ impl Worker {
 
     fn run(&mut self, job: &Job) -> Result<(), Vec<Fault>> {
         let (history, first) = (&job.history, *job.dense.start());
-        let usable =
-            |(edition, run): &(u64, Runner)| *edition == job.edition && run.tick() <= first;
+        let usable = |(history_version, run): &(u64, Runner)| {
+            *history_version == job.history_version && run.tick() <= first
+        };
         let (mut runner, mut events) = match self.last_run.take().filter(usable) {
             Some((_, runner)) => (runner, None),
             None => {
@@ -113,11 +114,11 @@ impl Worker {
             let of_tick = runner.step(history);
             events = Some(runner.settle(history.edits(runner.tick() + 1), of_tick));
         }
-        self.last_run = Some((job.edition, runner));
+        self.last_run = Some((job.history_version, runner));
         Ok(())
     }
 
-    /// Puts the runner's tick in the film. `None` says that the job is no longer wanted.
+    /// Puts the runner's tick in the frame cache. `None` says that the job is no longer wanted.
     fn keep(&self, job: &Job, runner: &mut Runner, events: Option<&[Event]>) -> Option<()> {
         let (tick, is_dense) = (runner.tick(), job.dense.contains(&runner.tick()));
         let with_bodies = is_dense && job.with_bodies;
@@ -125,14 +126,15 @@ impl Worker {
         {
             let shared = &mut *lock(&self.shared);
             // A later job may go on from here, so this tick is noted even by one that is cancelled.
-            let is_noted = shared.edition == job.edition && tick <= job.history.ticks();
+            let is_noted =
+                shared.history_version == job.history_version && tick <= job.history.ticks();
             if let Some(events) = events.filter(|_| is_noted) {
-                shared.film.note(tick, events);
+                shared.cache.note(tick, events);
             }
             shared.job.filter(|wanted| *wanted == job.number)?;
             shared.reached = tick;
             if !(is_dense || runner.is_due_to_store(coarseness))
-                || shared.film.has(tick, with_bodies)
+                || shared.cache.has(tick, with_bodies)
             {
                 return Some(());
             }
@@ -140,7 +142,7 @@ impl Worker {
         let frame = runner.frame_to_store(with_bodies);
         let shared = &mut *lock(&self.shared);
         shared.job.filter(|wanted| *wanted == job.number)?;
-        shared.film.store(frame);
+        shared.cache.store(frame);
         Some(())
     }
 }

@@ -79,10 +79,10 @@ pub fn run() {
         let saved = Instant::now();
         std::fs::write(&file, format!("{text}-- {save}\n")).unwrap();
         let is_drawn =
-            |it: &Timeline| it.replays() == save && it.film().film.has(end + ahead, false);
+            |it: &Timeline| it.replays() == save && it.frames().cache.has(end + ahead, false);
         longest = longest.max(frames_until(&mut timeline, is_drawn));
-        let films = [Some(timeline.film()), timeline.ghost_film()];
-        std::hint::black_box(films.map(|it| paths_ahead(&it.unwrap().film, end, ahead, None)));
+        let films = [Some(timeline.frames()), timeline.ghost_frames()];
+        std::hint::black_box(films.map(|it| paths_ahead(&it.unwrap().cache, end, ahead, None)));
         delays.push(saved.elapsed().as_secs_f64() * 1000.0);
     }
     let (median, slowest) = (quantile(&delays, 0.5), quantile(&delays, 1.0));

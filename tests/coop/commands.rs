@@ -9,7 +9,9 @@ use serde_json::Value as Json;
 use volley::PlayerInput;
 use volley::internals::input::TickInput;
 use volley::internals::net::Server;
-use volley::internals::platform::sockets::{Code, Dial, Listener, Parting, reachable, resolve};
+use volley::internals::platform::sockets::{
+    Connection, Disconnect, HostSocket, JoinCode, reachable, resolve,
+};
 use volley::internals::sim::Sim;
 
 use super::{FIGHT, FIGHT_SCRIPTS, place_of};
@@ -85,13 +87,13 @@ fn a_guest_leaves_after_their_ticks_and_can_come_back() {
         ("wrong.ron", "[(tick: 1, fier: true)]"),
     ]);
     let (_server, join) = serve(&folder, "");
-    let visit = |flags: &str| folder.run(&format!("{join} --headless --json --ticks 20 {flags}"));
+    let guest = |flags: &str| folder.run(&format!("{join} --headless --json --ticks 20 {flags}"));
     let x = |state: Json| named(&state, "ship")["transform"]["x"].as_f64().unwrap();
-    let moved = x(visit("--input right.ron").ok().json());
+    let moved = x(guest("--input right.ron").ok().json());
     assert!(moved > 0.0);
-    assert!(x(visit("").ok().json()) >= moved);
+    assert!(x(guest("").ok().json()) >= moved);
     // A guest cannot know the buttons of later scenes, so this is only a warning.
-    assert_contains(&visit("--input wrong.ron").ok().stderr, "did you mean `fire`");
+    assert_contains(&guest("--input wrong.ron").ok().stderr, "did you mean `fire`");
 }
 
 #[test]
@@ -118,16 +120,19 @@ fn wrong_command_lines_and_a_taken_port_are_refused() {
 #[test]
 fn made_codes_are_long_and_differ() {
     let codes: std::collections::BTreeSet<String> =
-        (0..100).map(|_| Code::random().to_string()).collect();
+        (0..100).map(|_| JoinCode::random().to_string()).collect();
     assert!(codes.len() == 100 && codes.iter().all(|code| code.len() == 23));
-    assert_eq!(" a-b\n".parse::<Code>().unwrap().key(), "a-b".parse::<Code>().unwrap().key());
+    assert_eq!(
+        " a-b\n".parse::<JoinCode>().unwrap().key(),
+        "a-b".parse::<JoinCode>().unwrap().key()
+    );
 }
 
 /// A server on a real socket, whose time passes as fast as it is told.
 struct Served {
     sim: Sim,
     server: Server,
-    listener: Listener,
+    listener: HostSocket,
 }
 
 const TICK: Duration = Duration::from_micros(16_667);
@@ -136,7 +141,7 @@ impl Served {
     fn new() -> Self {
         let sim = Game::new(r#"Scene(entities: [(name: "ship", player: ())])"#, &[]).sim;
         let listener =
-            Listener::bind(([127, 0, 0, 1], 0).into(), &"right".parse().unwrap()).unwrap();
+            HostSocket::bind(([127, 0, 0, 1], 0).into(), &"right".parse().unwrap()).unwrap();
         Self { server: Server::new(&sim).unwrap(), sim, listener }
     }
 
@@ -149,16 +154,16 @@ impl Served {
     }
 }
 
-fn dial(address: SocketAddr, code: &str) -> Dial {
-    Dial::new(address, &code.parse().unwrap()).unwrap()
+fn dial(address: SocketAddr, code: &str) -> Connection {
+    Connection::new(address, &code.parse().unwrap()).unwrap()
 }
 
 /// Plays so many ticks, pushing right, with `between` before each. `Err` says why it could not.
-fn play(dial: &mut Dial, ticks: u32, mut between: impl FnMut()) -> Result<(), String> {
+fn play(dial: &mut Connection, ticks: u32, mut between: impl FnMut()) -> Result<(), String> {
     (0..ticks).try_for_each(|_| {
         between();
         let turn = dial.update(TICK, |_, _| PlayerInput::default().moving(1.0, 0.0));
-        turn.map(drop).map_err(|parting: Parting| parting.to_string())
+        turn.map(drop).map_err(|disconnect: Disconnect| disconnect.to_string())
     })
 }
 

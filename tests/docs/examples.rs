@@ -7,10 +7,10 @@
 use std::collections::BTreeSet;
 
 use clap::Parser;
-use volley::internals::app::cli::Cli;
-use volley::internals::app::disk::Folder as Disk;
-use volley::internals::app::game::Game;
 use volley::internals::assets::FileSource;
+use volley::internals::commands::cli::Cli;
+use volley::internals::platform::disk::Folder as Disk;
+use volley::internals::platform::game::Game;
 use volley::internals::sim::{Autopilot, Sim};
 
 use super::read;

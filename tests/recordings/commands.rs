@@ -86,7 +86,7 @@ fn a_killed_process_leaves_a_recording_with_its_reloads() {
 fn verify_names_the_tick_and_another_version() {
     let file = recorded(|tick, run| run.edits.retain(|_| tick != 70));
     let mut recording = decode(&file).unwrap();
-    recording.maker.version = "0.0.7".into();
+    recording.made_by.version = "0.0.7".into();
     let ran = replay(&Encoder::new(&recording).unwrap().finish().unwrap(), "--verify");
     assert_eq!((ran.status, &*ran.stdout), (1, ""));
     assert_contains(&ran.stderr, "recorded by Volley 0.0.7");

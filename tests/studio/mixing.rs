@@ -137,7 +137,7 @@ proptest! {
         timeline.rest();
         for (tick, input) in (0..).zip(&model.inputs) {
             sim.apply_edits(&input.edits);
-            let stored = timeline.film().film.nearest(tick).cloned().unwrap();
+            let stored = timeline.frames().cache.nearest(tick).cloned().unwrap();
             prop_assert_eq!((stored.list.tick, places(&stored.list)), (tick, places_in(&sim)));
             sim.step(&TickInput { edits: Vec::new(), ..input.clone() });
         }

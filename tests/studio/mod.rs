@@ -18,7 +18,7 @@ use volley::internals::input::{Controls, Edit, TickInput};
 use volley::internals::platform::game::Game as OnDisk;
 use volley::internals::schema::Value;
 use volley::internals::sim::{Sim, Start};
-use volley::internals::studio::timeline::{Motion, Timeline};
+use volley::internals::studio::timeline::{PlayState, Timeline};
 
 /// Only a failing test waits this long.
 const PATIENCE: Duration = Duration::from_secs(60);

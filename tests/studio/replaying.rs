@@ -34,7 +34,7 @@ fn it_gives_the_hash_and_picture_of_a_fresh_run_of_the_new_files() {
     let fresh = unbroken(&boss(150), shielded(250));
     assert_eq!(places(&timeline.frame(1.0).unwrap().list), places_in(&fresh));
     assert_ne!(old, places_in(&fresh));
-    assert_eq!(places(&timeline.ghost_film().unwrap().film.nearest(250).unwrap().list), old);
+    assert_eq!(places(&timeline.ghost_frames().unwrap().cache.nearest(250).unwrap().list), old);
     assert_eq!(timeline.hash(), fresh.world().hash());
     timeline.seek(300);
     assert_eq!(timeline.hash(), unbroken(&boss(150), shielded(300)).world().hash());
@@ -49,7 +49,7 @@ fn the_player_is_invulnerable_in_the_replay_and_not_after_it() {
     assert_eq!(ship_health(&timeline), 500);
     timeline.play_for(100);
     assert_ne!(ship_health(&timeline), 500);
-    assert!(timeline.ghost_film().is_none());
+    assert!(timeline.ghost_frames().is_none());
 
     let hurt = ship_health(&timeline);
     timeline.is_invulnerable = true;
@@ -62,9 +62,9 @@ fn paths_run_ahead_of_the_last_tick_old_beside_new() {
     let mut timeline = paused_at(300);
     timeline.save(saved(&boss(45)));
     timeline.rest();
-    let (new, old) = (timeline.film(), timeline.ghost_film().unwrap());
-    for (film, speed) in [(&new.film, 45.0), (&old.film, 90.0)] {
-        let paths = paths_ahead(film, 300, 120, None);
+    let (new, old) = (timeline.frames(), timeline.ghost_frames().unwrap());
+    for (cache, speed) in [(&new.cache, 45.0), (&old.cache, 90.0)] {
+        let paths = paths_ahead(cache, 300, 120, None);
         let points = &paths.last().unwrap().points;
         assert_near(points[0].distance(points[points.len() - 1]).into(), speed * 2.0, 0.1);
     }
@@ -81,7 +81,7 @@ fn a_newer_save_cancels_a_run_in_progress() {
     timeline.save(saved(&boss(150)));
     assert_eq!(timeline.hash(), unbroken(&boss(150), shielded(300)).world().hash());
     assert_eq!(timeline.replays(), 1);
-    assert_eq!(places(&timeline.ghost_film().unwrap().film.nearest(300).unwrap().list), old);
+    assert_eq!(places(&timeline.ghost_frames().unwrap().cache.nearest(300).unwrap().list), old);
 }
 
 #[test]
@@ -93,11 +93,11 @@ fn a_broken_save_leaves_the_last_good_version_until_any_file_mends_it() {
     let before = timeline.play_for(100)[99];
     timeline.pause();
     folder.write(SCRIPT, "return require('rain')");
-    timeline.until(|timeline| !timeline.refusal().is_empty());
-    assert_eq!((&*timeline.refusal()[0].file, timeline.refusal()[0].line), (SCRIPT, 1));
+    timeline.until(|timeline| !timeline.start_errors().is_empty());
+    assert_eq!((&*timeline.start_errors()[0].file, timeline.start_errors()[0].line), (SCRIPT, 1));
     assert_eq!(timeline.hash(), before);
     folder.write("scripts/rain.lua", boss(150));
-    timeline.until(|timeline| timeline.refusal().is_empty());
+    timeline.until(|timeline| timeline.start_errors().is_empty());
     assert_eq!(timeline.hash(), unbroken(&boss(150), shielded(100)).world().hash());
 }
 

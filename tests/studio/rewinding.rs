@@ -1,7 +1,7 @@
 //! Going back, and playing on.
 
 use volley::internals::replay::{Verifier, decode};
-use volley::internals::studio::film::MarkKind;
+use volley::internals::studio::frame_cache::MarkKind;
 use volley::internals::studio::phases::{groups, route_to};
 
 use super::*;
@@ -104,7 +104,7 @@ fn a_review_follows_the_recorded_input_loops_and_stops_at_the_end() {
     timeline.looped = None;
     timeline.seek(48);
     assert_eq!([0; 3].map(|_| next(&mut timeline)), [49, 50, 50]);
-    assert_eq!((timeline.motion(), timeline.end()), (Motion::Paused, 50));
+    assert_eq!((timeline.play_state(), timeline.end()), (PlayState::Paused, 50));
 }
 
 #[test]
@@ -118,8 +118,9 @@ fn the_bar_is_marked_with_phases_reloads_deaths_and_faults() {
     timeline.save(saved("return {"));
     timeline.play_for(10);
     let marks = |timeline: &Timeline| -> Vec<_> {
-        let film = &timeline.film().film;
-        film.marks
+        let cache = &timeline.frames().cache;
+        cache
+            .marks
             .iter()
             .flat_map(|(at, all)| all.iter().map(|it| (it.kind, (*at + 5) / 10)))
             .collect()

@@ -118,10 +118,10 @@ fn keys_and_buttons_step_and_a_drag_shows_its_tick_on_the_same_frame() {
     window.click("Pause");
     let end = window.timeline().end();
     window.click("Forward");
-    window.until(|it| it.timeline().motion() == Motion::Paused);
+    window.until(|it| it.timeline().play_state() == PlayState::Paused);
     assert_eq!(window.timeline().end(), end + 1);
     window.press(Key::F1);
-    assert_eq!(window.timeline().motion(), Motion::Live);
+    assert_eq!(window.timeline().play_state(), PlayState::Live);
     assert!(window.0.query_by_label("Timeline").is_none());
 }
 
@@ -178,7 +178,7 @@ fn phases_are_jumped_to_looped_and_started_at() {
     assert_eq!(window.0.state().studio.speed(), 0.25);
     window.click("Loop");
     assert_eq!(window.timeline().looped, Some(storm..=600));
-    assert_eq!(window.timeline().motion(), Motion::Reviewing);
+    assert_eq!(window.timeline().play_state(), PlayState::Reviewing);
 
     for (share, pressed) in [(0.5, true), (0.6, false)] {
         let (pos, modifiers) = (window.on_bar(share), Modifiers::SHIFT);
@@ -216,7 +216,7 @@ fn a_clicked_bullet_shows_the_line_that_fired_it_and_its_fields_are_edited() {
     window.type_in(Role::TextInput, "Console", "self.haste * 2, self.health.max");
     window.until_shown("5\t50");
     window.press(Key::P);
-    assert_eq!((window.timeline().motion(), window.timeline().end()), (Motion::Paused, 600));
+    assert_eq!((window.timeline().play_state(), window.timeline().end()), (PlayState::Paused, 600));
     assert_eq!(window.timeline().history().edits(601).len(), 3, "looking edits nothing");
 }
 

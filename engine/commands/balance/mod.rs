@@ -1,7 +1,7 @@
 //! `volley balance`: how hard each phase is, over many seeds.
 
 mod heat_map;
-mod tally;
+mod stats;
 
 use std::io::{Cursor, Write};
 use std::path::{Path, PathBuf};
@@ -12,14 +12,14 @@ use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
 use super::project::{counted, on_all_cores};
-use crate::components::Outcome as Ending;
+use crate::components::Outcome;
 use crate::diagnostics::FaultLog;
 use crate::platform::disk::write_whole;
-use crate::platform::exit::{self, Failure, Outcome};
+use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
 use crate::platform::terminal::{print, print_text, say};
 use crate::sim::{Sim, Start, faults_json};
-use tally::{Mean, Phase, Tally};
+use stats::{Mean, Phase, RunStats};
 
 /// Each JSON key of a phase, with its heading in the table and its decimal places.
 const COLUMNS: [(&str, &str, usize); 8] = [
@@ -60,7 +60,7 @@ pub struct Options {
     pub json: bool,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let game = Game::at(&options.scene)?;
     exit::catch_interrupts();
     let progress = ProgressBar::new(options.seeds.into());
@@ -72,34 +72,34 @@ pub fn run(options: &Options) -> Outcome {
         let start = Start { seed, phase: options.phase.clone(), ..game.start.clone() };
         let sim =
             Sim::start(game.source.clone(), &start).map_err(|it| Failure::Faults(it.faults))?;
-        let tally = Tally::play(sim, options.seconds, options.lives);
+        let stats = RunStats::play(sim, options.seconds, options.lives);
         progress.inc(1);
-        Ok(tally)
+        Ok(stats)
     };
-    let tallies: Result<Vec<Tally>, Failure> =
+    let all_stats: Result<Vec<RunStats>, Failure> =
         on_all_cores(|| (0..options.seeds).into_par_iter().map(play).collect())?;
     progress.finish_and_clear();
-    let tallies = tallies?;
+    let all_stats = all_stats?;
     if exit::interrupted() {
         return Err(Failure::Interrupted);
     }
     let mut faults = FaultLog::default();
-    let met = tallies.iter().flat_map(|tally| &tally.faults);
+    let met = all_stats.iter().flat_map(|stats| &stats.faults);
     met.for_each(|fault| faults.report("", fault.clone()));
     faults.iter().for_each(say);
     if let Some(path) = &options.heat_map {
-        write_heat_map(path, &tallies)
+        write_heat_map(path, &all_stats)
             .map_err(|why| Failure::Message(format!("cannot write {}: {why}", path.display())))?;
     }
-    let report = report(&tallies, &faults);
+    let report = report(&all_stats, &faults);
     if options.json { print(&report) } else { print_text(table(&report)) }?;
     if faults.has_errors() { Err(Failure::Faults(Vec::new())) } else { Ok(()) }
 }
 
-fn write_heat_map(path: &Path, tallies: &[Tally]) -> image::ImageResult<()> {
-    let hits = tallies.iter().flat_map(|tally| tally.hits.iter().copied());
+fn write_heat_map(path: &Path, all_stats: &[RunStats]) -> image::ImageResult<()> {
+    let hits = all_stats.iter().flat_map(|stats| stats.hits.iter().copied());
     let mut png = Cursor::new(Vec::new());
-    heat_map::draw(tallies[0].area, hits).write_to(&mut png, image::ImageFormat::Png)?;
+    heat_map::draw(all_stats[0].area, hits).write_to(&mut png, image::ImageFormat::Png)?;
     Ok(write_whole(path, |mut file| file.write_all(png.get_ref()))?)
 }
 
@@ -108,11 +108,11 @@ fn rounded(number: f64) -> f64 {
 }
 
 /// Each name once, in the order of play, though a run may skip some.
-fn phase_names(tallies: &[Tally]) -> Vec<&str> {
+fn phase_names(all_stats: &[RunStats]) -> Vec<&str> {
     let mut names: Vec<&str> = Vec::new();
-    for tally in tallies {
+    for stats in all_stats {
         let mut next = 0;
-        for phase in &tally.phases {
+        for phase in &stats.phases {
             match names.iter().position(|name| *name == phase.name) {
                 Some(index) => next = next.max(index + 1),
                 None => {
@@ -125,8 +125,8 @@ fn phase_names(tallies: &[Tally]) -> Vec<&str> {
     names
 }
 
-fn phase_json(name: &str, tallies: &[Tally]) -> Json {
-    let all = tallies.iter().flat_map(|tally| &tally.phases);
+fn phase_json(name: &str, all_stats: &[RunStats]) -> Json {
+    let all = all_stats.iter().flat_map(|stats| &stats.phases);
     let runs: Vec<&Phase> = all.filter(|phase| phase.name == name).collect();
     let mean = |of: fn(&Phase) -> f64| {
         rounded(runs.iter().copied().map(of).sum::<f64>() / runs.len() as f64)
@@ -147,15 +147,15 @@ fn phase_json(name: &str, tallies: &[Tally]) -> Json {
     })
 }
 
-fn report(tallies: &[Tally], faults: &FaultLog) -> Json {
-    let ended = |ending| tallies.iter().filter(|tally| tally.outcome == ending).count();
+fn report(all_stats: &[RunStats], faults: &FaultLog) -> Json {
+    let ended = |ending| all_stats.iter().filter(|stats| stats.outcome == ending).count();
     let phases: Vec<Json> =
-        phase_names(tallies).iter().map(|name| phase_json(name, tallies)).collect();
+        phase_names(all_stats).iter().map(|name| phase_json(name, all_stats)).collect();
     json!({
-        "runs": tallies.len(),
-        "won": ended(Ending::Victory),
-        "lost": ended(Ending::GameOver),
-        "score": rounded(tallies.iter().map(|tally| tally.score).sum::<f64>() / tallies.len() as f64),
+        "runs": all_stats.len(),
+        "won": ended(Outcome::Victory),
+        "lost": ended(Outcome::GameOver),
+        "score": rounded(all_stats.iter().map(|stats| stats.score).sum::<f64>() / all_stats.len() as f64),
         "phases": phases,
         "errors": faults_json(faults.iter(), true),
     })

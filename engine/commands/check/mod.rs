@@ -15,7 +15,7 @@ use super::project::{Project, counted, on_all_cores, scenes_of};
 use crate::assets::Files;
 use crate::components::BehaviourComponent;
 use crate::diagnostics::Fault;
-use crate::platform::exit::{Failure, Outcome};
+use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::terminal::{print, print_text};
 use crate::scene::Scene;
 use crate::schema::Value;
@@ -51,7 +51,7 @@ struct Loaded {
     files: BTreeSet<String>,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let project = Project::at(&options.path)?;
     let report = on_all_cores(|| Report::of(&project, options.seconds))?;
     if options.json { report.print_json() } else { report.print() }?;

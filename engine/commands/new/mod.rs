@@ -10,7 +10,7 @@ use include_dir::{Dir, include_dir};
 
 use super::demo::{BuiltIn, built_in_files};
 use crate::assets::Bytes;
-use crate::platform::exit::{self, Failure, Outcome};
+use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::terminal::print;
 use crate::script::LIBRARY;
 
@@ -59,7 +59,7 @@ pub enum Sample {
     Cavern,
 }
 
-pub fn run(options: &Options, built_in: BuiltIn) -> Outcome {
+pub fn run(options: &Options, built_in: BuiltIn) -> CommandResult {
     let sample = options.game.and_then(|sample| sample.to_possible_value());
     let sample = sample.as_ref().map(|sample| sample.get_name());
     let (folder, files) = (&options.folder, files_of(sample, built_in));

@@ -16,7 +16,7 @@ use crate::components::Tick;
 use crate::draw::{Artist, DrawList, Exposure, rasterize};
 use crate::events::Event;
 use crate::platform::disk::write_whole;
-use crate::platform::exit::{self, Failure, Outcome};
+use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
 use crate::platform::terminal::say_events;
 use crate::player::pilot::Pilot;
@@ -56,13 +56,13 @@ pub struct Options {
 type Written = Result<(), Box<dyn Error>>;
 
 /// What becomes of the ticks from `--from` on.
-enum Film<'a> {
+enum Output<'a> {
     Still,
     Exposure(Exposure),
     Gif { gif: AnimatedGif<BufWriter<&'a File>>, frames: u32 },
 }
 
-struct Shoot<'a> {
+struct Renderer<'a> {
     options: &'a Options,
     sim: Sim,
     artist: Artist,
@@ -71,7 +71,7 @@ struct Shoot<'a> {
     height: u32,
 }
 
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     let is_gif = options.check()?;
     let game = Game::from_flags(&options.play)?;
     let sim = Sim::start(game.source, &game.start).map_err(|it| Failure::Faults(it.faults))?;
@@ -85,16 +85,22 @@ pub fn run(options: &Options) -> Outcome {
             "the picture would be {height} pixels high, over the limit of {MAX_SIDE}; lower --width"
         )));
     }
-    let mut shoot =
-        Shoot { options, sim, artist: Artist::default(), list: DrawList::default(), width, height };
+    let mut renderer = Renderer {
+        options,
+        sim,
+        artist: Artist::default(),
+        list: DrawList::default(),
+        width,
+        height,
+    };
     exit::catch_interrupts();
-    let written = write_whole(&options.output, |file| shoot.run(&pilot, is_gif, file));
+    let written = write_whole(&options.output, |file| renderer.run(&pilot, is_gif, file));
     match written {
         _ if exit::interrupted() => Err(Failure::Interrupted),
         Err(why) => {
             Err(Failure::Message(format!("cannot write {}: {why}", options.output.display())))
         }
-        Ok(()) if shoot.sim.faults().has_errors() => Err(Failure::Faults(Vec::new())),
+        Ok(()) if renderer.sim.faults().has_errors() => Err(Failure::Faults(Vec::new())),
         Ok(()) => Ok(()),
     }
 }
@@ -116,17 +122,17 @@ impl Options {
     }
 }
 
-impl Shoot<'_> {
+impl Renderer<'_> {
     fn run(&mut self, pilot: &Pilot, is_gif: bool, mut file: &File) -> Written {
-        let mut film = if is_gif {
+        let mut output = if is_gif {
             let gif =
                 AnimatedGif::new(BufWriter::new(file), self.width as u16, self.height as u16)?;
-            Film::Gif { gif, frames: 0 }
+            Output::Gif { gif, frames: 0 }
         } else if self.options.exposure {
             self.artist.keeps_ids = true;
-            Film::Exposure(Exposure::new(self.width, self.height))
+            Output::Exposure(Exposure::new(self.width, self.height))
         } else {
-            Film::Still
+            Output::Still
         };
         let style = ProgressStyle::with_template("{wide_bar} tick {pos}/{len}, {eta} left")?;
         let progress = ProgressBar::new(self.options.ticks.into()).with_style(style);
@@ -137,7 +143,7 @@ impl Shoot<'_> {
             }
             self.artist.observe(&self.sim.world(), &events);
             if self.sim.tick() >= self.options.from.unwrap_or(0) {
-                self.expose(&mut film)?;
+                self.add_tick(&mut output)?;
             }
             if exit::interrupted() {
                 return Err("interrupted".into());
@@ -149,23 +155,23 @@ impl Shoot<'_> {
             progress.inc(1);
         }
         progress.finish_and_clear();
-        let picture = match film {
-            Film::Gif { gif, .. } => return Ok(gif.finish()?.flush()?),
-            Film::Exposure(exposure) => exposure.develop(&self.list),
-            Film::Still => Some(self.picture(1.0)?),
+        let picture = match output {
+            Output::Gif { gif, .. } => return Ok(gif.finish()?.flush()?),
+            Output::Exposure(exposure) => exposure.develop(&self.list),
+            Output::Still => Some(self.picture(1.0)?),
         };
         Ok(file.write_all(&picture.ok_or("the picture is too large")?.encode_png()?)?)
     }
 
-    fn expose(&mut self, film: &mut Film) -> Written {
-        match film {
-            Film::Still => {}
-            Film::Exposure(exposure) => {
+    fn add_tick(&mut self, output: &mut Output) -> Written {
+        match output {
+            Output::Still => {}
+            Output::Exposure(exposure) => {
                 self.artist.draw(&self.sim.world(), 1.0, &mut self.list);
                 exposure.add(&self.list);
             }
             // Frames are drawn between ticks, so that motion is even at any frame rate.
-            Film::Gif { gif, frames } => loop {
+            Output::Gif { gif, frames } => loop {
                 let fps = f64::from(self.options.fps.unwrap_or(GIF_FPS));
                 let hundredths = |frame: u32| (f64::from(frame) * 100.0 / fps).round();
                 let due = hundredths(*frames) * f64::from(self.sim.world().clock().rate) / 100.0;

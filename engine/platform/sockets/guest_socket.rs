@@ -29,10 +29,10 @@ pub struct GuestSocket {
     stalled: Duration,
 }
 
-type Outcome<T = ()> = Result<T, NetcodeTransportError>;
+type SocketResult<T = ()> = Result<T, NetcodeTransportError>;
 
 impl GuestSocket {
-    pub fn new(socket: UdpSocket, token: ClientAuthentication) -> Outcome<Self> {
+    pub fn new(socket: UdpSocket, token: ClientAuthentication) -> SocketResult<Self> {
         socket.set_nonblocking(true)?;
         let netcode = NetcodeClient::new(Duration::ZERO, token)?;
         Ok(Self { socket, netcode, buffer: vec![0; BUFFER_BYTES], stalled: Duration::ZERO })
@@ -43,7 +43,7 @@ impl GuestSocket {
     }
 
     /// Reads all that has come, lets `elapsed` pass, and keeps the connection alive.
-    pub fn update(&mut self, elapsed: Duration, link: &mut RenetClient) -> Outcome {
+    pub fn update(&mut self, elapsed: Duration, link: &mut RenetClient) -> SocketResult {
         if let Some(reason) = self.disconnect_reason() {
             link.disconnect_due_to_transport();
             return Err(NetcodeError::Disconnected(reason).into());
@@ -76,7 +76,7 @@ impl GuestSocket {
         std::thread::spawn(move || while look().is_some() {});
     }
 
-    fn exchange(&mut self, elapsed: Duration, take: impl FnMut(&[u8])) -> Outcome {
+    fn exchange(&mut self, elapsed: Duration, take: impl FnMut(&[u8])) -> SocketResult {
         self.receive(take)?;
         if let Some((packet, server)) = self.netcode.update(elapsed) {
             self.socket.send_to(packet, server)?;
@@ -84,7 +84,7 @@ impl GuestSocket {
         Ok(())
     }
 
-    fn receive(&mut self, mut take: impl FnMut(&[u8])) -> Outcome {
+    fn receive(&mut self, mut take: impl FnMut(&[u8])) -> SocketResult {
         loop {
             let length = match self.socket.recv(&mut self.buffer) {
                 Ok(length) => length,
@@ -101,7 +101,7 @@ impl GuestSocket {
         }
     }
 
-    pub fn send(&mut self, link: &mut RenetClient) -> Outcome {
+    pub fn send(&mut self, link: &mut RenetClient) -> SocketResult {
         for payload in link.get_packets_to_send() {
             let (server, packet) = self.netcode.generate_payload_packet(&payload)?;
             self.socket.send_to(packet, server)?;

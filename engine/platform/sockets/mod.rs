@@ -1,11 +1,11 @@
 //! The UDP sockets that carry the messages of `net`.
 
 mod address;
-mod code;
+mod connection;
 mod guest_socket;
+mod join_code;
 mod reading;
-mod transport;
 
 pub use address::{reachable, resolve};
-pub use code::Code;
-pub use transport::{Dial, Listener, Parting};
+pub use connection::{Connection, Disconnect, HostSocket};
+pub use join_code::JoinCode;

@@ -61,7 +61,7 @@ impl Bindings {
 pub struct Controller {
     held: BTreeSet<&'static str>,
     /// Pressed since the last tick, so that a tap between two ticks is not lost.
-    struck: BTreeSet<&'static str>,
+    tapped: BTreeSet<&'static str>,
     stick: Vec2,
 }
 
@@ -84,7 +84,7 @@ impl Controller {
         if !is_down {
             self.held.remove(key);
         } else if self.held.insert(key) {
-            self.struck.insert(key);
+            self.tapped.insert(key);
         }
     }
 
@@ -107,22 +107,22 @@ impl Controller {
 
     /// Whether a key has gone down since this was last asked or input was last taken.
     pub fn take_press(&mut self, key: &str) -> bool {
-        self.struck.remove(key)
+        self.tapped.remove(key)
     }
 
     /// Drops the taps that no tick has seen, as when the game is paused.
     pub fn forget_taps(&mut self) {
-        self.struck.clear();
+        self.tapped.clear();
     }
 
     /// The same for the keyboard alone, as when its keys went to a text field.
     pub fn forget_keyboard_taps(&mut self) {
-        self.struck.retain(|key| is_on_pad(key));
+        self.tapped.retain(|key| is_on_pad(key));
     }
 
     /// The input for one tick.
     pub fn take_input(&mut self, bindings: &Bindings) -> PlayerInput {
-        let is_down = |key: &Text| self.held.contains(&**key) || self.struck.contains(&**key);
+        let is_down = |key: &Text| self.held.contains(&**key) || self.tapped.contains(&**key);
         let (mut input, mut push) = (PlayerInput::default(), self.stick);
         for (action, _) in bindings.0.iter().filter(|(_, keys)| keys.iter().any(is_down)) {
             match &**action {

@@ -35,7 +35,7 @@ pub fn keep_from_egui(ctx: &Context) {
 
 /// Cuts, copies and pastes on the usual keys. eframe is told not to, since it would take them
 /// from the game as well.
-pub fn work_clipboard(ctx: &Context) {
+pub fn handle_clipboard(ctx: &Context) {
     let command_of = |event: &Event| {
         let Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
         let (is_command, is_shifted) = (modifiers.command_only(), modifiers.shift_only());

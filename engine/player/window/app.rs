@@ -16,7 +16,7 @@ use crate::platform::window::keyboard::{self, KeyFeed};
 use crate::platform::window::{Canvas, Controller, Gamepads};
 use crate::player::pilot::Pilot;
 use crate::studio::Studio;
-use crate::studio::timeline::{Motion, Timeline};
+use crate::studio::timeline::{PlayState, Timeline};
 
 /// The longest that ticks may hold up a frame, so that a heavy game still answers its keys.
 const TICKS_TAKE_AT_MOST: Duration = Duration::from_millis(50);
@@ -94,23 +94,23 @@ impl<'a> App<'a> {
         if was_playing || self.is_playing() {
             keyboard::keep_from_egui(&ctx);
         } else {
-            keyboard::work_clipboard(&ctx);
+            keyboard::handle_clipboard(&ctx);
         }
         self.run_due_ticks();
         if self.timeline.is_waiting() {
-            overlays::show_waiting(ui, self.timeline.refusal());
+            overlays::show_waiting(ui, self.timeline.start_errors());
             return ctx.request_repaint_after(IDLE_FRAME);
         }
         let (area, frame) = self.studio.show(ui, self.timeline, &self.canvas, self.timer.between());
         let of_game = frame.iter().flat_map(|frame| frame.faults.iter());
-        let faults = self.timeline.refusal().iter().chain(of_game).chain(self.keys.faults());
+        let faults = self.timeline.start_errors().iter().chain(of_game).chain(self.keys.faults());
         let faults = match self.is_playing() && !self.studio.is_open {
             true => self.fault_filter.pass(faults, ctx.input(|input| input.stable_dt)),
             false => faults.collect(),
         };
         overlays::show_faults(&ctx, area, faults);
         self.toast.show(&ctx, area);
-        if self.timeline.motion() != Motion::Paused {
+        if self.timeline.play_state() != PlayState::Paused {
             return ctx.request_repaint();
         }
         if !self.studio.is_open {
@@ -139,7 +139,9 @@ impl<'a> App<'a> {
     /// While it is, every key is the game's.
     fn is_playing(&self) -> bool {
         let timeline = &self.timeline;
-        timeline.motion() == Motion::Live && !timeline.is_waiting() && !self.studio.is_typing()
+        timeline.play_state() == PlayState::Live
+            && !timeline.is_waiting()
+            && !self.studio.is_typing()
     }
 
     fn read_input(&mut self, ctx: &Context) {
@@ -159,7 +161,7 @@ impl<'a> App<'a> {
             ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
         }
         // The key that ends a pause is not a move in the game.
-        if self.timeline.motion() != Motion::Live {
+        if self.timeline.play_state() != PlayState::Live {
             self.controller.forget_taps();
         }
     }
@@ -168,19 +170,19 @@ impl<'a> App<'a> {
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
         let began = Instant::now();
         let passed = began - std::mem::replace(&mut self.last_frame, began);
-        let motion = self.timeline.motion();
-        self.timeline.update(match motion {
-            Motion::Reviewing => CATCHING_UP_IN_REVIEW,
+        let play_state = self.timeline.play_state();
+        self.timeline.update(match play_state {
+            PlayState::Reviewing => CATCHING_UP_IN_REVIEW,
             _ => (passed * 2 / 3).clamp(CATCHING_UP_TAKES.0, CATCHING_UP_TAKES.1),
         });
         if self.timeline.take_restarted() {
             self.audio.stop();
             self.timer = TickTimer::default();
         }
-        self.audio.set_paused(motion == Motion::Paused);
+        self.audio.set_paused(play_state == PlayState::Paused);
         let events = self.timeline.take_events();
         self.tell(&events);
-        if motion == Motion::Paused {
+        if play_state == PlayState::Paused {
             return;
         }
         let (seconds, rate) =
@@ -232,7 +234,7 @@ impl eframe::App for App<'_> {
             self.run_due_ticks();
         }
         self.is_hidden = true;
-        let is_idle = self.timeline.motion() == Motion::Paused || self.timeline.is_waiting();
+        let is_idle = self.timeline.play_state() == PlayState::Paused || self.timeline.is_waiting();
         ctx.request_repaint_after(if is_idle { IDLE_FRAME } else { Duration::ZERO });
     }
 

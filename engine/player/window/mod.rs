@@ -20,9 +20,9 @@ use super::pilot::Pilot;
 use crate::commands::cli::{Play, Watching};
 use crate::math::Vec2;
 use crate::platform::audio::Audio;
-use crate::platform::exit::{Failure, Outcome};
+use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::game::Game;
-use crate::platform::recorder::Recorder;
+use crate::platform::recording_file::RecordingFile;
 use crate::platform::window::Canvas;
 use crate::replay::Recording;
 use crate::studio::Studio;
@@ -49,7 +49,7 @@ pub struct Options {
 pub struct NoWindow(pub String);
 
 /// `volley run`.
-pub fn run(options: &Options) -> Outcome {
+pub fn run(options: &Options) -> CommandResult {
     play(Game::from_flags(&options.play)?, options).unwrap_or_else(|NoWindow(why)| {
         Err(Failure::Message(format!(
             "no window can be opened: {why}\n`volley sim` and `volley render` need none."
@@ -57,12 +57,12 @@ pub fn run(options: &Options) -> Outcome {
     })
 }
 
-pub fn play(game: Game, options: &Options) -> Result<Outcome, NoWindow> {
+pub fn play(game: Game, options: &Options) -> Result<CommandResult, NoWindow> {
     if let Some(path) = options.keys.as_ref().filter(|path| !path.is_file()) {
         return Ok(Err(Failure::Message(format!("{}: the file does not exist", path.display()))));
     }
     let keys = options.keys.clone().or_else(|| Some(game.folder.as_ref()?.join("keys.ron")));
-    if let Some(Err(failure)) = options.record.as_deref().map(Recorder::check_path) {
+    if let Some(Err(failure)) = options.record.as_deref().map(RecordingFile::check_path) {
         return Ok(Err(failure));
     }
     let mut timeline = Timeline::new(game, options.watching, options.record.clone());
@@ -74,7 +74,7 @@ pub fn play(game: Game, options: &Options) -> Result<Outcome, NoWindow> {
 }
 
 /// Shows a recording in the studio.
-pub fn replay(recording: Recording) -> Outcome {
+pub fn replay(recording: Recording) -> CommandResult {
     let mut timeline = Timeline::of_recording(recording).map_err(Failure::Faults)?;
     show(&mut timeline, Studio::viewer(), Pilot::Nobody, None).map_err(|NoWindow(why)| {
         Failure::Message(format!("no window can be opened: {why}\n--verify needs none."))

@@ -34,8 +34,8 @@ impl Console {
             }
         });
         let lines: Vec<String> = {
-            let film = &timeline.film().film;
-            let so_far = film.printed.range(..=timeline.cursor()).flat_map(|(_, lines)| lines);
+            let cache = &timeline.frames().cache;
+            let so_far = cache.printed.range(..=timeline.cursor()).flat_map(|(_, lines)| lines);
             so_far.rev().take(SHOWN_LINES).cloned().collect()
         };
         ScrollArea::vertical().stick_to_bottom(true).auto_shrink(false).show(ui, |ui| {

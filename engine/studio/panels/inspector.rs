@@ -21,13 +21,13 @@ const UNFOLDED: [&str; 5] = ["transform", "health", "missile", "player", "game"]
 pub struct Inspector {
     pub selected: Option<EntityId>,
     /// It stays up, greyed, while the simulation catches up.
-    sheet: Option<Sheet>,
+    selection: Option<Selection>,
     is_listing: bool,
     /// Why the editor did not open.
     problem: Option<String>,
 }
 
-struct Sheet {
+struct Selection {
     id: EntityId,
     title: String,
     /// `None` if it does not exist on this tick.
@@ -59,7 +59,7 @@ fn call_at(source: &str, line: u32) -> String {
     call
 }
 
-impl Sheet {
+impl Selection {
     fn of(sim: &mut Sim, id: EntityId) -> Self {
         let (script, world) = (sim.script_view(id), sim.world());
         let details = world.get::<Identity>(id).map(|identity| {
@@ -83,14 +83,16 @@ impl Inspector {
 
     /// Whether the selection may have been made before lines were noted.
     pub fn lacks_call_site(&self) -> bool {
-        let sheet = self.sheet.as_ref().filter(|sheet| sheet.id != STAGE);
-        sheet.and_then(|sheet| sheet.details.as_ref()).is_some_and(|it| it.site.is_none())
+        let selection = self.selection.as_ref().filter(|selection| selection.id != STAGE);
+        selection
+            .and_then(|selection| selection.details.as_ref())
+            .is_some_and(|it| it.site.is_none())
     }
 
     pub fn show(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
-        self.sheet.take_if(|sheet| Some(sheet.id) != self.selected);
+        self.selection.take_if(|selection| Some(selection.id) != self.selected);
         if let (Some(id), Some(sim)) = (self.selected, timeline.sim_mut()) {
-            self.sheet = Some(Sheet::of(sim, id));
+            self.selection = Some(Selection::of(sim, id));
         }
         ScrollArea::vertical().id_salt("inspector").auto_shrink(false).show(ui, |ui| {
             let list = CollapsingHeader::new("Entities").show(ui, |ui| match timeline.sim() {
@@ -99,14 +101,14 @@ impl Inspector {
             });
             self.is_listing = list.body_returned.is_some();
             ui.separator();
-            let Some(sheet) = &self.sheet else {
+            let Some(selection) = &self.selection else {
                 let hint = "Click anything in the game to inspect it.\n\nSave a file while paused \
                     to see what would have happened.";
                 ui.colored_label(MUTED, if self.selected.is_some() { "Catching up" } else { hint });
                 return;
             };
-            ui.label(RichText::new(&sheet.title).size(15.0).strong());
-            let Some(details) = &sheet.details else {
+            ui.label(RichText::new(&selection.title).size(15.0).strong());
+            let Some(details) = &selection.details else {
                 ui.colored_label(MUTED, "It does not exist on this tick.");
                 return;
             };
@@ -118,7 +120,7 @@ impl Inspector {
             }
             self.problem.iter().for_each(|problem| drop(ui.colored_label(BAD, problem)));
             let shown = ui.add_enabled_ui(timeline.sim().is_some(), |ui| {
-                [show_state(ui, sheet.id, details), show_components(ui, sheet.id, details)]
+                [show_state(ui, selection.id, details), show_components(ui, selection.id, details)]
             });
             shown.inner.into_iter().flatten().for_each(|edit| timeline.edit(edit));
         });

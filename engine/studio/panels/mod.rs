@@ -1,25 +1,25 @@
 //! The studio's widgets. They hold only what is shown; the game is the timeline's.
 
-mod bar;
 mod console;
 mod fields;
-mod graph;
 mod inspector;
-mod jumps;
-mod stage;
-mod transport;
+mod phase_menu;
+mod playback;
+mod profiler;
+mod timeline_bar;
+mod viewport;
 
 use eframe::egui::{
     Color32, Context, Frame as Backing, Key, Margin, Panel, Rect, Ui, ViewportCommand,
 };
 
-use super::film::Frame;
-use super::timeline::{Motion, Timeline, Wants};
+use super::frame_cache::Frame;
+use super::timeline::{PlayState, Timeline, Wants};
 use crate::components::Tick;
 use crate::platform::window::Canvas;
 
-const BACKING: Color32 = Color32::from_rgb(20, 22, 32);
-const WELL: Color32 = Color32::from_rgb(11, 12, 19);
+const BACKGROUND: Color32 = Color32::from_rgb(20, 22, 32);
+const INSET: Color32 = Color32::from_rgb(11, 12, 19);
 const TEXT: Color32 = Color32::from_rgb(222, 226, 238);
 const MUTED: Color32 = Color32::from_rgb(146, 154, 178);
 const NEW: Color32 = Color32::from_rgb(96, 220, 255);
@@ -39,11 +39,11 @@ pub struct Studio {
     is_dragging: bool,
     was_typing: bool,
     has_made_room: bool,
-    bar: bar::Bar,
+    timeline_bar: timeline_bar::TimelineBar,
     console: console::Console,
     inspector: inspector::Inspector,
-    jumps: jumps::Jumps,
-    stage: stage::Stage,
+    phase_menu: phase_menu::PhaseMenu,
+    viewport: viewport::Viewport,
 }
 
 impl Default for Studio {
@@ -57,11 +57,11 @@ impl Default for Studio {
             is_dragging: false,
             was_typing: false,
             has_made_room: false,
-            bar: Default::default(),
+            timeline_bar: Default::default(),
             console: Default::default(),
             inspector: Default::default(),
-            jumps: Default::default(),
-            stage: Default::default(),
+            phase_menu: Default::default(),
+            viewport: Default::default(),
         }
     }
 }
@@ -100,14 +100,14 @@ impl Studio {
     /// Where the tick on screen was last drawn.
     #[cfg(feature = "internals")]
     pub fn screen(&self) -> Option<Rect> {
-        self.stage.screen
+        self.viewport.screen
     }
 
     /// What the pause key does.
     pub fn toggle_pause(&self, timeline: &mut Timeline) {
-        match timeline.motion() {
-            Motion::Paused if self.is_open || self.is_viewer => timeline.play(),
-            Motion::Paused => timeline.play_on(),
+        match timeline.play_state() {
+            PlayState::Paused if self.is_open || self.is_viewer => timeline.play(),
+            PlayState::Paused => timeline.play_on(),
             _ => timeline.pause(),
         }
     }
@@ -127,15 +127,16 @@ impl Studio {
         if self.is_open && !self.was_typing {
             // Space, Enter and the arrows must not also work a widget that Tab has come to.
             ctx.memory_mut(|memory| memory.stop_text_input());
-            transport::take_keys(ctx, timeline);
+            playback::take_keys(ctx, timeline);
         }
-        self.jumps.follow(timeline);
+        self.phase_menu.follow(timeline);
         let wants = Wants {
             is_open: true,
-            bodies: self.stage.needs_bodies(),
+            bodies: self.viewport.needs_bodies(),
             profile: self.shows_times,
             sim: self.shows_times || self.inspector.needs_sim(),
-            all_call_sites: self.inspector.lacks_call_site() && timeline.motion() == Motion::Paused,
+            all_call_sites: self.inspector.lacks_call_site()
+                && timeline.play_state() == PlayState::Paused,
             is_dragging: self.is_dragging,
         };
         timeline.wants = if self.is_open { wants } else { Wants::default() };
@@ -157,20 +158,20 @@ impl Studio {
             let placement = canvas.show(ui.painter(), area, &frame.list);
             if self.is_open {
                 let selected = &mut self.inspector.selected;
-                self.stage.show(ui, canvas, (area, placement), frame, timeline, selected);
+                self.viewport.show(ui, canvas, (area, placement), frame, timeline, selected);
             }
         }
-        stage::show_progress(ui, area, timeline);
+        viewport::show_progress(ui, area, timeline);
         self.was_typing = ui.ctx().text_edit_focused();
         (area, frame)
     }
 
     fn show_panels(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
-        let backing = Backing::new().fill(BACKING).inner_margin(Margin::symmetric(10, 8));
+        let backing = Backing::new().fill(BACKGROUND).inner_margin(Margin::symmetric(10, 8));
         ui.visuals_mut().widgets.noninteractive.fg_stroke.color = TEXT;
         Panel::bottom("timeline").frame(backing).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| self.show_transport(ui, timeline));
-            self.is_dragging = self.bar.show(ui, timeline);
+            ui.horizontal_wrapped(|ui| self.show_playback(ui, timeline));
+            self.is_dragging = self.timeline_bar.show(ui, timeline);
             ui.horizontal_wrapped(|ui| self.show_switches(ui, timeline));
         });
         let widest = (ui.available_width() / 2.0).max(1.0);
@@ -183,7 +184,7 @@ impl Studio {
                 self.console.show(ui, timeline, self.inspector.selected);
             });
             if self.shows_times {
-                Panel::bottom("times").frame(part).show(ui, |ui| graph::show(ui, timeline));
+                Panel::bottom("times").frame(part).show(ui, |ui| profiler::show(ui, timeline));
             }
             self.inspector.show(ui, timeline);
         });
@@ -191,6 +192,6 @@ impl Studio {
 
     /// Whether another frame is due soon though the game is paused.
     pub fn is_busy(&self) -> bool {
-        self.jumps.is_busy() || self.is_dragging
+        self.phase_menu.is_busy() || self.is_dragging
     }
 }

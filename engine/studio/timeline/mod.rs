@@ -1,6 +1,6 @@
 //! A game that can be paused, rewound and run again with other files. It knows no window.
 //!
-//! A simulation cannot be copied or change threads. So what is seen comes from a take's film,
+//! A simulation cannot be copied or change threads. So what is seen comes from a branch's frame cache,
 //! which its worker fills in, and the one simulation here, which plays and is inspected, catches
 //! up with the tick on screen a slice at a time, and only when it is needed.
 
@@ -15,10 +15,10 @@ use std::time::Duration;
 
 pub use saving::OnSave;
 
-use super::film::Frame;
-use super::runner::Runner;
+use super::branch::{Branch, Request};
+use super::frame_builder::Runner;
+use super::frame_cache::Frame;
 use super::sources::{FirstReads, Saved};
-use super::take::{Need, Take};
 use super::tape::Tape;
 use super::worker::Shared;
 use crate::assets::{FileSource, MemorySource};
@@ -27,9 +27,9 @@ use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::Edit;
-use crate::platform::exit::{Failure, Outcome};
+use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::game::Game;
-use crate::platform::recorder::Recorder;
+use crate::platform::recording_file::RecordingFile;
 use crate::platform::watcher::Watcher;
 use crate::replay::Recording;
 use crate::scene::Scene;
@@ -43,7 +43,7 @@ pub const SECONDS_AHEAD: u32 = 2;
 pub const PROFILED_TICKS: usize = 240;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Motion {
+pub enum PlayState {
     Paused,
     /// Through the input that was recorded.
     Reviewing,
@@ -78,27 +78,27 @@ pub struct Timeline {
     saved: Saved,
     /// A save that the simulation may not have had.
     has_unsent_saves: bool,
-    /// The files that the trial is for.
-    tried: Vec<String>,
+    /// The files that the preview is for.
+    previewed_files: Vec<String>,
     replays: u32,
-    take: Take,
-    /// The take from before the last replay on save.
-    ghost: Option<Take>,
+    take: Branch,
+    /// The branch from before the last replay on save.
+    ghost: Option<Branch>,
     /// A replay on save that has yet to reach the tick on screen.
-    trial: Option<Take>,
+    preview: Option<Branch>,
     /// Why the newest files cannot start.
-    refusal: Vec<Fault>,
+    start_errors: Vec<Fault>,
     is_waiting: bool,
     has_restarted: bool,
     runner: Option<Runner>,
     scene: Arc<Scene>,
     cursor: Tick,
-    motion: Motion,
+    play_state: PlayState,
     /// Live play is for one tick only.
     is_stepping: bool,
     waiting_edits: Vec<Edit>,
     profiles: VecDeque<Profile>,
-    unsaid: Vec<Event>,
+    events: Vec<Event>,
     tape: Option<Tape>,
     /// Why recording has stopped.
     tape_failure: Option<Failure>,
@@ -119,8 +119,8 @@ impl Timeline {
         let (source, start) = (Arc::new(recording.files.clone()), recording.start.clone());
         let game = Game { source, folder: None, start };
         let mut timeline = Self::unstarted(game, Watching::default(), recording);
-        timeline.unsaid = timeline.start_runner()?;
-        timeline.motion = Motion::Reviewing;
+        timeline.events = timeline.start_runner()?;
+        timeline.play_state = PlayState::Reviewing;
         Ok(timeline)
     }
 
@@ -136,22 +136,22 @@ impl Timeline {
             game,
             saved: Saved::new(watcher),
             has_unsent_saves: false,
-            tried: Vec::new(),
+            previewed_files: Vec::new(),
             replays: 0,
-            take: Take::new(history, source, FRAME_CAP / 2),
+            take: Branch::new(history, source, FRAME_CAP / 2),
             ghost: None,
-            trial: None,
-            refusal: Vec::new(),
+            preview: None,
+            start_errors: Vec::new(),
             is_waiting: false,
             has_restarted: false,
             runner: None,
             scene: Arc::default(),
             cursor: 0,
-            motion: Motion::Paused,
+            play_state: PlayState::Paused,
             is_stepping: false,
             waiting_edits: Vec::new(),
             profiles: VecDeque::new(),
-            unsaid: Vec::new(),
+            events: Vec::new(),
             tape: None,
             tape_failure: None,
             cap: FRAME_CAP,
@@ -162,7 +162,7 @@ impl Timeline {
     #[cfg(feature = "internals")]
     pub fn set_frame_cap(&mut self, bytes: usize) {
         self.cap = bytes;
-        self.take.shared().film.set_cap(bytes / 2);
+        self.take.shared().cache.set_cap(bytes / 2);
     }
 
     /// Starts again from tick 0, live, with the files as they are now and an empty timeline.
@@ -170,22 +170,22 @@ impl Timeline {
         self.with_tape(|tape, _| tape.fall_behind());
         let history = Recording::new(self.game.start.clone());
         let source = FirstReads::new(self.saved.files.clone(), self.game.source.clone());
-        self.take = Take::new(history, source, self.cap / 2);
-        (self.ghost, self.trial, self.looped, self.cursor) = (None, None, None, 0);
-        (self.motion, self.is_stepping, self.has_restarted) = (Motion::Live, false, true);
+        self.take = Branch::new(history, source, self.cap / 2);
+        (self.ghost, self.preview, self.looped, self.cursor) = (None, None, None, 0);
+        (self.play_state, self.is_stepping, self.has_restarted) = (PlayState::Live, false, true);
         self.waiting_edits.clear();
         self.profiles.clear();
-        self.refusal = match (self.start_runner(), self.sim()) {
+        self.start_errors = match (self.start_runner(), self.sim()) {
             (Ok(_), Some(sim)) if !sim.started_whole() => sim.faults().iter().cloned().collect(),
             (Ok(events), _) => {
-                self.unsaid.extend(events);
+                self.events.extend(events);
                 Vec::new()
             }
             (Err(faults), _) => faults,
         };
-        self.is_waiting = !self.refusal.is_empty();
+        self.is_waiting = !self.start_errors.is_empty();
         self.runner.take_if(|_| self.is_waiting);
-        self.unsaid.extend(self.refusal.iter().cloned().map(Event::Fault));
+        self.events.extend(self.start_errors.iter().cloned().map(Event::Fault));
     }
 
     /// Whether it has restarted since the last call.
@@ -205,57 +205,57 @@ impl Timeline {
         if self.is_waiting {
             return;
         }
-        self.follow_trial();
+        self.follow_preview();
         self.request_frames();
         self.catch_up(budget);
     }
 
-    fn need(&self) -> Need {
-        Need {
+    fn request(&self) -> Request {
+        Request {
             tick: self.cursor,
             ahead: SECONDS_AHEAD * self.tick_rate(),
             with_bodies: self.wants.bodies,
-            is_playing: self.motion == Motion::Reviewing,
+            is_playing: self.play_state == PlayState::Reviewing,
             fills_in: true,
         }
     }
 
     fn request_frames(&mut self) {
-        let need = self.need();
-        // A trial has the processor to itself.
-        let is_shown = self.trial.is_none()
-            && (self.motion == Motion::Reviewing
-                || self.motion == Motion::Paused && self.wants.is_open);
+        let request = self.request();
+        // A preview has the processor to itself.
+        let is_shown = self.preview.is_none()
+            && (self.play_state == PlayState::Reviewing
+                || self.play_state == PlayState::Paused && self.wants.is_open);
         if is_shown {
-            self.take.request(need)
+            self.take.request(request)
         } else {
             self.take.cancel()
         }
         match &mut self.ghost {
             Some(ghost) if is_shown => {
-                ghost.request(Need { with_bodies: false, fills_in: false, ..need })
+                ghost.request(Request { with_bodies: false, fills_in: false, ..request })
             }
             Some(ghost) => ghost.cancel(),
             None => {}
         }
     }
 
-    fn with_tape(&mut self, act: impl FnOnce(&mut Tape, &Take) -> Outcome) {
+    fn with_tape(&mut self, act: impl FnOnce(&mut Tape, &Branch) -> CommandResult) {
         if let Some(Err(failure)) = self.tape.as_mut().map(|tape| act(tape, &self.take)) {
-            self.unsaid.push(Recorder::notice_of(&failure));
+            self.events.push(RecordingFile::notice_of(&failure));
             (self.tape, self.tape_failure) = (None, Some(failure));
         }
     }
 
     /// Ends the recording, if there is one, and says whether all of it was written.
-    pub fn finish(&mut self) -> Outcome {
+    pub fn finish(&mut self) -> CommandResult {
         self.tape.take().map_or(Ok(()), |tape| tape.finish(&self.take))?;
         self.tape_failure.take().map_or(Ok(()), Err)
     }
 
     /// What there is to tell apart from ticks: of starting, of edits and of replays on save.
     pub fn take_events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.unsaid)
+        std::mem::take(&mut self.events)
     }
 
     /// The tick on screen.
@@ -267,8 +267,8 @@ impl Timeline {
         self.take.history().ticks()
     }
 
-    pub fn motion(&self) -> Motion {
-        self.motion
+    pub fn play_state(&self) -> PlayState {
+        self.play_state
     }
 
     pub fn history(&self) -> &Recording {
@@ -297,7 +297,7 @@ impl Timeline {
     pub fn scene_start(&mut self) -> Arc<Start> {
         let here = self.runner_here().map(|runner| runner.scene_start.clone());
         let shown =
-            here.or_else(|| Some(self.film().film.nearest(self.cursor)?.scene_start.clone()));
+            here.or_else(|| Some(self.frames().cache.nearest(self.cursor)?.scene_start.clone()));
         shown.unwrap_or_else(|| Arc::new(Start { phase: None, ..self.game.start.clone() }))
     }
 
@@ -307,8 +307,8 @@ impl Timeline {
     }
 
     /// Why the newest files cannot start. The last good ones are shown meanwhile.
-    pub fn refusal(&self) -> &[Fault] {
-        &self.refusal
+    pub fn start_errors(&self) -> &[Fault] {
+        &self.start_errors
     }
 
     fn runner_here(&mut self) -> Option<&mut Runner> {
@@ -336,32 +336,32 @@ impl Timeline {
 
     /// What to show: the tick on screen or, until that is drawn, the nearest that is stored.
     pub fn frame(&mut self, between: f32) -> Option<Frame> {
-        let between = if self.motion == Motion::Paused { 1.0 } else { between };
+        let between = if self.play_state == PlayState::Paused { 1.0 } else { between };
         let with_bodies = self.wants.bodies;
         let drawn = self.runner_here().map(|runner| runner.frame(between, with_bodies));
-        drawn.or_else(|| self.film().film.nearest(self.cursor).cloned())
+        drawn.or_else(|| self.frames().cache.nearest(self.cursor).cloned())
     }
 
     /// Hold it briefly: the worker waits meanwhile.
-    pub fn film(&self) -> MutexGuard<'_, Shared> {
+    pub fn frames(&self) -> MutexGuard<'_, Shared> {
         self.take.shared()
     }
 
-    pub fn ghost_film(&self) -> Option<MutexGuard<'_, Shared>> {
-        self.ghost.as_ref().map(Take::shared)
+    pub fn ghost_frames(&self) -> Option<MutexGuard<'_, Shared>> {
+        self.ghost.as_ref().map(Branch::shared)
     }
 
     #[cfg(feature = "internals")]
     pub fn stored_bytes(&self) -> usize {
-        let takes = [Some(&self.take), self.ghost.as_ref(), self.trial.as_ref()];
-        takes.into_iter().flatten().map(|take| take.shared().film.bytes()).sum()
+        let takes = [Some(&self.take), self.ghost.as_ref(), self.preview.as_ref()];
+        takes.into_iter().flatten().map(|take| take.shared().cache.bytes()).sum()
     }
 
     /// How far, from 0 to 1, the run that the screen is waiting for has come.
     pub fn progress(&self) -> Option<f32> {
         let share = |tick: Tick| (tick as f32 / self.cursor.max(1) as f32).min(1.0);
-        if let Some(trial) = &self.trial {
-            return Some(share(trial.shared().reached));
+        if let Some(preview) = &self.preview {
+            return Some(share(preview.shared().reached));
         }
         if self.sim().is_some() || self.is_waiting {
             return None;
@@ -370,14 +370,14 @@ impl Timeline {
             let behind = self.runner.as_ref().map(Runner::tick).filter(|at| *at < self.cursor);
             return Some(share(behind.unwrap_or(0)));
         }
-        let shared = self.film();
-        (shared.job.is_some() && !shared.film.has(self.cursor, self.wants.bodies))
+        let shared = self.frames();
+        (shared.job.is_some() && !shared.cache.has(self.cursor, self.wants.bodies))
             .then(|| share(shared.reached))
     }
 
     /// Whether `update` has more to do for the simulation.
     pub fn is_catching_up(&self) -> bool {
-        self.needs_runner() && self.sim().is_none() && self.trial.is_none()
+        self.needs_runner() && self.sim().is_none() && self.preview.is_none()
     }
 
     /// Whether something is still being worked out, so that another frame will differ.

@@ -2,19 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use super::{Motion, PROFILED_TICKS, Timeline};
+use super::{PROFILED_TICKS, PlayState, Timeline};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::{Controls, Edit, Stops, TickInput};
 use crate::platform::clock::stopwatch;
 use crate::replay::Check;
-use crate::studio::runner::Runner;
+use crate::studio::frame_builder::Runner;
 use crate::world::World;
 
 impl Timeline {
     pub fn pause(&mut self) {
-        (self.motion, self.is_stepping) = (Motion::Paused, false);
+        (self.play_state, self.is_stepping) = (PlayState::Paused, false);
         self.with_tape(|tape, _| tape.flush());
     }
 
@@ -27,17 +27,17 @@ impl Timeline {
         } else if self.cursor == self.end() {
             return self.play_on();
         }
-        self.motion = Motion::Reviewing;
+        self.play_state = PlayState::Reviewing;
     }
 
     /// Plays live from the tick on screen. What came after it is forgotten with the first new tick.
     pub fn play_on(&mut self) {
-        (self.motion, self.is_stepping, self.looped) = (Motion::Live, false, None);
+        (self.play_state, self.is_stepping, self.looped) = (PlayState::Live, false, None);
     }
 
     /// Shows a tick, paused unless a review is playing.
     pub fn seek(&mut self, tick: Tick) {
-        if self.motion == Motion::Live {
+        if self.play_state == PlayState::Live {
             self.pause();
         }
         self.cursor = tick.min(self.end());
@@ -47,7 +47,7 @@ impl Timeline {
     pub fn step(&mut self, ticks: i32) {
         self.pause();
         if ticks > 0 && self.cursor == self.end() {
-            (self.motion, self.is_stepping) = (Motion::Live, true);
+            (self.play_state, self.is_stepping) = (PlayState::Live, true);
         } else {
             self.seek(self.cursor.saturating_add_signed(ticks));
         }
@@ -56,11 +56,11 @@ impl Timeline {
     /// Moves on by a tick, unless it is paused or has to wait. Returns the tick's events if the
     /// simulation ran it. Only live play asks for `controls`.
     pub fn tick(&mut self, controls: impl FnOnce(&World) -> Controls) -> Option<Vec<Event>> {
-        match self.motion {
-            _ if self.is_waiting || self.trial.is_some() || self.wants.is_dragging => None,
-            Motion::Paused => None,
-            Motion::Reviewing => self.review_tick(),
-            Motion::Live => {
+        match self.play_state {
+            _ if self.is_waiting || self.preview.is_some() || self.wants.is_dragging => None,
+            PlayState::Paused => None,
+            PlayState::Reviewing => self.review_tick(),
+            PlayState::Live => {
                 let controls = controls(&self.sim()?.world());
                 self.live_tick(controls)
             }
@@ -77,7 +77,7 @@ impl Timeline {
         } else if self.sim().is_some() {
             self.cursor += 1;
             return self.advance();
-        } else if self.film().film.has(self.cursor + 1, false) {
+        } else if self.frames().cache.has(self.cursor + 1, false) {
             self.cursor += 1;
         }
         None
@@ -101,7 +101,7 @@ impl Timeline {
         let input = TickInput { controls, saves, edits: Vec::new() };
         self.take.change_after(cursor, |history| history.push(input));
         (self.cursor, self.ghost, self.has_unsent_saves) = (cursor + 1, None, false);
-        self.refusal.clear();
+        self.start_errors.clear();
         let events = self.advance();
         let tick_rate = self.tick_rate();
         self.with_tape(|tape, take| tape.record(take, tick_rate));
@@ -119,7 +119,7 @@ impl Timeline {
     }
 
     fn apply_waiting_edits(&mut self) {
-        if self.sim().is_some() && self.trial.is_none() {
+        if self.sim().is_some() && self.preview.is_none() {
             std::mem::take(&mut self.waiting_edits).into_iter().for_each(|edit| self.apply(edit));
         }
     }
@@ -138,21 +138,21 @@ impl Timeline {
             history.add_edit(cursor + 1, edit);
             history.add_stops(cursor, stops);
         });
-        let film = &mut self.take.shared().film;
-        film.note_more(cursor, &events);
-        film.store(frame);
-        self.unsaid.extend(events);
+        let cache = &mut self.take.shared().cache;
+        cache.note_more(cursor, &events);
+        cache.store(frame);
+        self.events.extend(events);
     }
 
     pub(super) fn needs_runner(&self) -> bool {
-        self.motion == Motion::Live || self.wants.sim || !self.waiting_edits.is_empty()
+        self.play_state == PlayState::Live || self.wants.sim || !self.waiting_edits.is_empty()
     }
 
     /// Brings the simulation nearer to the tick on screen.
     pub(super) fn catch_up(&mut self, budget: Duration) {
         let began = Instant::now();
         self.fit_runner();
-        if !self.needs_runner() || self.trial.is_some() || self.wants.is_dragging {
+        if !self.needs_runner() || self.preview.is_some() || self.wants.is_dragging {
             return;
         }
         let needs_tracing = self.wants.all_call_sites && self.wants.is_open;
@@ -162,7 +162,7 @@ impl Timeline {
         if !self.runner.as_ref().is_some_and(is_of_use)
             && let Err(faults) = self.start_runner()
         {
-            (self.refusal, self.is_waiting) = (faults, true);
+            (self.start_errors, self.is_waiting) = (faults, true);
         }
         while self.sim().is_none() && self.advance().is_some() && began.elapsed() < budget {}
         self.apply_waiting_edits();
@@ -218,13 +218,13 @@ impl Timeline {
         self.scene = runner.sim.world().scene().clone();
         let is_stored = tick == self.cursor && runner.is_due_to_store(1);
         let frame = is_stored.then(|| runner.frame_to_store(self.wants.bodies));
-        let film = &mut self.take.shared().film;
-        film.note(tick, &events);
+        let cache = &mut self.take.shared().cache;
+        cache.note(tick, &events);
         if let Some(frame) = frame {
-            if self.motion == Motion::Live {
-                film.focus_on(tick, 1);
+            if self.play_state == PlayState::Live {
+                cache.focus_on(tick, 1);
             }
-            film.store(frame);
+            cache.store(frame);
         }
         Some(events)
     }

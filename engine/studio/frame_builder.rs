@@ -1,4 +1,4 @@
-//! A simulation with its artist. One plays on the window's thread, and each take's worker has one.
+//! A simulation with its artist. One plays on the window's thread, and each branch's worker has one.
 //!
 //! On tick N it has also applied the edits of tick N + 1, since those were made while N was shown.
 
@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use legion::IntoQuery;
 
-use super::film::{Body, Frame, stride};
+use super::frame_cache::{Body, Frame, stride};
 use crate::assets::FileSource;
 use crate::components::{
     HitboxComponent, MissileComponent, Tick, TransformComponent, VelocityComponent,
@@ -63,7 +63,7 @@ impl Runner {
         self.sim.scripts().expect_stops(stops);
         let events =
             self.sim.step(&TickInput { edits: Vec::new(), ..history.input(self.tick() + 1) });
-        // The take's own source keeps them.
+        // The branch's own source keeps them.
         self.sim.take_first_reads();
         events
     }

@@ -12,9 +12,9 @@ const GROUP: usize = 5;
 const LENGTH: usize = 20;
 
 #[derive(Clone, Debug)]
-pub struct Code(String);
+pub struct JoinCode(String);
 
-impl Code {
+impl JoinCode {
     pub fn random() -> Self {
         let letter = |byte: &u8| char::from(ALPHABET[usize::from(*byte) % ALPHABET.len()]);
         let bytes = generate_random_bytes::<LENGTH>();
@@ -33,7 +33,7 @@ impl Code {
     }
 }
 
-impl FromStr for Code {
+impl FromStr for JoinCode {
     type Err = &'static str;
 
     /// Spaces around it come from pasting.
@@ -45,7 +45,7 @@ impl FromStr for Code {
     }
 }
 
-impl fmt::Display for Code {
+impl fmt::Display for JoinCode {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(&self.0)
     }

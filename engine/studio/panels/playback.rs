@@ -3,8 +3,8 @@
 use eframe::egui::{Button, ComboBox, Context, Event, Key, Label, RichText, Ui};
 
 use super::{GOOD, MUTED, Studio, clock};
-use crate::studio::film::MarkKind;
-use crate::studio::timeline::{Motion, OnSave, Timeline};
+use crate::studio::frame_cache::MarkKind;
+use crate::studio::timeline::{OnSave, PlayState, Timeline};
 
 const SPEEDS: [f64; 6] = [0.1, 0.25, 0.5, 1.0, 2.0, 4.0];
 const SAVE_MODES: [(OnSave, &str); 3] = [
@@ -15,7 +15,7 @@ const SAVE_MODES: [(OnSave, &str); 3] = [
 
 /// In live play these keys are the game's.
 pub fn take_keys(ctx: &Context, timeline: &mut Timeline) {
-    if timeline.motion() == Motion::Live {
+    if timeline.play_state() == PlayState::Live {
         return;
     }
     for event in ctx.input(|input| input.events.clone()) {
@@ -30,7 +30,7 @@ pub fn take_keys(ctx: &Context, timeline: &mut Timeline) {
             Key::End => timeline.seek(timeline.end()),
             // It may still be held from firing.
             _ if repeat => {}
-            Key::Space if timeline.motion() == Motion::Paused => timeline.play(),
+            Key::Space if timeline.play_state() == PlayState::Paused => timeline.play(),
             Key::Space => timeline.pause(),
             Key::Enter => timeline.play_on(),
             _ => {}
@@ -41,8 +41,8 @@ pub fn take_keys(ctx: &Context, timeline: &mut Timeline) {
 /// Loops the phase that is on screen.
 fn loop_phase(timeline: &mut Timeline) {
     let (cursor, end) = (timeline.cursor().min(timeline.end().saturating_sub(1)), timeline.end());
-    let shared = timeline.film();
-    let marked = shared.film.marks.iter();
+    let shared = timeline.frames();
+    let marked = shared.cache.marks.iter();
     let phases = marked.filter(|(_, marks)| marks.iter().any(|it| it.kind == MarkKind::Phase));
     let (begun, to_come): (Vec<_>, Vec<_>) =
         phases.map(|(tick, _)| *tick).partition(|tick| *tick <= cursor);
@@ -52,9 +52,9 @@ fn loop_phase(timeline: &mut Timeline) {
 }
 
 impl Studio {
-    pub(super) fn show_transport(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
-        let motion = timeline.motion();
-        let play = Button::new(if motion == Motion::Paused { "Play" } else { "Pause" });
+    pub(super) fn show_playback(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
+        let play_state = timeline.play_state();
+        let play = Button::new(if play_state == PlayState::Paused { "Play" } else { "Pause" });
         if ui.add(play.min_size([54.0, 0.0].into())).on_hover_text("Space, or P").clicked() {
             self.toggle_pause(timeline);
         }
@@ -64,7 +64,8 @@ impl Studio {
                 timeline.step(ticks);
             }
         }
-        let play_on = ui.add_enabled(motion != Motion::Live, Button::new("Play on from here"));
+        let play_on =
+            ui.add_enabled(play_state != PlayState::Live, Button::new("Play on from here"));
         if play_on.on_hover_text("Enter. You take over, and what came after is forgotten").clicked()
         {
             timeline.play_on();
@@ -80,7 +81,7 @@ impl Studio {
         {
             loop_phase(timeline);
         }
-        self.jumps.show(ui, timeline);
+        self.phase_menu.show(ui, timeline);
         ui.separator();
         let (cursor, end) = (timeline.cursor(), timeline.end());
         // As wide at the start as at the end, so that a drag never rewraps the row over the bar.
@@ -95,7 +96,7 @@ impl Studio {
         ui.checkbox(&mut timeline.is_invulnerable, "Invulnerable");
         ui.checkbox(&mut self.has_autopilot, "Autopilot");
         ui.separator();
-        self.stage.show_switches(ui);
+        self.viewport.show_switches(ui);
         ui.checkbox(&mut self.shows_times, "Times");
         ui.separator();
         let label = ui.colored_label(MUTED, "A save");
@@ -107,10 +108,10 @@ impl Studio {
             }
         });
         shown.response.labelled_by(label.id);
-        match timeline.motion() {
-            Motion::Live => drop(ui.colored_label(GOOD, "live")),
-            Motion::Reviewing => drop(ui.colored_label(MUTED, "recorded input")),
-            Motion::Paused => {}
+        match timeline.play_state() {
+            PlayState::Live => drop(ui.colored_label(GOOD, "live")),
+            PlayState::Reviewing => drop(ui.colored_label(MUTED, "recorded input")),
+            PlayState::Paused => {}
         }
     }
 }

@@ -7,7 +7,7 @@ use eframe::egui::{ScrollArea, Ui};
 
 use super::{MUTED, clock};
 use crate::sim::Start;
-use crate::studio::film::MarkKind;
+use crate::studio::frame_cache::MarkKind;
 use crate::studio::phases::{Group, groups, route_to};
 use crate::studio::timeline::Timeline;
 
@@ -16,7 +16,7 @@ const TALLEST: f32 = 420.0;
 
 /// Both searches start a game of their own, so each has a thread.
 #[derive(Default)]
-pub struct Jumps {
+pub struct PhaseMenu {
     /// `None` while the menu is closed, since a save may change them.
     names: Option<Names>,
     naming: Option<JoinHandle<Names>>,
@@ -30,7 +30,7 @@ fn take_if_done<T>(search: &mut Option<JoinHandle<T>>) -> Option<T> {
     search.take_if(|search| search.is_finished())?.join().ok()
 }
 
-impl Jumps {
+impl PhaseMenu {
     pub fn is_busy(&self) -> bool {
         self.naming.is_some() || self.routing.is_some()
     }
@@ -60,8 +60,9 @@ impl Jumps {
 
     fn show_menu(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
         let played: Vec<_> = {
-            let film = &timeline.film().film;
-            let marks = film.marks.iter().flat_map(|(at, all)| all.iter().map(move |it| (*at, it)));
+            let cache = &timeline.frames().cache;
+            let marks =
+                cache.marks.iter().flat_map(|(at, all)| all.iter().map(move |it| (*at, it)));
             let phases = marks.filter(|(_, mark)| mark.kind == MarkKind::Phase).take(MAX_LISTED);
             phases.map(|(tick, mark)| (tick, mark.label.clone())).collect()
         };

@@ -13,7 +13,7 @@ use renet_netcode::{
     NetcodeTransportError, ServerAuthentication, ServerConfig, generate_random_bytes,
 };
 
-use super::Code;
+use super::JoinCode;
 use super::guest_socket::GuestSocket;
 use super::reading::read_all;
 use crate::components::{MAX_SEATS, Tick};
@@ -33,13 +33,13 @@ const TIMEOUT_SECONDS: i32 = 5;
 const LONGEST_STEP: Duration = Duration::from_secs(1);
 
 /// The server's socket.
-pub struct Listener {
+pub struct HostSocket {
     pub address: SocketAddr,
     transport: NetcodeServerTransport,
 }
 
-impl Listener {
-    pub fn bind(address: SocketAddr, code: &Code) -> Result<Self, Failure> {
+impl HostSocket {
+    pub fn bind(address: SocketAddr, code: &JoinCode) -> Result<Self, Failure> {
         let config = ServerConfig {
             current_time: Duration::ZERO,
             // The rest is room for those who are being told why they cannot stay.
@@ -69,21 +69,21 @@ impl Listener {
         }
     }
 
-    pub fn hang_up(&mut self, server: &mut Server) {
+    pub fn disconnect_all(&mut self, server: &mut Server) {
         self.transport.disconnect_all(&mut server.links);
     }
 }
 
 /// Why a guest is no longer in the game.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Parting {
+pub enum Disconnect {
     /// The host ended it, and we saw its last tick.
     Over,
     /// All that is known of why.
     Failed(String),
 }
 
-impl fmt::Display for Parting {
+impl fmt::Display for Disconnect {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         out.write_str(match self {
             Self::Over => "the host ended the game",
@@ -93,7 +93,7 @@ impl fmt::Display for Parting {
 }
 
 /// A guest's socket. Dropping it tells the server, which frees the seat at once.
-pub struct Dial {
+pub struct Connection {
     pub client: Client,
     /// The socket's own address.
     #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "only tests read it"))]
@@ -106,8 +106,8 @@ fn lock(socket: &Mutex<GuestSocket>) -> MutexGuard<'_, GuestSocket> {
     socket.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl Dial {
-    pub fn new(server: SocketAddr, code: &Code) -> Result<Self, Failure> {
+impl Connection {
+    pub fn new(server: SocketAddr, code: &JoinCode) -> Result<Self, Failure> {
         let own: IpAddr = match server.ip() {
             IpAddr::V4(ip) if ip.is_loopback() => Ipv4Addr::LOCALHOST.into(),
             IpAddr::V6(ip) if ip.is_loopback() => ip.into(),
@@ -147,7 +147,7 @@ impl Dial {
         &mut self,
         elapsed: Duration,
         pilot: impl FnMut(&World, Tick) -> PlayerInput,
-    ) -> Result<Turn, Parting> {
+    ) -> Result<Turn, Disconnect> {
         // Its time passes only after the socket is dry, so each try is given all of it.
         let step = elapsed.min(LONGEST_STEP);
         let read = {
@@ -155,11 +155,11 @@ impl Dial {
             read_all(|| Some(socket.update(step, &mut self.client.link)))
         };
         let turn = self.client.update(elapsed, pilot).map_err(|ending| match ending {
-            Ending::Over => Parting::Over,
-            Ending::SentAway(why) => Parting::Failed(format!("{} says: {why}", self.server)),
-            Ending::Nonsense(what) => Parting::Failed(format!("{} sent {what}", self.server)),
+            Ending::Over => Disconnect::Over,
+            Ending::SentAway(why) => Disconnect::Failed(format!("{} says: {why}", self.server)),
+            Ending::Nonsense(what) => Disconnect::Failed(format!("{} sent {what}", self.server)),
         })?;
-        read.transpose().map_err(|why| Parting::Failed(self.explain(&why)))?;
+        read.transpose().map_err(|why| Disconnect::Failed(self.explain(&why)))?;
         if turn.sends {
             // Sending fails until the link is up, and a link that is down shows in the next turn.
             let _ = lock(&self.socket).send(&mut self.client.link);

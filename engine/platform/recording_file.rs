@@ -6,7 +6,7 @@ use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::exit::{Failure, Outcome};
+use super::exit::{CommandResult, Failure};
 use crate::assets::{MemorySource, Save};
 use crate::components::Tick;
 use crate::events::Event;
@@ -17,7 +17,7 @@ use crate::sim::{Sim, Start};
 /// A killed process loses less than a second of the game, and of the clock if the game runs slowly.
 const LONGEST_UNWRITTEN: Duration = Duration::from_millis(900);
 
-pub struct Recorder {
+pub struct RecordingFile {
     path: PathBuf,
     file: File,
     encoder: Encoder,
@@ -45,9 +45,9 @@ fn destination(path: &Path) -> Result<PathBuf, Box<dyn Error>> {
     if MAGIC.starts_with(&head) { Ok(real) } else { Err("it exists and is not a recording".into()) }
 }
 
-impl Recorder {
+impl RecordingFile {
     /// Says early what `create` would say of a path, and changes nothing.
-    pub fn check_path(path: &Path) -> Outcome {
+    pub fn check_path(path: &Path) -> CommandResult {
         destination(path).map(drop).map_err(|why| failure(path, why))
     }
 
@@ -83,14 +83,14 @@ impl Recorder {
 
     /// Adds the tick that has just run, with the files that it first read. After an `Err`, drop
     /// the recorder: the file plays up to its last whole second.
-    pub fn record(&mut self, input: &TickInput, reads: &[Save], sim: &mut Sim) -> Outcome {
+    pub fn record(&mut self, input: &TickInput, reads: &[Save], sim: &mut Sim) -> CommandResult {
         self.record_stops(&sim.scripts().take_stops())?;
         let world = sim.world();
         self.record_checked(input, reads, Check::due(&world), world.clock().rate)
     }
 
     /// Adds the stops of the tick that is about to be recorded, and of the edits before it.
-    pub fn record_stops(&mut self, stops: &[Stop]) -> Outcome {
+    pub fn record_stops(&mut self, stops: &[Stop]) -> CommandResult {
         self.encoder.stops(stops).map_err(|why| failure(&self.path, why))
     }
 
@@ -101,7 +101,7 @@ impl Recorder {
         reads: &[Save],
         check: Option<Check>,
         tick_rate: u32,
-    ) -> Outcome {
+    ) -> CommandResult {
         self.encoder.tick(input, reads, check).map_err(|why| failure(&self.path, why))?;
         self.unwritten_ticks += 1;
         if self.unwritten_ticks >= tick_rate || self.written_at.elapsed() >= LONGEST_UNWRITTEN {
@@ -111,13 +111,13 @@ impl Recorder {
     }
 
     /// Writes the ticks that are waiting, as when the game is paused.
-    pub fn flush(&mut self) -> Outcome {
+    pub fn flush(&mut self) -> CommandResult {
         (self.unwritten_ticks, self.written_at) = (0, Instant::now());
         self.file.write_all(&self.encoder.take()).map_err(|why| failure(&self.path, why))
     }
 
     /// Ends the file, with the last tick's hash if it is known.
-    pub fn finish(mut self, hash: Option<u64>) -> Outcome {
+    pub fn finish(mut self, hash: Option<u64>) -> CommandResult {
         let hashed = hash.map_or(Ok(()), |hash| self.encoder.hash(hash));
         let last = hashed.and_then(|()| self.encoder.finish());
         let last = last.map_err(|why| failure(&self.path, why))?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 use eframe::egui::ecolor::Hsva;
 use eframe::egui::{Align2, Color32, FontId, Label, Mesh, Rect, RichText, Sense, Ui, pos2, vec2};
 
-use super::{MUTED, WELL};
+use super::{INSET, MUTED};
 use crate::sim::Profile;
 use crate::studio::timeline::{PROFILED_TICKS, Timeline};
 
@@ -58,7 +58,7 @@ fn stack(ui: &mut Ui, title: &str, ticks: &[Times]) {
     // One spike must not flatten the rest, so the tallest few run off the top.
     let (worst, tallest) = (sums[sums.len() - 1], (sums[sums.len() * 9 / 10] * 2.0).max(0.001));
     let (mut mesh, width) = (Mesh::default(), rect.width() / PROFILED_TICKS as f32);
-    mesh.add_colored_rect(rect, WELL);
+    mesh.add_colored_rect(rect, INSET);
     for (column, times) in ticks.iter().enumerate() {
         let (left, mut foot) = (rect.left() + column as f32 * width, rect.bottom());
         for (name, time) in times {

@@ -1,4 +1,4 @@
-//! One version of the game: its files, the input played on them, and the film of what came of it.
+//! One version of the game: its files, the input played on them, and the frame cache of what came of it.
 
 use std::ops::RangeInclusive;
 use std::sync::mpsc::Sender;
@@ -13,7 +13,7 @@ use crate::replay::Recording;
 
 /// Which frames the screen needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Need {
+pub struct Request {
     pub tick: Tick,
     /// How many ticks ahead of it, if they fit under the cap.
     pub ahead: Tick,
@@ -24,7 +24,7 @@ pub struct Need {
     pub fills_in: bool,
 }
 
-pub struct Take {
+pub struct Branch {
     pub source: Arc<FirstReads>,
     /// A script that does not load keeps it from starting.
     pub must_start_whole: bool,
@@ -34,14 +34,14 @@ pub struct Take {
     worker: Option<Sender<Job>>,
     jobs_given: u64,
     /// What the last job was for, and the ticks that it draws.
-    asked: Option<(Need, RangeInclusive<Tick>)>,
+    asked: Option<(Request, RangeInclusive<Tick>)>,
     reads_seen: usize,
 }
 
-impl Take {
+impl Branch {
     pub fn new(history: Recording, source: Arc<FirstReads>, cap: usize) -> Self {
         let mut shared = Shared::default();
-        shared.film.set_cap(cap);
+        shared.cache.set_cap(cap);
         if history.ticks() == 0 {
             shared.coverage = Coverage::Fine;
         }
@@ -66,13 +66,13 @@ impl Take {
         Arc::make_mut(&mut self.history)
     }
 
-    /// For a change to what comes after a tick. The film forgets that part.
+    /// For a change to what comes after a tick. The frame cache forgets that part.
     pub fn change_after(&mut self, tick: Tick, change: impl FnOnce(&mut Recording)) {
         change(self.history_mut());
         self.asked = None;
         let shared = &mut *lock(&self.shared);
-        (shared.job, shared.edition) = (None, shared.edition + 1);
-        shared.film.cut(tick);
+        (shared.job, shared.history_version) = (None, shared.history_version + 1);
+        shared.cache.cut(tick);
         if self.history.ticks() > tick + 1 {
             shared.coverage = Coverage::Partial;
         }
@@ -93,18 +93,18 @@ impl Take {
     }
 
     /// Sets the worker to whatever is missing. Call it on every frame.
-    pub fn request(&mut self, need: Need) {
-        let Some((dense, coverage)) = self.plan(need) else { return };
+    pub fn request(&mut self, request: Request) {
+        let Some((dense, coverage)) = self.plan(request) else { return };
         self.jobs_given += 1;
-        self.asked = Some((need, dense.clone()));
+        self.asked = Some((request, dense.clone()));
         let shared = &mut *lock(&self.shared);
         (shared.job, shared.reached) = (Some(self.jobs_given), 0);
         let job = Job {
             number: self.jobs_given,
             history: self.history.clone(),
-            edition: shared.edition,
+            history_version: shared.history_version,
             dense,
-            with_bodies: need.with_bodies,
+            with_bodies: request.with_bodies,
             coverage,
             must_start_whole: self.must_start_whole,
         };
@@ -117,34 +117,36 @@ impl Take {
         }
     }
 
-    fn plan(&self, need: Need) -> Option<(RangeInclusive<Tick>, Coverage)> {
+    fn plan(&self, request: Request) -> Option<(RangeInclusive<Tick>, Coverage)> {
         let shared = &mut *self.shared();
         // A job draws further than is needed, so that each step forward does not call for another.
-        let reach = shared.film.focus_on(need.tick, need.ahead * 3 / 2);
-        let last = need.tick.saturating_add(reach * 2 / 3 + 1);
-        let gap = (need.tick..=last).find(|tick| !shared.film.has(*tick, need.with_bodies));
+        let reach = shared.cache.focus_on(request.tick, request.ahead * 3 / 2);
+        let last = request.tick.saturating_add(reach * 2 / 3 + 1);
+        let gap = (request.tick..=last).find(|tick| !shared.cache.has(*tick, request.with_bodies));
         // What was drawn for this very need and is missing again does not fit under the cap.
-        let was_tried = self.asked.as_ref().is_some_and(|(asked, _)| *asked == need);
-        let Some(gap) = gap.filter(|gap| *gap <= need.tick + 1 || !was_tried) else {
+        let was_tried = self.asked.as_ref().is_some_and(|(asked, _)| *asked == request);
+        let Some(gap) = gap.filter(|gap| *gap <= request.tick + 1 || !was_tried) else {
             let is_idle = shared.job.is_none() && shared.stalled.is_none();
-            return (is_idle && need.fills_in && shared.coverage < Coverage::Fine)
+            return (is_idle && request.fills_in && shared.coverage < Coverage::Fine)
                 .then_some((0..=0, Coverage::Fine));
         };
         let is_coming = self.asked.as_ref().is_some_and(|(asked, dense)| {
-            dense.contains(&gap) && asked.with_bodies >= need.with_bodies && shared.reached <= gap
+            dense.contains(&gap)
+                && asked.with_bodies >= request.with_bodies
+                && shared.reached <= gap
         });
         if shared.stalled.is_some() || shared.job.is_some() && is_coming {
             return None;
         }
-        let looks_back = gap == need.tick && !need.is_playing;
+        let looks_back = gap == request.tick && !request.is_playing;
         let first = if looks_back { gap.saturating_sub(reach / 2) } else { gap };
-        let surveys = need.fills_in && shared.coverage == Coverage::Partial;
+        let surveys = request.fills_in && shared.coverage == Coverage::Partial;
         let coverage = if surveys { Coverage::Coarse } else { Coverage::Partial };
-        Some((first..=last.max(need.tick.saturating_add(reach)), coverage))
+        Some((first..=last.max(request.tick.saturating_add(reach)), coverage))
     }
 }
 
-impl Drop for Take {
+impl Drop for Branch {
     fn drop(&mut self) {
         self.cancel();
     }

@@ -8,13 +8,13 @@ use eframe::egui::{
     pos2, vec2,
 };
 
-use super::{BACKING, GOOD, NEW, OLD, TEXT};
+use super::{BACKGROUND, GOOD, NEW, OLD, TEXT};
 use crate::components::{EntityId, Tick};
 use crate::math::Vec2;
 use crate::platform::window::{Canvas, Placement};
-use crate::studio::film::{Body, Frame};
+use crate::studio::frame_cache::{Body, Frame};
 use crate::studio::paths::{Path, paths_ahead};
-use crate::studio::timeline::{Motion, SECONDS_AHEAD, Timeline};
+use crate::studio::timeline::{PlayState, SECONDS_AHEAD, Timeline};
 
 const GHOST_OPACITY: f32 = 0.3;
 /// How far from an entity a click still picks it, in points.
@@ -26,7 +26,7 @@ const VELOCITY_SECONDS: f32 = 0.25;
 
 /// All that the paths depend on.
 #[derive(Clone, Copy, PartialEq)]
-struct Moment {
+struct PathsKey {
     tick: Tick,
     replays: u32,
     revisions: (u64, Option<u64>),
@@ -34,19 +34,19 @@ struct Moment {
 }
 
 #[derive(Default)]
-pub struct Stage {
+pub struct Viewport {
     pub screen: Option<Rect>,
     shows_hitboxes: bool,
     shows_velocities: bool,
     shows_paths: bool,
     hides_ghosts: bool,
     has_compared: bool,
-    paths_of: Option<Moment>,
+    paths_of: Option<PathsKey>,
     new_paths: Vec<Path>,
     old_paths: Vec<Path>,
 }
 
-impl Stage {
+impl Viewport {
     pub fn needs_bodies(&self) -> bool {
         self.shows_hitboxes || self.shows_velocities
     }
@@ -81,12 +81,12 @@ impl Stage {
         if timeline.replays() > 0 && !std::mem::replace(&mut self.has_compared, true) {
             self.shows_paths = true;
         }
-        let ghost = timeline.ghost_film().filter(|_| !self.hides_ghosts);
-        let ghost = ghost.and_then(|it| it.film.nearest(frame.list.tick).cloned());
+        let ghost = timeline.ghost_frames().filter(|_| !self.hides_ghosts);
+        let ghost = ghost.and_then(|it| it.cache.nearest(frame.list.tick).cloned());
         if let Some(ghost) = ghost.filter(|ghost| ghost.list.tick == frame.list.tick) {
             canvas.show(ui.painter(), area, &Arc::new(ghost.list.ghost(GHOST_OPACITY)));
         }
-        if timeline.motion() == Motion::Paused && !timeline.wants.is_dragging {
+        if timeline.play_state() == PlayState::Paused && !timeline.wants.is_dragging {
             self.show_paths(&painter, placement, timeline, *selected);
         }
         if let Some(bodies) = frame.bodies.as_deref().filter(|_| self.needs_bodies()) {
@@ -114,13 +114,14 @@ impl Stage {
             return;
         }
         let (tick, ticks) = (timeline.cursor(), SECONDS_AHEAD * timeline.tick_rate());
-        let (new, old) = (timeline.film(), timeline.ghost_film().filter(|_| !self.hides_ghosts));
-        let revisions = (new.film.revision, old.as_ref().map(|it| it.film.revision));
-        let of = Moment { tick, replays: timeline.replays(), revisions, selected };
+        let (new, old) =
+            (timeline.frames(), timeline.ghost_frames().filter(|_| !self.hides_ghosts));
+        let revisions = (new.cache.revision, old.as_ref().map(|it| it.cache.revision));
+        let of = PathsKey { tick, replays: timeline.replays(), revisions, selected };
         if self.paths_of.replace(of) != Some(of) {
-            self.new_paths = paths_ahead(&new.film, tick, ticks, selected);
+            self.new_paths = paths_ahead(&new.cache, tick, ticks, selected);
             self.old_paths =
-                old.iter().flat_map(|it| paths_ahead(&it.film, tick, ticks, selected)).collect();
+                old.iter().flat_map(|it| paths_ahead(&it.cache, tick, ticks, selected)).collect();
         }
         let has_old = old.is_some();
         drop((new, old));
@@ -189,7 +190,7 @@ impl Stage {
 fn badge(painter: &Painter, at: Pos2, corner: Align2, text: &str, color: Color32) -> Rect {
     let text = painter.layout_no_wrap(text.to_owned(), FontId::proportional(13.0), color);
     let rect = corner.anchor_size(at, text.size());
-    painter.rect_filled(rect.expand2(vec2(5.0, 3.0)), 3, BACKING.gamma_multiply(0.9));
+    painter.rect_filled(rect.expand2(vec2(5.0, 3.0)), 3, BACKGROUND.gamma_multiply(0.9));
     painter.galley(rect.min, text, color);
     rect
 }

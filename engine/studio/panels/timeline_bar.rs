@@ -5,9 +5,9 @@ use eframe::egui::{
     vec2,
 };
 
-use super::{BAD, GOOD, MUTED, NEW, OLD, TEXT, WELL, clock};
+use super::{BAD, GOOD, INSET, MUTED, NEW, OLD, TEXT, clock};
 use crate::components::Tick;
-use crate::studio::film::{Film, MarkKind};
+use crate::studio::frame_cache::{FrameCache, MarkKind};
 use crate::studio::timeline::Timeline;
 
 const HEIGHT: f32 = 34.0;
@@ -19,7 +19,7 @@ const POINTS_SCROLLED_PER_TICK: f32 = 10.0;
 const PHASE_SHADES: [Color32; 2] = [Color32::from_rgb(40, 46, 72), Color32::from_rgb(52, 60, 92)];
 
 #[derive(Default)]
-pub struct Bar {
+pub struct TimelineBar {
     /// Where the drag that is marking a loop began.
     loop_anchor: Option<Tick>,
     scrolled: f32,
@@ -44,13 +44,13 @@ impl Scale {
         Rect::from_x_y_ranges(self.x(from)..=self.x(to), self.rect.y_range())
     }
 
-    fn marked_tick(self, film: &Film, x: f32) -> Option<Tick> {
-        let near = film.marks.range(self.tick(x - SNAP)..=self.tick(x + SNAP));
+    fn marked_tick(self, cache: &FrameCache, x: f32) -> Option<Tick> {
+        let near = cache.marks.range(self.tick(x - SNAP)..=self.tick(x + SNAP));
         near.map(|(tick, _)| *tick).min_by_key(|tick| tick.abs_diff(self.tick(x)))
     }
 }
 
-impl Bar {
+impl TimelineBar {
     /// Says whether the tick on screen is being dragged.
     pub fn show(&mut self, ui: &mut Ui, timeline: &mut Timeline) -> bool {
         let size = vec2(ui.available_width().max(1.0), HEIGHT);
@@ -61,9 +61,10 @@ impl Bar {
         response.widget_info(|| WidgetInfo::slider(true, timeline.cursor().into(), "Timeline"));
         paint(&ui.painter_at(rect.expand(2.0)), scale, timeline);
         if let Some(pointer) = response.hover_pos().filter(|_| !is_dragging) {
-            let film = &timeline.film().film;
-            if let Some(tick) = scale.marked_tick(film, pointer.x) {
-                let labels: Vec<&str> = film.marks[&tick].iter().map(|mark| &*mark.label).collect();
+            let cache = &timeline.frames().cache;
+            if let Some(tick) = scale.marked_tick(cache, pointer.x) {
+                let labels: Vec<&str> =
+                    cache.marks[&tick].iter().map(|mark| &*mark.label).collect();
                 let time = clock(tick, timeline.tick_rate());
                 response.on_hover_text_at_pointer(format!("{time}  {}", labels.join("\n")));
             }
@@ -103,7 +104,8 @@ impl Bar {
             }
             return false;
         }
-        let marked = scale.marked_tick(&timeline.film().film, pointer.x).filter(|_| bar.clicked());
+        let marked =
+            scale.marked_tick(&timeline.frames().cache, pointer.x).filter(|_| bar.clicked());
         timeline.seek(marked.unwrap_or(tick));
         bar.is_pointer_button_down_on()
     }
@@ -111,10 +113,10 @@ impl Bar {
 
 fn paint(painter: &Painter, scale: Scale, timeline: &Timeline) {
     let (rect, end) = (scale.rect, timeline.end());
-    painter.rect_filled(rect, 3, WELL);
+    painter.rect_filled(rect, 3, INSET);
     painter.rect_filled(scale.part(0, end), 3, PHASE_SHADES[0]);
-    let film = &timeline.film().film;
-    let marks = || film.marks.iter().flat_map(|(at, marks)| marks.iter().map(move |it| (*at, it)));
+    let cache = &timeline.frames().cache;
+    let marks = || cache.marks.iter().flat_map(|(at, marks)| marks.iter().map(move |it| (*at, it)));
 
     let mut phases =
         marks().filter(|(_, mark)| mark.kind == MarkKind::Phase).enumerate().peekable();

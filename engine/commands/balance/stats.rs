@@ -42,7 +42,7 @@ impl Mean {
     }
 }
 
-pub struct Tally {
+pub struct RunStats {
     pub phases: Vec<Phase>,
     /// Where players were hit, as shares of `area`.
     pub hits: Vec<Vec2>,
@@ -55,13 +55,13 @@ pub struct Tally {
 
 /// Which phase the game is in. Of several bosses, the one whose phase began first is followed.
 #[derive(Default)]
-struct Place {
+struct CurrentPhase {
     stage: Option<String>,
     /// Who, in which phase, since when.
     boss: Option<(EntityId, String, Tick)>,
 }
 
-impl Place {
+impl CurrentPhase {
     fn name(&self) -> String {
         let boss = self.boss.iter().map(|(_, name, _)| name.as_str());
         self.stage.as_deref().into_iter().chain(boss).collect::<Vec<_>>().join("/")
@@ -82,9 +82,9 @@ impl Place {
     }
 }
 
-impl Tally {
+impl RunStats {
     pub fn play(mut sim: Sim, seconds: u32, lives: Option<u32>) -> Self {
-        let mut tally = Self {
+        let mut stats = Self {
             phases: Vec::new(),
             hits: Vec::new(),
             area: area_of(&sim.world()).1,
@@ -98,8 +98,8 @@ impl Tally {
             field: "lives".into(),
             value: Value::Number(lives.into()),
         }));
-        let mut place = Place::default();
-        sim.take_events().iter().for_each(|event| place.follow(event, 0));
+        let mut current = CurrentPhase::default();
+        sim.take_events().iter().for_each(|event| current.follow(event, 0));
         // Ids rise, so the first id after each tick tells when any entity was born.
         let (mut next_ids, mut player_seen_on) = (vec![sim.world().next_id()], 0);
         let rate = sim.world().clock().rate;
@@ -109,31 +109,31 @@ impl Tally {
             let events = sim.step(&TickInput { edits: std::mem::take(&mut edits), ..input });
             let world = sim.world();
             next_ids.push(world.next_id());
-            let phase = tally.phase(&place);
+            let phase = stats.phase(&current);
             phase.seconds += 1.0 / f64::from(world.clock().rate);
             phase.fired += world.totals().fired - fired;
             phase.peak_missiles = phase.peak_missiles.max(world.missile_count());
             for event in &events {
-                tally.count(event, &place, &world, &next_ids);
-                place.follow(event, world.clock().tick);
+                stats.count(event, &current, &world, &next_ids);
+                current.follow(event, world.clock().tick);
             }
-            place.boss.take_if(|(boss, ..)| !world.is_alive(*boss));
+            current.boss.take_if(|(boss, ..)| !world.is_alive(*boss));
             if has_a_player(&world) {
                 player_seen_on = world.clock().tick;
             }
-            (tally.outcome, tally.score) = (world.game().outcome, world.game().score);
+            (stats.outcome, stats.score) = (world.game().outcome, world.game().score);
             let is_deserted = player_seen_on > 0
                 && world.clock().tick - player_seen_on > SECONDS_WITHOUT_A_PLAYER * rate;
-            if tally.outcome != Outcome::Playing || is_deserted {
+            if stats.outcome != Outcome::Playing || is_deserted {
                 break;
             }
         }
-        tally.faults = sim.faults().iter().cloned().collect();
-        tally
+        stats.faults = sim.faults().iter().cloned().collect();
+        stats
     }
 
-    fn phase(&mut self, place: &Place) -> &mut Phase {
-        let name = place.name();
+    fn phase(&mut self, current: &CurrentPhase) -> &mut Phase {
+        let name = current.name();
         let index = self.phases.iter().rposition(|phase| phase.name == name).unwrap_or_else(|| {
             self.phases.push(Phase { name, ..Phase::default() });
             self.phases.len() - 1
@@ -141,18 +141,24 @@ impl Tally {
         &mut self.phases[index]
     }
 
-    fn count(&mut self, event: &Event, place: &Place, world: &World, next_ids: &[EntityId]) {
+    fn count(
+        &mut self,
+        event: &Event,
+        current: &CurrentPhase,
+        world: &World,
+        next_ids: &[EntityId],
+    ) {
         let since =
             |tick: Tick| f64::from(world.clock().tick - tick) / f64::from(world.clock().rate);
-        match (event, &place.boss) {
+        match (event, &current.boss) {
             (Event::PlayerHit { position, .. }, _) => {
-                self.phase(place).hits += 1;
+                self.phase(current).hits += 1;
                 let (corner, size) = area_of(world);
                 self.hits.push((*position - corner) / size);
             }
-            (Event::Died { is_player: true, .. }, _) => self.phase(place).deaths += 1,
+            (Event::Died { is_player: true, .. }, _) => self.phase(current).deaths += 1,
             (Event::Died { entity, .. }, boss) => {
-                let phase = self.phase(place);
+                let phase = self.phase(current);
                 phase.kills += 1;
                 if boss.is_none() {
                     let born = next_ids.partition_point(|next| next <= entity);
@@ -162,7 +168,7 @@ impl Tally {
             (Event::PhaseEnded { entity, emptied: true }, Some((boss, _, began)))
                 if entity == boss =>
             {
-                self.phase(place).times_to_kill.add(since(*began));
+                self.phase(current).times_to_kill.add(since(*began));
             }
             _ => {}
         }

@@ -12,7 +12,7 @@ use crate::events::Event;
 use crate::math::{Shape, Vec2};
 use crate::sim::Start;
 
-/// What a frame counts for beyond its pictures: the allocator's share, and its place in the film.
+/// What a frame counts for beyond its pictures: the allocator's share, and its place in the frame cache.
 const FRAME_OVERHEAD: usize = 2048;
 /// Frames larger than this are stored for fewer ticks, so that storing costs the same in any game.
 const BYTES_PER_TICK: usize = 64 << 10;
@@ -82,7 +82,7 @@ impl Mark {
 }
 
 #[derive(Default)]
-pub struct Film {
+pub struct FrameCache {
     frames: BTreeMap<Tick, Frame>,
     bytes: usize,
     cap: usize,
@@ -102,7 +102,7 @@ fn bytes_of(lines: &[String]) -> usize {
     lines.iter().map(|line| line.len() + 64).sum()
 }
 
-impl Film {
+impl FrameCache {
     #[cfg(feature = "internals")]
     pub fn bytes(&self) -> usize {
         self.bytes
