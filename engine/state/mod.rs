@@ -1,0 +1,1 @@
+//! All that a tick changes, apart from Lua.
