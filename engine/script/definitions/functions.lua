@@ -8,14 +8,15 @@ local Entity = {}
 ---@class Task
 local Task = {}
 
----Plays a BulletML pattern from an entity, as a task that ends when its `top` actions have.
+---Plays a BulletML pattern from an entity. Returns a task, which ends when the pattern's `top`
+---actions have finished.
 ---@param entity Entity
 ---@param pattern string Relative to `scripts/`.
 ---@param options? PatternOptions
 ---@return PatternTask
 function bulletml(entity, pattern, options) end
 
----Plays an effect, or a sound, where the script's entity is.
+---Plays an effect, or a sound, by default at the position of the script's entity.
 ---@param name string
 ---@param options? EffectOptions
 function play_effect(name, options) end
@@ -25,71 +26,75 @@ function play_effect(name, options) end
 ---@param options? SoundOptions
 function play_sound(name, options) end
 
----Loops one of the scene's `sounds` in place of its `music`. Music that is playing goes on.
----@param name string? Nil is silence.
+---Loops one of the scene's `sounds` instead of its `music`. If that sound is already the music, it
+---does not restart.
+---@param name string? Nil stops the music.
 function play_music(name) end
 
----Shakes all but the HUD.
----@param strength number In units.
----@param seconds? number How long it takes to die away; 0.5 when left out.
+---Shakes everything on the screen except the HUD.
+---@param strength number How far it shakes, in units.
+---@param seconds? number How long it takes to die away. The default is 0.5.
 function shake_screen(strength, seconds) end
 
----The angle to the nearest player, or straight left when there is none.
+---Returns the angle from the entity to the nearest player, or straight left if there is none.
 ---@return number
 function Entity:aim() end
 
----Removes it, without a death.
+---Removes the entity without killing it: there is no `on_death`, score or explosion.
 function Entity:despawn() end
 
----Whether it still exists. Using one that does not harms nothing.
+---Returns whether the entity still exists. It is safe to go on using one that has been removed.
 ---@return boolean
 function Entity:alive() end
 
----Hurts an entity, as a hit would, in this tick's damage step.
+---Hurts an entity, as a hit would. It takes effect later in this tick, along with other damage.
 ---@param target Entity
 ---@param amount number
----@param source? Entity What its `on_hit` gets as `other`.
+---@param source? Entity The entity that the target's `on_hit` receives as `other`.
 function damage(target, amount, source) end
 
----Sets some of a component's fields, adding the component if need be. Nil removes it.
+---Sets the given fields of a component, and adds the component if the entity lacks it. A `value` of
+---nil removes the component.
 ---@param entity Entity
 ---@param name string
 ---@param value any
 function set_component(entity, name, value) end
 
----Calls every script's `on_event`, in id order, and wakes every `wait_for` of that name.
+---Sends an event to every script. It calls each `on_event`, in order of id, and wakes every task
+---that is in a `wait_for` of that name.
 ---@param name string
 ---@param ... any
 function emit(name, ...) end
 
----Like `emit`, to one entity.
+---Sends an event to one entity, as `emit` does to all.
 ---@param to Entity
 ---@param name string
 ---@param ... any
 function send(to, name, ...) end
 
----Sleeps until an event comes, and returns what came with it.
+---Waits for an event from `emit` or `send`, and returns the values that were sent with it.
 ---@param name string
 ---@return any ...
 function wait_for(name) end
 
----The message for a name that is not a key of `valid`, with a close one that is, or else all.
+---Returns an error message for a name that is not a key of `valid`, such as "unknown weapon
+---`lazer`; did you mean `laser`?". If no key is close, the message lists them all.
 ---@param what string
 ---@param name any
 ---@param valid table<string, any>
 ---@return string
 function suggest(what, name, valid) end
 
----Shows text.
+---Shows text on the HUD, until it is removed or the same `key` is used again.
 ---@param key string
 ---@param text string|number
----@param options? HudOptions Left out, it keeps those it had.
+---@param options? HudOptions If left out, the item keeps the options that it had.
 function hud.text(key, text, options) end
 
----Shows a bar.
+---Shows a bar on the HUD, until it is removed or the same `key` is used again.
 ---@param key string
 ---@param share number How full it is, from 0 to 1.
----@param options? HudOptions Left out, it keeps those it had.
+---@param options? HudOptions If left out, the item keeps the options that it had.
 function hud.bar(key, share, options) end
 
 ---Removes a text or a bar.
@@ -99,103 +104,110 @@ function hud.remove(key) end
 ---Removes every text and bar.
 function hud.clear() end
 
----Whether a button is down.
+---Returns whether a button is down.
 ---@param button string
 ---@param seat? integer
 ---@return boolean
 function input.held(button, seat) end
 
----Whether it went down on this tick.
+---Returns whether a button went down on this tick.
 ---@param button string
 ---@param seat? integer
 ---@return boolean
 function input.pressed(button, seat) end
 
----Whether it came up on this tick.
+---Returns whether a button came up on this tick.
 ---@param button string
 ---@param seat? integer
 ---@return boolean
 function input.released(button, seat) end
 
----The stick, with each axis from -1 to 1.
+---Returns the direction of the stick or the arrow keys, as x and y from -1 to 1.
 ---@param seat? integer
 ---@return number x
 ---@return number y
 function input.move(seat) end
 
----Whether somebody sits in a seat, from 1 to 4. Alone, you are in seat 1.
----@param seat? integer Any seat when left out.
+---Returns whether a player has joined in a seat. Seats are numbered from 1 to 4, and a single
+---player has seat 1.
+---@param seat? integer If left out, it asks whether any seat is taken.
 ---@return boolean
 function input.joined(seat) end
 
----The living entity with a name or an id, or nil.
+---Returns the living entity that has this name or id, or nil.
 ---@param name_or_id string|integer
 ---@return Entity?
 function find(name_or_id) end
 
----The living entities with a tag, in id order.
+---Returns the living entities that have a tag, in order of id.
 ---@param tag string
 ---@return Entity[]
 function find_all(tag) end
 
----How many living entities have a tag.
+---Returns how many living entities have a tag.
 ---@param tag string
 ---@return integer
 function count(tag) end
 
----The nearest other entity with a tag, or nil.
+---Returns the entity with a tag that is nearest to `to`, not counting `to` itself, or nil.
 ---@param to Entity
 ---@param tag string
 ---@return Entity?
 function nearest(to, tag) end
 
----The living entities that have a `player`, in id order.
+---Returns the living entities that have a `player` component, in order of id.
 ---@return Entity[]
 function players() end
 
----Moves on to a scene on the next tick, with `game` carried over and its outcome reset.
----@param path? string Relative to this scene; this one again when left out.
----@param params? table<string, any> Plain values, for the new stage's `self.params`.
+---Switches to a scene on the next tick. `game` keeps its values, except that `game.outcome` is
+---reset.
+---@param path? string Relative to the current scene's file. If left out, the current scene starts again.
+---@param params? table<string, any> Plain data, which the new stage gets as `self.params`.
 function load_scene(path, params) end
 
----Makes an entity, and runs its `init`. It moves on this tick or, from a handler, on the next.
+---Creates an entity from a prefab, runs its `init` and returns it. It starts to move on this tick,
+---or on the next if a handler spawned it.
 ---@param prefab string
 ---@param options? SpawnOptions
 ---@return Entity
 function spawn(prefab, options) end
 
----Fires a missile from here, with its owner and team set. A missile passes on its own.
+---Fires a missile prefab from the entity's position. The missile is on the entity's team, and the
+---entity is its owner. A missile that fires another passes on its own team and owner.
 ---@param prefab string
 ---@param options? FireOptions
----@return integer id The missile's id; for several, the first of a rising run.
+---@return integer id The missile's id. If several are fired, their ids count up from this one.
 function Entity:fire(prefab, options) end
 
----Removes missiles: the monsters', unless `team` says otherwise.
+---Removes the monsters' missiles, or those of the `team` in `options`, and returns how many.
 ---@param options? ClearOptions
 ---@return integer count
 function clear_missiles(options) end
 
----Ends it.
+---Ends the task.
 function Task:cancel() end
 
----Waits until it has ended.
+---Waits until the task has ended.
 function Task:join() end
 
----Whether it has ended.
+---Returns whether the task has ended.
 ---@return boolean
 function Task:done() end
 
----Starts a task, later in this tick or, from a handler, on the next. It ends with the entity, and
----with the `run` or phase that started it.
+---Starts a function as a task, so that it can wait. It begins later in this tick, or on the next if
+---a handler started it. It is ended when the entity is removed, and when the phase that started it
+---ends or the `run` that started it is reloaded.
 ---@param body fun(self: Entity)
 ---@return Task
 function Entity:task(body) end
 
----Sleeps for the nearest whole number of ticks, and at least one. It costs nothing meanwhile.
+---Pauses the current task. The time is rounded to a whole number of ticks, and is at least one. A
+---waiting task takes no processor time.
 ---@param seconds number
 function wait(seconds) end
 
----Sleeps until a function returns true, which is asked at once and then on every tick. Given a
----number, it sleeps until the tick on which the entity's `age` is nearest to that, if that is to come.
+---Pauses the current task until a function returns true. The function is called at once, and then
+---on every tick. Given a number instead, it pauses until the tick on which the entity's `age` is
+---nearest to that number, and returns at once if that has passed.
 ---@param condition number|fun(): any
 function wait_until(condition) end

@@ -5,32 +5,33 @@
 
 -- Editors give a parameter named `self` the type of its function's table, so this has to be an Entity.
 
----What a script returns. All of it is optional.
+---The table that a script returns. Every field is optional.
 ---@class (partial) Behaviour: Entity
----@field defaults? table Fills the fields that `self` lacks, at the start and after each save. Each entity gets its own copy of a table.
----@field init? fun(self: Entity) Runs once, when the entity is made.
+---@field defaults? table Values for the fields that `self` lacks, filled in at the start and after each reload. Each entity gets its own copy of any table in it.
+---@field init? fun(self: Entity) Runs once, when the entity is created.
 ---@field update? fun(self: Entity, dt: number) Runs on every tick.
 ---@field run? fun(self: Entity) A task that starts after `init`, so it may wait.
----@field phases? Phase[] Played in order, in place of `run`.
----@field on_hit? fun(self: Entity, other: Entity, damage: number) It was hit by a missile, by `contact` or by `damage`. `other` is nil for a `damage` with no source.
----@field on_touch? fun(self: Entity, other: Entity) Its hitbox began to touch one of another side, where having no team is a side too. On a missile: it hit `other`.
----@field on_graze? fun(self: Entity, missile: Entity) A missile came within its `graze`.
----@field on_crush? fun(self: Entity, solid: Entity?) Its body began to be squeezed against a solid, with no room to move away.
----@field on_spent? fun(self: Entity, reason: "hit"|"solid"|"lifetime") It is a missile, and is used up.
----@field on_death? fun(self: Entity) Its health ran out.
----@field on_event? fun(self: Entity, name: string, ...: any) Somebody called `emit`, or `send` to it.
+---@field phases? Phase[] Phases to play in order, instead of `run`.
+---@field on_hit? fun(self: Entity, other: Entity, damage: number) Runs when the entity is hit by a missile, by `contact` or by a call to `damage`, whose amount may be a fraction. `other` is nil if that call gave no source.
+---@field on_touch? fun(self: Entity, other: Entity) Runs when its hitbox begins to touch that of an entity on a different team; those with no team count as a third team. On a missile, it runs when the missile hits `other`.
+---@field on_graze? fun(self: Entity, missile: Entity) Runs when a hostile missile comes within the radius of its `graze` component.
+---@field on_crush? fun(self: Entity, solid: Entity?) Runs once, when its body begins to be crushed against a solid.
+---@field on_spent? fun(self: Entity, reason: "hit"|"solid"|"lifetime") Runs on a missile when a hit, a solid or the end of its lifetime destroys it.
+---@field on_death? fun(self: Entity) Runs when its health has run out.
+---@field on_event? fun(self: Entity, name: string, ...: any) Runs when a script calls `emit`, or calls `send` to this entity.
 
 ---@alias PhaseEnd "seconds"|"health"|"ends_when"|"finished"
 
----One part of a stage or of a boss fight. With `seconds`, `health` or `ends_when` it lasts until
----one of them is met; with none, until its `run` and tasks finish. Its tasks end with it.
+---One part of a stage or of a boss fight. It ends as soon as its `seconds`, `health` or `ends_when`
+---is met or, if it has none of them, when its `run` and tasks finish. Any tasks that it started are
+---then ended.
 ---@class Phase
----@field name string For `--phase`, for the timeline, and for finding it again after a save.
----@field run? fun(self: Entity) A task.
+---@field name string Identifies the phase in `--phase`, on the studio's timeline and across reloads.
+---@field run? fun(self: Entity) A task that starts when the phase does.
 ---@field seconds? number How long it lasts.
----@field health? number Becomes the entity's. Emptying it moves on, and only the last phase kills.
----@field ends_when? fun(self: Entity): any Asked on every tick.
----@field on_end? fun(self: Entity, reason: PhaseEnd) `reason` is `"seconds"`, `"health"`, `"ends_when"` or `"finished"`.
+---@field health? number The entity's health in this phase. When it runs out, the next phase begins or, after the last, the entity dies.
+---@field ends_when? fun(self: Entity): any Called on every tick. The phase ends when it returns true.
+---@field on_end? fun(self: Entity, reason: PhaseEnd) Runs when the phase ends. `reason` is `"seconds"`, `"health"`, `"ends_when"` or `"finished"`.
 
 ---Anything with a position, such as an entity.
 ---@class Point
@@ -39,36 +40,37 @@
 ---@field vx? number
 ---@field vy? number
 
----An entity, or the stage. It also has each of its components, under the scene's name. Any other
----field is the script's own state.
+---An entity, or the stage. Besides these fields it has its components, named as in a scene, such as
+---`health`. Any other field is yours, to keep state in.
 ---@class Entity: Components, Point
----@field x number Its centre. Writing it is a jump, which sweeps nothing; but a solid's step of up to 32 units pushes and carries.
+---@field x number The position of its centre. Setting it teleports the entity, which hits nothing on the way. A solid that is set up to 32 units away still pushes and carries bodies.
 ---@field y number
----@field vx number Units per second. Writing it moves the entity on this tick.
+---@field vx number Its velocity, in units per second. A new value moves the entity on the same tick.
 ---@field vy number
----@field id integer Never reused. The stage's is 0.
----@field age number Seconds; 0 on its first tick.
----@field params table<string, any> Its behaviour's params, with those given to `spawn` or `fire`.
+---@field id integer A number that no other entity ever has. The stage's is 0.
+---@field age number Seconds since it was created. It is 0 on its first tick.
+---@field params table<string, any> The `params` of its `behaviour`, merged with any given to `spawn` or `fire`.
 ---@field [string] any
 
----A function that can wait.
+---A running function that can wait, as `self:task` returns it.
 ---@class Task
 
----The options of `spawn`. A component's name overrides that component, and `false` removes it.
+---The options of `spawn`. You can also give any component by name, to override the prefab's, or
+---`false` to remove it.
 ---@class (exact) SpawnOptions: ComponentOverrides
 ---@field x? number
 ---@field y? number
 ---@field vx? number
 ---@field vy? number
----@field name? string For `find`.
+---@field name? string A name that `find` can find it by.
 ---@field params? table<string, any> Merged over the prefab's by key. They may hold any Lua value.
 
 ---The options of `bulletml`.
 ---@class (exact) PatternOptions
----@field bullet? string The missile prefab to fire, but for bullets whose label names another.
----@field rank? number `$rank`; 0.5 when left out.
----@field rand? number Fixes `$rand`.
----@field pinned? boolean False lets the pattern move and remove the entity.
+---@field bullet? string The missile prefab to fire. If a bullet's label is the name of a missile prefab, that one is fired instead.
+---@field rank? number The value of `$rank`. The default is 0.5.
+---@field rand? number A fixed value for `$rand`.
+---@field pinned? boolean The default is true. False lets the pattern move and remove the entity.
 
 ---A pattern that is playing.
 ---@class PatternTask: Task
@@ -84,15 +86,17 @@ camera = nil
 
 ---The running scene. It can be read but not set.
 ---@class SceneInfo
----@field width number The world's.
+---@field width number The world's width.
 ---@field height number
----@field tick_rate integer
----@field tick integer The first is 1.
+---@field tick_rate integer Ticks per second.
+---@field tick integer The number of the current tick. The first is 1.
 scene = {}
 
----What players are pressing. The buttons are `fire`, `jump`, `bomb`, `focus`, `swap`, `start` and
----those that the scene's `keys` add. Give `self.player.seat` to ask about one player in co-op.
+---What the players are pressing. The buttons are `fire`, `jump`, `bomb`, `focus`, `swap`, `start`
+---and any that the scene's `keys` add. In co-op, pass `self.player.seat` as `seat` to ask about one
+---player. Without it, a button counts if any player presses it.
 input = {}
 
----Text and bars over the game. Each stays until its key is shown again or removed.
+---Text and bars drawn over the game. Each has a key that you choose, and stays until you remove it
+---or use that key again.
 hud = {}

@@ -1,7 +1,8 @@
----Easing curves for `move.to`. Each takes a time from 0 to 1 to a distance from 0 to 1.
+---Easing curves for `move.to`. Each takes the fraction of the time that has passed, from 0 to 1,
+---and returns the fraction of the distance covered.
 local ease = {}
 
----At one speed throughout.
+---Keeps a constant speed.
 ---@param t number
 ---@return number
 function ease.linear(t)

@@ -1,5 +1,5 @@
----Groups of monsters. Each passes `options` on to `spawn`, with `params.index` counting the
----members from 1, and returns them.
+---Functions that spawn a group of monsters and return it as a list. Each passes `options` on to
+---`spawn`, and numbers the members from 1 in `params.index`.
 local formations = {}
 
 ---@param prefab string
@@ -23,7 +23,7 @@ local function member(prefab, options, index, dx, dy, parent)
   return spawn(prefab, own)
 end
 
----Spawns them all at once, each `dx`, `dy` on from the last.
+---Spawns a line all at once, with each member `dx`, `dy` from the one before.
 ---@param prefab string
 ---@param count integer
 ---@param dx number
@@ -38,7 +38,8 @@ function formations.line(prefab, count, dx, dy, options)
   return members
 end
 
----Spawns them at one place, `seconds` apart. Call it from `run` or a task.
+---Spawns the members one by one at the same place, `seconds` apart. It waits, so call it from `run`
+---or a task.
 ---@param prefab string
 ---@param count integer
 ---@param seconds number
@@ -55,7 +56,8 @@ function formations.stagger(prefab, count, seconds, options)
   return members
 end
 
----Spawns a leader and two wings. Each pair is `dx` further behind and `dy` further apart.
+---Spawns a V: a leader, and then pairs. Each pair is `dx` further along x, and `dy` further out on
+---each side.
 ---@param prefab string
 ---@param count integer
 ---@param dx number
@@ -71,8 +73,8 @@ function formations.v(prefab, count, dx, dy, options)
   return members
 end
 
----Spawns a head, and `count` segments that trail along its path, `lag` seconds apart, and go
----with it. The head comes first in the result.
+---Spawns a head, and `count` segments that follow its path, `lag` seconds apart. The segments are
+---removed when the head is. The head comes first in the result.
 ---@param head string
 ---@param segment string
 ---@param count integer

@@ -1,5 +1,5 @@
----Ways to move, all by writing velocity. Those that take time are called from `run` or a task,
----and with no `seconds` go on for ever.
+---Functions that move an entity by setting its velocity. Those that take time wait until they are
+---done, so call them from `run` or a task. Those with a `seconds` option go on for ever without it.
 local move = {}
 
 local ease = require("volley.ease")
@@ -41,7 +41,7 @@ end
 ---Sets off in a straight line, and returns at once.
 ---@param self Entity
 ---@param speed number
----@param angle number? Straight left when left out.
+---@param angle number? The default is straight left.
 function move.linear(self, speed, angle)
   if angle then
     self.vx, self.vy = speed * math.cos(angle), speed * math.sin(angle)
@@ -51,11 +51,11 @@ function move.linear(self, speed, angle)
 end
 
 ---@class WaveOptions
----@field speed number? Along its course; 100.
----@field angle number? Its course; straight left.
----@field amplitude number? How far it swings to each side; 50.
----@field period number? Seconds for one swing there and back; 2.
----@field seconds number?
+---@field speed number? Units per second along its course. The default is 100.
+---@field angle number? The direction of its course. The default is straight left.
+---@field amplitude number? How far it swings to each side. The default is 50.
+---@field period number? Seconds for one swing there and back. The default is 2.
+---@field seconds number? How long to go on. The default is for ever.
 
 ---@param self Entity
 ---@param given WaveOptions?
@@ -83,7 +83,7 @@ function move.sine(self, options)
   end)
 end
 
----Weaves along a course in straight legs.
+---Weaves along a course in a zigzag.
 ---@param self Entity
 ---@param options WaveOptions?
 function move.zigzag(self, options)
@@ -93,12 +93,12 @@ function move.zigzag(self, options)
 end
 
 ---@class FollowOptions
----@field speed number? 100.
----@field turn_rate number? The most that it turns, in radians per second; no limit.
----@field target Entity? The nearest player.
----@field seconds number?
+---@field speed number? Units per second. The default is 100.
+---@field turn_rate number? The most that it turns, in radians per second. By default there is no limit.
+---@field target Entity? What to chase. The default is the nearest player.
+---@field seconds number? How long to go on. The default is for ever.
 
----Flies after a target, and holds its course once that is gone.
+---Chases a target. If the target is removed, the entity flies straight on.
 ---@param self Entity
 ---@param options FollowOptions?
 function move.follow(self, options)
@@ -119,11 +119,11 @@ function move.follow(self, options)
 end
 
 ---@class OrbitOptions
----@field radius number? The distance that it starts at.
----@field rate number? Radians per second; 1.
----@field seconds number?
+---@field radius number? The default is its distance from the centre when it starts.
+---@field rate number? Radians per second. The default is 1.
+---@field seconds number? How long to go on. The default is for ever.
 
----Circles a point, or an entity as that moves.
+---Circles a point, or a moving entity.
 ---@param self Entity
 ---@param centre Point
 ---@param options OrbitOptions?
@@ -138,12 +138,12 @@ function move.orbit(self, centre, options)
   end
 end
 
----Moves to a point in so many seconds, and stops there.
+---Moves to a point, taking `seconds` to get there, and stops.
 ---@param self Entity
 ---@param x number
 ---@param y number
 ---@param seconds number
----@param easing? fun(t: number): number `ease.smooth` when left out.
+---@param easing? fun(t: number): number The default is `ease.smooth`.
 function move.to(self, x, y, seconds, easing)
   local from_x, from_y, ticks = self.x, self.y, ticks_in(seconds)
   for tick = 1, ticks do
@@ -220,7 +220,7 @@ local function guides(xs, ys, b, smooth)
 end
 
 ---@class PathOptions
----@field speed number? 100.
+---@field speed number? Units per second. The default is 100.
 ---@field smooth boolean? False joins the points with straight lines.
 
 ---Flies from where it is through each point, along a spline at an even speed. It keeps its last

@@ -1,8 +1,9 @@
 ---Reads a table of options, as the rest of this library does.
 local options = {}
 
----Returns `given` over `defaults`. A name that `defaults` lacks is an error with a hint,
----and so is a value of another type than its default. A default of `false` allows any type.
+---Returns a copy of `defaults` with the values in `given` filled in. A name that is not in
+---`defaults` is an error, with a "did you mean". So is a value whose type differs from its
+---default's, except that a default of `false` allows any type.
 ---@generic T: table
 ---@param given table?
 ---@param defaults T

@@ -1,4 +1,5 @@
----Bullet patterns. Each passes `options` on to `self:fire`, which makes the missiles natively.
+---Bullet patterns. Each passes `options` on to `self:fire`, so the engine makes the missiles with
+---no loop in Lua.
 local patterns = {}
 
 ---@param options FireOptions?
@@ -16,7 +17,7 @@ end
 ---@param prefab string
 ---@param count integer
 ---@param options FireOptions?
----@return integer id The first missile's.
+---@return integer id The id of the first missile.
 function patterns.ring(self, prefab, count, options)
   return self:fire(prefab, with(options, { count = count }))
 end
@@ -27,7 +28,7 @@ end
 ---@param count integer
 ---@param spread number
 ---@param options FireOptions?
----@return integer id The first missile's.
+---@return integer id The id of the first missile.
 function patterns.fan(self, prefab, count, spread, options)
   return self:fire(prefab, with(options, { count = count, spread = spread, angle = self:aim() }))
 end
@@ -39,13 +40,14 @@ end
 ---@param count integer
 ---@param speed_step number
 ---@param options FireOptions?
----@return integer id The first missile's.
+---@return integer id The id of the first missile.
 function patterns.stack(self, prefab, count, speed_step, options)
   local stack = { stack = count, speed_step = speed_step, angle = self:aim() }
   return self:fire(prefab, with(options, stack))
 end
 
----Fires a ring every `interval` seconds, each turned further, in a task of its own.
+---Starts a task that fires a ring of `arms` missiles every `interval` seconds, each ring turned a
+---little further. It returns the task at once.
 ---@param self Entity
 ---@param prefab string
 ---@param arms integer

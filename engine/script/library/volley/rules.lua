@@ -35,13 +35,13 @@ local function player_in(seat)
 end
 
 ---@class RespawnOptions
----@field place? fun(seat: integer): number, number Where a player appears; where the prefab says.
----@field delay number? Seconds from a death to the next life; 1.5.
----@field invulnerable number? Seconds of safety after it; 2.5.
+---@field place? fun(seat: integer): number, number Returns the x and y at which a player appears. The default is the prefab's position.
+---@field delay number? Seconds from a death to the next life. The default is 1.5.
+---@field invulnerable number? Seconds of invulnerability after a respawn. The default is 2.5.
 
----Keeps a player in the world for everybody who has joined. Each death costs one of `game.lives`,
----which all share, and the game is lost when none is left and nobody is alive. Call it from the
----stage's `init`.
+---Spawns `prefab` for each player who has joined, and respawns it when it dies. Each death costs
+---one of `game.lives`, which all the players share. The game is lost when no lives are left and no
+---player is alive. Call it from the stage's `init`.
 ---@param stage Entity
 ---@param prefab string
 ---@param options RespawnOptions?

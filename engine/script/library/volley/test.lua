@@ -8,10 +8,10 @@ local held = {} ---@type table
 
 ---@class TestSetup
 ---@field scene string Relative to `scenes/`.
----@field seed integer? In place of the scene's.
----@field phase string? Where to start, as `--phase` says it.
+---@field seed integer? Used instead of the scene's seed.
+---@field phase string? The phase to start at, written as for `--phase`.
 
----Declares a test. It gets a new game, in which each `init` has run and no tick has.
+---Declares a test. It gets a new game, and begins after every `init` has run and before tick 1.
 ---@param name string
 ---@param setup string|TestSetup The scene, relative to `scenes/`.
 ---@param body fun()
@@ -56,15 +56,15 @@ function test.autopilot()
   held = { autopilot = true }
 end
 
----The scene that a script has asked for with `load_scene`, from the game's folder, or nil. A test
----cannot follow the game into it.
+---Returns the scene that a script has asked for with `load_scene`, as a path within the game's
+---folder, or nil. A test cannot follow the game into that scene.
 ---@return string?
 function test.next_scene()
   return rawget(test, "_next_scene")
 end
 
 ---Runs ticks. An error in any of the game's scripts fails the test.
----@param ticks integer? 1 when left out.
+---@param ticks integer? The default is 1.
 function test.step(ticks)
   if ticks ~= nil and (type(ticks) ~= "number" or ticks < 0 or ticks % 1 ~= 0) then
     error("`test.step` takes a whole number of ticks", 0)
@@ -81,7 +81,7 @@ end
 
 ---Runs ticks until a function returns true, and fails if that takes too long.
 ---@param condition fun(): any
----@param seconds number? Of game time; 60.
+---@param seconds number? The most game time to allow. The default is 60.
 ---@return integer ticks How many it took.
 function test.step_until(condition, seconds)
   local ticks, most = 0, (seconds or 60) * scene.tick_rate
@@ -113,7 +113,7 @@ end
 ---Fails unless a number is close to another.
 ---@param found number
 ---@param expected number
----@param tolerance number? 0.01.
+---@param tolerance number? The default is 0.01.
 function test.near(found, expected, tolerance)
   tolerance = tolerance or 0.01
   if type(found) ~= "number" or not (math.abs(found - expected) <= tolerance) then

@@ -11,7 +11,8 @@ local phases = require("runtime.phases")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 
----Plays a BulletML pattern from an entity, as a task that ends when its `top` actions have.
+---Plays a BulletML pattern from an entity. Returns a task, which ends when the pattern's `top`
+---actions have finished.
 ---@param entity Entity
 ---@param pattern string Relative to `scripts/`.
 ---@param options? PatternOptions

@@ -5,7 +5,7 @@ local check = require("runtime.check")
 local host = require("host")
 local hot = require("runtime.hot")
 
----Plays an effect, or a sound, where the script's entity is.
+---Plays an effect, or a sound, by default at the position of the script's entity.
 ---@param name string
 ---@param options? EffectOptions
 function api.play_effect(name, options)
@@ -22,16 +22,17 @@ function api.play_sound(name, options)
   host.play_sound(name, options)
 end
 
----Loops one of the scene's `sounds` in place of its `music`. Music that is playing goes on.
----@param name string? Nil is silence.
+---Loops one of the scene's `sounds` instead of its `music`. If that sound is already the music, it
+---does not restart.
+---@param name string? Nil stops the music.
 function api.play_music(name)
   check.acting("play_music")
   host.play_music(name)
 end
 
----Shakes all but the HUD.
----@param strength number In units.
----@param seconds? number How long it takes to die away; 0.5 when left out.
+---Shakes everything on the screen except the HUD.
+---@param strength number How far it shakes, in units.
+---@param seconds? number How long it takes to die away. The default is 0.5.
 function api.shake_screen(strength, seconds)
   check.acting("shake_screen")
   host.shake_screen(strength, seconds)

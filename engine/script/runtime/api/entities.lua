@@ -10,7 +10,7 @@ local state = require("runtime.state")
 
 local Entity = require("runtime.entity").methods
 
----The angle to the nearest player, or straight left when there is none.
+---Returns the angle from the entity to the nearest player, or straight left if there is none.
 ---@return number
 function Entity:aim()
   local x, y = hot.locate(self, "aim")
@@ -26,29 +26,30 @@ function Entity:aim()
   return math.atan2(toward_y, toward_x)
 end
 
----Removes it, without a death.
+---Removes the entity without killing it: there is no `on_death`, score or explosion.
 function Entity:despawn()
   behaviour.despawn(check.self(self, "despawn"))
 end
 
----Whether it still exists. Using one that does not harms nothing.
+---Returns whether the entity still exists. It is safe to go on using one that has been removed.
 ---@return boolean
 function Entity:alive()
   local record = check.self(self, "alive")
   return record.id == 0 or not record.dead and host.is_alive(record.id)
 end
 
----Hurts an entity, as a hit would, in this tick's damage step.
+---Hurts an entity, as a hit would. It takes effect later in this tick, along with other damage.
 ---@param target Entity
 ---@param amount number
----@param source? Entity What its `on_hit` gets as `other`.
+---@param source? Entity The entity that the target's `on_hit` receives as `other`.
 function api.damage(target, amount, source)
   check.acting("damage")
   local from = source and check.entity(source, "the source of `damage`").id
   host.damage(check.entity(target, "the target of `damage`").id, amount, from or 0)
 end
 
----Sets some of a component's fields, adding the component if need be. Nil removes it.
+---Sets the given fields of a component, and adds the component if the entity lacks it. A `value` of
+---nil removes the component.
 ---@param entity Entity
 ---@param name string
 ---@param value any

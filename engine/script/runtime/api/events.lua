@@ -91,7 +91,8 @@ local function forget_unawaited_names()
   end
 end
 
----Calls every script's `on_event`, in id order, and wakes every `wait_for` of that name.
+---Sends an event to every script. It calls each `on_event`, in order of id, and wakes every task
+---that is in a `wait_for` of that name.
 ---@param name string
 ---@param ... any
 function api.emit(name, ...)
@@ -105,7 +106,7 @@ function api.emit(name, ...)
   end
 end
 
----Like `emit`, to one entity.
+---Sends an event to one entity, as `emit` does to all.
 ---@param to Entity
 ---@param name string
 ---@param ... any
@@ -116,7 +117,7 @@ function api.send(to, name, ...)
   deliver(record, name, ...)
 end
 
----Sleeps until an event comes, and returns what came with it.
+---Waits for an event from `emit` or `send`, and returns the values that were sent with it.
 ---@param name string
 ---@return any ...
 function api.wait_for(name)

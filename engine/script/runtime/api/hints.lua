@@ -3,7 +3,8 @@
 local api = require("runtime.api")
 local check = require("runtime.check")
 
----The message for a name that is not a key of `valid`, with a close one that is, or else all.
+---Returns an error message for a name that is not a key of `valid`, such as "unknown weapon
+---`lazer`; did you mean `laser`?". If no key is close, the message lists them all.
 ---@param what string
 ---@param name any
 ---@param valid table<string, any>

@@ -7,20 +7,20 @@ local hud_items = require("runtime.hud_items")
 
 local hud = {}
 
----Shows text.
+---Shows text on the HUD, until it is removed or the same `key` is used again.
 ---@param key string
 ---@param text string|number
----@param options? HudOptions Left out, it keeps those it had.
+---@param options? HudOptions If left out, the item keeps the options that it had.
 function hud.text(key, text, options)
   check.acting("hud.text")
   host.hud_text(key, type(text) == "number" and tostring(text) or text, options)
   hud_items.note_placer(key, options)
 end
 
----Shows a bar.
+---Shows a bar on the HUD, until it is removed or the same `key` is used again.
 ---@param key string
 ---@param share number How full it is, from 0 to 1.
----@param options? HudOptions Left out, it keeps those it had.
+---@param options? HudOptions If left out, the item keeps the options that it had.
 function hud.bar(key, share, options)
   check.acting("hud.bar")
   host.hud_bar(key, share, options)

@@ -6,7 +6,7 @@ local host = require("host")
 
 local input = {}
 
----Whether a button is down.
+---Returns whether a button is down.
 ---@param button string
 ---@param seat? integer
 ---@return boolean
@@ -14,7 +14,7 @@ function input.held(button, seat)
   return (host.button(button, seat))
 end
 
----Whether it went down on this tick.
+---Returns whether a button went down on this tick.
 ---@param button string
 ---@param seat? integer
 ---@return boolean
@@ -23,7 +23,7 @@ function input.pressed(button, seat)
   return now and not before
 end
 
----Whether it came up on this tick.
+---Returns whether a button came up on this tick.
 ---@param button string
 ---@param seat? integer
 ---@return boolean
@@ -32,7 +32,7 @@ function input.released(button, seat)
   return before and not now
 end
 
----The stick, with each axis from -1 to 1.
+---Returns the direction of the stick or the arrow keys, as x and y from -1 to 1.
 ---@param seat? integer
 ---@return number x
 ---@return number y
@@ -40,8 +40,9 @@ function input.move(seat)
   return host.axes(seat)
 end
 
----Whether somebody sits in a seat, from 1 to 4. Alone, you are in seat 1.
----@param seat? integer Any seat when left out.
+---Returns whether a player has joined in a seat. Seats are numbered from 1 to 4, and a single
+---player has seat 1.
+---@param seat? integer If left out, it asks whether any seat is taken.
 ---@return boolean
 function input.joined(seat)
   return host.is_seat_taken(seat)

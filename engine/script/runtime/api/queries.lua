@@ -59,7 +59,7 @@ local function known_tag(tag)
   return tag
 end
 
----The living entity with a name or an id, or nil.
+---Returns the living entity that has this name or id, or nil.
 ---@param name_or_id string|integer
 ---@return Entity?
 function api.find(name_or_id)
@@ -69,7 +69,7 @@ function api.find(name_or_id)
   return entity_for(host.find(name_or_id))
 end
 
----The living entities with a tag, in id order.
+---Returns the living entities that have a tag, in order of id.
 ---@param tag string
 ---@return Entity[]
 function api.find_all(tag)
@@ -80,14 +80,14 @@ function api.find_all(tag)
   return entities_for(ids)
 end
 
----How many living entities have a tag.
+---Returns how many living entities have a tag.
 ---@param tag string
 ---@return integer
 function api.count(tag)
   return host.count(known_tag(tag))
 end
 
----The nearest other entity with a tag, or nil.
+---Returns the entity with a tag that is nearest to `to`, not counting `to` itself, or nil.
 ---@param to Entity
 ---@param tag string
 ---@return Entity?
@@ -97,7 +97,7 @@ function api.nearest(to, tag)
   return entity_for(host.nearest(known_tag(tag), record.id, x, y))
 end
 
----The living entities that have a `player`, in id order.
+---Returns the living entities that have a `player` component, in order of id.
 ---@return Entity[]
 function api.players()
   return entities_for(host.players())

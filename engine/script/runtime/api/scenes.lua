@@ -21,9 +21,10 @@ api.scene = setmetatable({}, {
   end,
 })
 
----Moves on to a scene on the next tick, with `game` carried over and its outcome reset.
----@param path? string Relative to this scene; this one again when left out.
----@param params? table<string, any> Plain values, for the new stage's `self.params`.
+---Switches to a scene on the next tick. `game` keeps its values, except that `game.outcome` is
+---reset.
+---@param path? string Relative to the current scene's file. If left out, the current scene starts again.
+---@param params? table<string, any> Plain data, which the new stage gets as `self.params`.
 function api.load_scene(path, params)
   check.acting("load_scene")
   host.load_scene(path, params)

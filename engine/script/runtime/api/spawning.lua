@@ -70,7 +70,8 @@ local function welcome(id, acting, params, was_fired)
   return record
 end
 
----Makes an entity, and runs its `init`. It moves on this tick or, from a handler, on the next.
+---Creates an entity from a prefab, runs its `init` and returns it. It starts to move on this tick,
+---or on the next if a handler spawned it.
 ---@param prefab string
 ---@param options? SpawnOptions
 ---@return Entity
@@ -119,10 +120,11 @@ local function queue_options(at, options)
   return at, missiles, others
 end
 
----Fires a missile from here, with its owner and team set. A missile passes on its own.
+---Fires a missile prefab from the entity's position. The missile is on the entity's team, and the
+---entity is its owner. A missile that fires another passes on its own team and owner.
 ---@param prefab string
 ---@param options? FireOptions
----@return integer id The missile's id; for several, the first of a rising run.
+---@return integer id The missile's id. If several are fired, their ids count up from this one.
 function Entity:fire(prefab, options)
   local x, y, firer = hot.locate(self, "fire")
   local acting, task = state.record_at[state.acting] or check.acting("fire"), state.task
@@ -165,7 +167,7 @@ function Entity:fire(prefab, options)
   return first
 end
 
----Removes missiles: the monsters', unless `team` says otherwise.
+---Removes the monsters' missiles, or those of the `team` in `options`, and returns how many.
 ---@param options? ClearOptions
 ---@return integer count
 function api.clear_missiles(options)

@@ -18,12 +18,12 @@ end
 return function(task)
   local Task = {}
 
-  ---Ends it.
+  ---Ends the task.
   function Task:cancel()
     tasks.finish(latest(task))
   end
 
-  ---Waits until it has ended.
+  ---Waits until the task has ended.
   function Task:join()
     local waiter, joined = tasks.current("join"), latest(task)
     if waiter == joined then
@@ -34,7 +34,7 @@ return function(task)
     end
   end
 
-  ---Whether it has ended.
+  ---Returns whether the task has ended.
   ---@return boolean
   function Task:done()
     return not latest(task).thread

@@ -11,8 +11,9 @@ local Entity, yield = require("runtime.entity").methods, coroutine.yield
 
 local MAX_TASKS = 50000
 
----Starts a task, later in this tick or, from a handler, on the next. It ends with the entity, and
----with the `run` or phase that started it.
+---Starts a function as a task, so that it can wait. It begins later in this tick, or on the next if
+---a handler started it. It is ended when the entity is removed, and when the phase that started it
+---ends or the `run` that started it is reloaded.
 ---@param body fun(self: Entity)
 ---@return Task
 function Entity:task(body)
@@ -25,7 +26,8 @@ function Entity:task(body)
   return handle_for(tasks.start(record, state.script, state.scope, body))
 end
 
----Sleeps for the nearest whole number of ticks, and at least one. It costs nothing meanwhile.
+---Pauses the current task. The time is rounded to a whole number of ticks, and is at least one. A
+---waiting task takes no processor time.
 ---@param seconds number
 function api.wait(seconds)
   local task = tasks.current("wait")
@@ -36,8 +38,9 @@ function api.wait(seconds)
   yield()
 end
 
----Sleeps until a function returns true, which is asked at once and then on every tick. Given a
----number, it sleeps until the tick on which the entity's `age` is nearest to that, if that is to come.
+---Pauses the current task until a function returns true. The function is called at once, and then
+---on every tick. Given a number instead, it pauses until the tick on which the entity's `age` is
+---nearest to that number, and returns at once if that has passed.
 ---@param condition number|fun(): any
 function api.wait_until(condition)
   local task = tasks.current("wait_until")
