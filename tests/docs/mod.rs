@@ -10,7 +10,7 @@ mod scene_reference;
 
 use volley::internals::script::LIBRARY;
 
-use crate::support::{Game, repository};
+use crate::support::{Folder, Game, repository};
 
 fn read(path: &str) -> String {
     std::fs::read_to_string(repository().join(path)).unwrap_or_default().replace("\r\n", "\n")
@@ -85,4 +85,39 @@ fn the_readme_links_every_page_and_every_link_leads_somewhere() {
             assert!(folder.join(target).exists(), "{page} links to {target}");
         }
     }
+}
+
+#[test]
+fn every_link_to_a_heading_finds_it() {
+    let anchor = |line: &str| {
+        let words = line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|letter: char| !letter.is_alphanumeric() && !"-_".contains(letter), "")
+    };
+    for page in examples::pages() {
+        let text = read(&page);
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let Some((target, wanted)) = link.split_once('#') else { continue };
+            let path = std::path::Path::new(&page).with_file_name(target);
+            let linked =
+                if target.is_empty() { text.clone() } else { read(path.to_str().unwrap()) };
+            let mut headings = linked.lines().filter(|line| line.starts_with('#'));
+            assert!(headings.any(|line| anchor(line) == wanted), "{page} links to {link}");
+        }
+    }
+}
+
+/// These pages have tests of their own for their other examples, so `every_example_runs` skips them.
+#[test]
+fn the_commands_on_the_bulletml_and_co_op_pages_run() {
+    let (bulletml, co_op) = (read("docs/bulletml.md"), read("docs/co-op.md"));
+    let flower = bulletml.split("```xml").nth(1).unwrap().split("```").next().unwrap();
+    let folder = Folder::with(&[("flower.xml", flower)]);
+    let lines = bulletml.lines().chain(co_op.lines());
+    for command in lines.filter_map(|line| line.strip_prefix("volley ")) {
+        // These need a window, so only their flags are tried.
+        let waits = command.starts_with("run") || command.starts_with("serve");
+        folder.run(&format!("{command} {}", if waits { "--help" } else { "" })).ok();
+    }
+    assert!(folder.path("flower.png").is_file());
 }
