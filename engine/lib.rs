@@ -21,6 +21,7 @@ mod schema;
 mod script;
 mod sim;
 mod simulation;
+mod state;
 mod studio;
 mod systems;
 mod world;
@@ -46,7 +47,7 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(assets bulletml components diagnostics draw events input math net replay scene schema script sim systems world);
+    open!(assets bulletml components diagnostics draw events input math net replay scene schema script sim state systems world);
     open!(commands platform player studio);
 
     /// Old paths, until every test has moved to the new ones.
