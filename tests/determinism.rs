@@ -1,6 +1,6 @@
 //! The same files, seed and input give the same hash on every tick.
 
-use volley::internals::app::game::Game as Files;
+use volley::internals::platform::game::Game as Files;
 use volley::internals::sim::{Autopilot, Sim};
 
 use crate::support::{Folder, Game, Ran, assert_contains, repository, volley};

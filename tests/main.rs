@@ -17,6 +17,7 @@ mod released;
 mod reloading;
 mod scenes;
 mod scripts;
+mod state;
 mod studio;
 mod support;
 mod systems;

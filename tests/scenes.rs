@@ -7,7 +7,7 @@ use crate::support::{Game, assert_contains};
 
 #[test]
 fn every_field_is_optional() {
-    let settings = Game::new("Scene()", &[]).sim.world().scene.settings.clone();
+    let settings = Game::new("Scene()", &[]).sim.world().scene().settings.clone();
     assert_eq!(
         (settings.size.to_array(), settings.tick_rate, settings.seed),
         ([960.0, 540.0], 60, 0)
@@ -75,7 +75,7 @@ fn includes_give_their_prefabs_and_are_relative_to_the_file_that_names_them() {
     let game =
         Game::new(r#"Scene(include: ["parts/a.ron", "b.ron"], entities: [(prefab: "a")])"#, &files);
     assert_eq!((game.count("entities"), &game.all("a")[0]["score"]), (1, &json!(3)));
-    assert_eq!(game.sim.world().scene.settings.size.x, 960.0);
+    assert_eq!(game.sim.world().scene().settings.size.x, 960.0);
 }
 
 /// Each scene has its fault on line 2.

@@ -14,6 +14,7 @@ const MAX_TEXT_BYTES: usize = 16 << 20;
 const MAX_KNOWN_FILES: usize = 20_000;
 pub const MAX_GAME_BYTES: usize = 1 << 30;
 
+#[derive(Clone)]
 pub struct Files {
     source: Arc<dyn FileSource>,
     known: BTreeMap<String, Content>,

@@ -52,6 +52,7 @@ pub struct Failure {
     pub line: u32,
 }
 
+#[derive(Clone)]
 pub struct Script {
     /// `None` once its commands have run out.
     next: Option<usize>,

@@ -1,3 +1,5 @@
+use legion::world::Duplicate;
+
 use super::Component;
 use crate::schema::{Kind, record};
 
@@ -12,4 +14,8 @@ record! {
     }
 }
 
-impl Component for CullComponent {}
+impl Copy for CullComponent {}
+
+impl Component for CullComponent {
+    const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
+}

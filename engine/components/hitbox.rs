@@ -1,3 +1,5 @@
+use legion::world::Duplicate;
+
 use super::Component;
 use crate::math::{Shape, Vec2};
 use crate::schema::{Kind, Map, Value, record};
@@ -32,7 +34,11 @@ fn gives(fields: &Map, shape: [&str; 2]) -> bool {
     shape.iter().any(|name| fields.get(*name).is_some_and(|value| *value != Value::None))
 }
 
+impl Copy for HitboxComponent {}
+
 impl Component for HitboxComponent {
+    const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
+
     /// A new shape replaces the old one.
     fn merge(base: &mut Map, over: &Map) {
         for (given, replaced) in [(BOX_FIELDS, ROUND_FIELDS), (ROUND_FIELDS, BOX_FIELDS)] {

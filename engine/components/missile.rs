@@ -1,3 +1,5 @@
+use legion::world::Duplicate;
+
 use super::Component;
 use super::{EntityId, Team, VelocityComponent};
 use crate::math::{Vec2, length_and_direction};
@@ -45,6 +47,8 @@ record! {
 impl Copy for MissileComponent {}
 
 impl Component for MissileComponent {
+    const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
+
     fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {
         if changed.contains_key("dir_x") || changed.contains_key("dir_y") {
             let (_, direction) = length_and_direction(self.direction())

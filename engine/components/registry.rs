@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use legion::IntoQuery;
+use legion::storage::ComponentTypeId;
 use legion::world::{Duplicate, Entry, EntryRef};
 
 use super::{COMPONENTS, Identity, STAGE_COMPONENTS};
@@ -14,6 +15,8 @@ use crate::schema::{FieldValue, Map, Names, Record, Schema, Value};
 pub trait Component: Record + FieldValue + PartialEq + Send + Sync + 'static {
     /// Looks stay out of the hash.
     const HASHED: bool = true;
+    /// One that is `Copy` can say `Duplicate::register_copy::<Self>`, which is faster.
+    const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_clone::<Self>;
 
     /// Lays an override on what a prefab gave.
     fn merge(base: &mut Map, over: &Map) {
@@ -69,6 +72,7 @@ impl<T: Component> FieldValue for Arc<T> {
 /// One component's operations, with its type erased.
 pub struct ComponentType {
     pub schema: &'static Schema,
+    pub id: fn() -> ComponentTypeId,
     pub merge: fn(&mut Map, &Map),
     /// Every field of the component that these fields make, if they make a whole one.
     pub complete: fn(&Map) -> Result<Map, String>,
@@ -94,6 +98,7 @@ impl ComponentType {
     pub const fn of<T: Component>() -> Self {
         Self {
             schema: T::SCHEMA,
+            id: ComponentTypeId::of::<T>,
             merge: T::merge,
             complete: |fields| build::<T>(fields).map(|built| built.to_map()),
             is_on: |entry| entry.get_component::<T>().is_ok(),
@@ -109,7 +114,7 @@ impl ComponentType {
             },
             same: |one, other| one.get_component::<T>().ok() == other.get_component::<T>().ok(),
             remove: |entry| entry.remove_component::<T>(),
-            allow_cloning: Duplicate::register_clone::<T>,
+            allow_cloning: T::ALLOW_CLONING,
             hash: hash::<T>,
         }
     }

@@ -1,3 +1,5 @@
+use legion::world::Duplicate;
+
 use super::Component;
 use crate::math::{Aabb, Vec2};
 use crate::schema::{Kind, Map, record};
@@ -18,7 +20,11 @@ record! {
     }
 }
 
+impl Copy for TransformComponent {}
+
 impl Component for TransformComponent {
+    const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
+
     fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {
         if changed.contains_key("x") || changed.contains_key("y") {
             self.jump_to(self.position());

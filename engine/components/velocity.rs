@@ -1,3 +1,5 @@
+use legion::world::Duplicate;
+
 use super::Component;
 use crate::math::{Vec2, finite};
 use crate::schema::{Kind, record};
@@ -14,7 +16,9 @@ record! {
 
 impl Copy for VelocityComponent {}
 
-impl Component for VelocityComponent {}
+impl Component for VelocityComponent {
+    const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
+}
 
 impl VelocityComponent {
     #[inline]

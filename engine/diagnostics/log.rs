@@ -6,7 +6,7 @@ use super::Fault;
 const MAX_STANDING: usize = 500;
 
 /// Standing faults, each filed under the file whose next good save clears it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct FaultLog {
     standing: Vec<(String, Fault)>,
     /// How many of `standing` have been handed out by `take_new`.

@@ -87,7 +87,7 @@ pub fn take(world: &World, rows: &mut Vec<Row>) {
         Option<&Flight>,
         Option<&ReplicateComponent>,
     )>::query();
-    for chunk in query.iter_chunks(&world.ecs) {
+    for chunk in query.iter_chunks(world.ecs()) {
         let layout = chunk.archetype().layout();
         let is_player = layout.has_component::<PlayerComponent>();
         let is_platform =

@@ -128,25 +128,25 @@ impl Client {
         self.inbox.expand()?;
         for _ in 0..MAX_MESSAGES {
             let Some(message) = self.inbox.next_message()? else { break };
-            let rate = self.reader.world().map(|world| world.clock.rate);
+            let rate = self.reader.world().map(|world| world.clock().rate);
             self.reader.read(&message)?;
             match (message, &mut self.reader.replica, &mut self.view) {
                 (Message::Last(_), ..) => return Ok(true),
                 (Message::Restart(_), Some(Replica { world, .. }), view) => {
-                    *view = Some(View::new(world.scene.clone()));
-                    self.new_scene = Some(world.scene.path.clone());
-                    if rate != Some(world.clock.rate) {
+                    *view = Some(View::new(world.scene().clone()));
+                    self.new_scene = Some(world.scene().path.clone());
+                    if rate != Some(world.clock().rate) {
                         self.timeline.forget();
                     }
                 }
                 (Message::Scene { .. }, Some(replica), Some(view)) => {
-                    view.world.adopt_scene(replica.world.scene.clone());
+                    view.world.adopt_scene(replica.world.scene().clone());
                 }
                 (Message::Tick(_), Some(replica), Some(view)) => {
                     view.keep(replica, self.reader.seat)
                 }
                 (Message::Timing { stamp, tick }, Some(replica), _) => {
-                    self.timeline.observe(stamp, tick, replica.world.clock.rate);
+                    self.timeline.observe(stamp, tick, replica.world.clock().rate);
                 }
                 _ => {}
             }

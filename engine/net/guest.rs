@@ -111,13 +111,16 @@ impl Guest {
         let moved_on = truth.events.iter().any(|event| matches!(event, Event::SceneLoaded(_)));
         let is_lost = self.lost_on > self.restarted.1 && now - self.restarted.0 > RESTART_PAUSE;
         self.scribe.take_if(|scribe| {
-            let in_step = scribe.tick().checked_add(1) == Some(world.clock.tick);
-            moved_on || is_lost || !in_step || scribe.scene().settings.tick_rate != world.clock.rate
+            let in_step = scribe.tick().checked_add(1) == Some(world.clock().tick);
+            moved_on
+                || is_lost
+                || !in_step
+                || scribe.scene().settings.tick_rate != world.clock().rate
         });
-        if !self.scene.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, &world.scene)) {
+        if !self.scene.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, world.scene())) {
             self.bundle.send_changes(bundle, &mut self.outbox);
-            self.outbox.push(&Message::Scene { path: &world.scene.path });
-            self.scene = Some(world.scene.clone());
+            self.outbox.push(&Message::Scene { path: &world.scene().path });
+            self.scene = Some(world.scene().clone());
             match &mut self.scribe {
                 Some(scribe) => scribe.adopt_scene(world),
                 // Ticks would only grow stale behind the files.
@@ -127,7 +130,7 @@ impl Guest {
         let scribe = self.scribe.get_or_insert_with(|| {
             let scribe = Scribe::new(world);
             self.outbox.push(&Message::Restart(scribe.tick()));
-            (self.restarted, self.slowest) = ((now, world.clock.tick), None);
+            (self.restarted, self.slowest) = ((now, world.clock().tick), None);
             scribe
         });
         self.outbox.push(&Message::Tick(scribe.write_tick(truth)));

@@ -28,7 +28,7 @@ impl Inner {
     }
 
     pub fn put(self, world: &mut World, id: EntityId) {
-        let next_tick = world.clock.tick.saturating_add(1);
+        let next_tick = world.clock().tick.saturating_add(1);
         if let Some(identity) = world.get_mut::<Identity>(id) {
             identity.born = self.born.min(next_tick);
         }

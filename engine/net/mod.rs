@@ -10,7 +10,6 @@ mod census;
 mod client;
 mod guest;
 mod inner;
-mod natives;
 mod op;
 mod packed;
 mod playout;

@@ -8,7 +8,7 @@ use crate::components::{Crusher, Tick};
 use crate::events::Cue;
 use crate::math::Vec2;
 use crate::schema::Text;
-use crate::world::{HudContent, Music};
+use crate::state::{HudContent, Music};
 
 /// A decoder sees no more than this at once, which bounds what one `Op` can allocate.
 pub const MAX_OP_BYTES: usize = 256 << 10;

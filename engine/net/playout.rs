@@ -5,7 +5,8 @@ use std::collections::VecDeque;
 
 use crate::components::{GameComponent, Tick};
 use crate::events::Event;
-use crate::world::Show;
+use crate::state::Presentation;
+use crate::world::Storage;
 
 /// The most that waits to be shown, in seconds and in ticks.
 const MAX_SECONDS: f32 = 0.5;
@@ -19,8 +20,8 @@ const HURRY: u32 = 6;
 pub struct Still {
     pub tick: Tick,
     /// The entities that are not predicted.
-    pub ecs: legion::World,
-    pub show: Show,
+    pub entities: Storage,
+    pub presentation: Presentation,
     pub game: GameComponent,
     pub cues: Vec<Event>,
 }

@@ -40,7 +40,7 @@ impl Reader {
             Message::Scene { path } => {
                 let scene = Arc::new(self.bundle.load(path)?);
                 if let Some(replica) = &mut self.replica {
-                    replica.world.adopt_scene(scene.clone());
+                    replica.adopt_scene(scene.clone());
                 }
                 self.scene = Some(scene);
             }

@@ -4,7 +4,6 @@
 use std::sync::Arc;
 
 use super::Refusal;
-use super::natives::{self, Natives};
 use super::op::{Fix, Gap, MAX_OP_BYTES, NUDGE_SCALE, Op, Weapon};
 use super::packed::Fields;
 use crate::components::{
@@ -16,11 +15,11 @@ use crate::events::{Cue, Event};
 use crate::math::{Vec2, trig};
 use crate::scene::Scene;
 use crate::schema::{Record, Text};
+use crate::state::{HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
+use crate::systems::schedule::Role;
 use crate::systems::solids::{self, MAX_CRUSHERS};
-use crate::world::{
-    Formation, HudContent, HudItem, HudOptions, MAX_CUES_PER_TICK, MAX_HUD_CHARS, MAX_HUD_ITEMS,
-    Origin, Shot, World,
-};
+use crate::systems::{Systems, steps};
+use crate::world::{Formation, MAX_CUES_PER_TICK, Origin, Shot, World};
 
 /// The most entities that a guest holds.
 pub const MAX_SHARED_ENTITIES: usize = 250_000;
@@ -36,6 +35,7 @@ pub fn components(id: EntityId) -> impl Iterator<Item = (u8, &'static ComponentT
 }
 
 /// The last tick on which the server said where a body is.
+#[derive(Clone, Copy)]
 struct Seen(Tick);
 
 pub struct Replica {
@@ -46,7 +46,7 @@ pub struct Replica {
     pub lost_on: Tick,
     /// The last entity named in this tick.
     pub cursor: EntityId,
-    natives: Natives,
+    systems: Systems,
     weapon: Option<(Shot, Formation)>,
     has_flown: bool,
 }
@@ -62,26 +62,34 @@ fn require_finite(numbers: &[f32]) -> Result<(), Refusal> {
 impl Replica {
     pub fn new(scene: Arc<Scene>, tick: Tick) -> Self {
         let mut world = World::empty(scene, tick, 1);
-        world.capacity = MAX_SHARED_ENTITIES;
+        world.set_capacity(MAX_SHARED_ENTITIES);
         Self {
             world,
             cues: Vec::new(),
             lost_on: 0,
             cursor: STAGE,
-            natives: Natives::default(),
+            systems: Systems::default(),
             weapon: None,
             has_flown: true,
         }
     }
 
+    /// Follows a scene that was saved. The server sends what that changed in its entities.
+    pub fn adopt_scene(&mut self, scene: Arc<Scene>) {
+        self.world.adopt_scene(scene);
+        steps::allow_splitting(&mut self.world);
+    }
+
     pub fn begin_tick(&mut self) {
-        natives::begin_tick(&mut self.world);
+        self.world.clock_mut().begin_tick();
         self.has_flown = false;
     }
 
     /// Ends a run of `Op`s.
     pub fn settle(&mut self) {
-        natives::tidy(&mut self.world);
+        // A replica has no scripts to tell, and no damage step.
+        *self.world.outbox_mut() = Default::default();
+        self.world.combat_mut().wounded.clear();
         // What the server has mended is no script's jump, and where its camera starts is its affair.
         solids::remember(&mut self.world);
         if let Some(camera) = self.world.get_mut::<CameraComponent>(STAGE) {
@@ -123,20 +131,20 @@ impl Replica {
                 self.cursor = id;
             }
             Op::Cue(cue) => self.cue(cue)?,
-            Op::Hud(key, None) => drop(self.world.show.hud.items.remove(key)),
+            Op::Hud(key, None) => drop(self.world.presentation_mut().hud.items.remove(key)),
             Op::Hud(key, Some((content, options, gone_on))) => {
                 let options = HudOptions::from_map(&options.check(HudOptions::SCHEMA)?);
                 self.show(key, HudItem { content: content.clone(), options, gone_on: *gone_on })?;
             }
-            Op::Music(music) => self.world.show.music = music.clone(),
+            Op::Music(music) => self.world.presentation_mut().music = music.clone(),
             Op::Totals(more) => {
-                let totals = &mut self.world.totals;
+                let totals = self.world.totals_mut();
                 let totals = [&mut totals.fired, &mut totals.hits, &mut totals.kills];
                 for (total, more) in totals.into_iter().zip(more) {
                     *total = total.saturating_add_signed(*more).min(MAX_ID);
                 }
             }
-            Op::Check(hash) if *hash != self.world.hash() => self.lost_on = self.world.clock.tick,
+            Op::Check(hash) if *hash != self.world.hash() => self.lost_on = self.world.clock().tick,
             Op::Check(_) => {}
         }
         Ok(())
@@ -159,7 +167,7 @@ impl Replica {
 
     fn check_weapon(&self, weapon: &Weapon) -> Result<(Shot, Formation), Refusal> {
         let &Weapon { prefab, count, spread, stack, speed_step, radius, .. } = weapon;
-        let missile = self.world.prefabs.get(prefab).and_then(|prefab| prefab.missile);
+        let missile = self.world.prefabs().get(prefab).and_then(|prefab| prefab.missile);
         let mut missile = missile.ok_or("a shot that is no missile")?;
         missile.set_all(&weapon.fields.check(MissileComponent::SCHEMA)?);
         require_finite(&[spread.unwrap_or(0.0) as f32, speed_step, radius])?;
@@ -172,7 +180,8 @@ impl Replica {
     fn fire(&mut self, position: Vec2, angle: f32, speed: f32) -> Result<(), Refusal> {
         let (mut shot, formation) = self.weapon.ok_or("a shot with no weapon")?;
         let count = u64::from(formation.count) * u64::from(formation.stack);
-        let is_missile = self.world.prefabs.get(shot.prefab).is_some_and(|it| it.missile.is_some());
+        let is_missile =
+            self.world.prefabs().get(shot.prefab).is_some_and(|it| it.missile.is_some());
         require(is_missile, "a shot that is no missile")?;
         require_finite(&[position.x, position.y, angle, speed])?;
         let has_room =
@@ -189,7 +198,7 @@ impl Replica {
         require(!self.has_flown, "two flights in one tick")?;
         let next_id = self.id_after(pieces)?;
         self.has_flown = true;
-        self.natives.run(&mut self.world);
+        self.systems.run_as_guest(&mut self.world, Role::Replica);
         // Pieces that the server did not make have ids that it gave to others.
         (next_id..self.world.next_id()).for_each(|id| self.world.despawn(id));
         self.world.remove_doomed();
@@ -209,7 +218,7 @@ impl Replica {
     fn nudge(&mut self, id: EntityId, error: Vec2) -> Option<()> {
         let transform = self.world.get_mut::<TransformComponent>(id)?;
         transform.move_to(transform.position() + error);
-        let (clock, velocity) = (self.world.clock, *self.world.get::<VelocityComponent>(id)?);
+        let (clock, velocity) = (self.world.clock(), *self.world.get::<VelocityComponent>(id)?);
         let ticks = self.world.get(id).map_or(1, |Seen(tick)| clock.tick.saturating_sub(*tick));
         self.infer(id, velocity.vector() / clock.rate as f32 + error / ticks.max(1) as f32)
     }
@@ -219,7 +228,7 @@ impl Replica {
         if self.is_body(id) {
             // What has stopped must not seem to creep, or its sprite would turn round.
             let step = step.map(|axis| if axis.abs() * NUDGE_SCALE < 1.5 { 0.0 } else { axis });
-            let (velocity, tick) = (step * self.world.clock.rate as f32, self.world.clock.tick);
+            let (velocity, tick) = (step * self.world.clock().rate as f32, self.world.clock().tick);
             *self.world.get_mut(id)? = VelocityComponent::of(velocity);
             self.world.attach(id, Seen(tick));
         }
@@ -282,7 +291,10 @@ impl Replica {
         name: Option<Text>,
     ) -> Result<(), Refusal> {
         require(id != STAGE, "a second stage")?;
-        require(prefab.is_none_or(|it| self.world.prefabs.get(it).is_some()), "an unknown prefab")?;
+        require(
+            prefab.is_none_or(|it| self.world.prefabs().get(it).is_some()),
+            "an unknown prefab",
+        )?;
         require(self.world.is_alive(id) || self.world.has_room_for(1), "too many entities")?;
         self.remove(id);
         let next_id = self.world.next_id();
@@ -321,7 +333,7 @@ impl Replica {
     }
 
     fn show(&mut self, key: &Text, item: HudItem) -> Result<(), Refusal> {
-        let items = &mut self.world.show.hud.items;
+        let items = &mut self.world.presentation_mut().hud.items;
         let is_short = |text: &str| text.chars().nth(MAX_HUD_CHARS).is_none();
         let fits = match &item.content {
             HudContent::Text(text) => is_short(text),

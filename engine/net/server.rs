@@ -13,11 +13,13 @@ use super::guest::Guest;
 use super::protocol::{FAREWELL, REPORTS, Report, link_config, version};
 use super::replica::MAX_SHARED_ENTITIES;
 use super::scribe::Truth;
+use crate::components::STAGE;
 use crate::components::{MAX_SEATS, PlayerComponent};
 use crate::events::Event;
 use crate::input::Controls;
 use crate::scene::Scene;
 use crate::sim::Sim;
+use crate::state::AwaitedSeats;
 use crate::world::World;
 
 /// Packets go out 30 times a second, give or take a tick's jitter.
@@ -55,7 +57,7 @@ pub struct Server {
 impl Server {
     /// `Err` says why the scene cannot be shared.
     pub fn new(sim: &Sim) -> Result<Self, String> {
-        let scene = sim.world().scene.clone();
+        let scene = sim.world().scene().clone();
         let bundle = Bundle::of(&scene, &sim.files());
         bundle.check_size()?;
         Ok(Self {
@@ -97,7 +99,7 @@ impl Server {
             while let Some(bytes) = self.links.receive_message(id, REPORTS) {
                 match (postcard::from_bytes(&bytes), self.guests.get_mut(&id)) {
                     (Ok(Report::Play { stamp, lost_on, changes }), Some(guest)) => {
-                        guest.hear(stamp, lost_on, &changes, &world.clock, self.now);
+                        guest.hear(stamp, lost_on, &changes, &world.clock(), self.now);
                     }
                     (Ok(Report::Hello(theirs)), None) => self.greet(id, &theirs, world),
                     _ => {}
@@ -155,8 +157,8 @@ impl Server {
     /// The first free seat that has a ship, or else the first that a script may give one to.
     fn find_seat(&mut self, world: &World) -> Result<u8, String> {
         let ships: Vec<u8> =
-            <&PlayerComponent>::query().iter(&world.ecs).map(|player| player.seat).collect();
-        let scene = &world.scene;
+            <&PlayerComponent>::query().iter(world.ecs()).map(|player| player.seat).collect();
+        let scene = world.scene();
         let places_ships =
             scene.entities.iter().any(|it| scene.spec_of(it).has::<PlayerComponent>());
         // A title screen has no ships yet, and asks after nobody.
@@ -164,7 +166,8 @@ impl Server {
         let free =
             || (1..=MAX_SEATS as u8).filter(|seat| self.guests.values().all(|it| it.seat != *seat));
         let with_ship = free().find(|seat| ships.contains(seat));
-        let awaited = || free().find(|seat| may_begin || world.awaited_seats >> seat & 1 == 1);
+        let AwaitedSeats(asked) = world.get(STAGE).copied().unwrap_or_default();
+        let awaited = || free().find(|seat| may_begin || asked >> seat & 1 == 1);
         if let Some(seat) = with_ship.or_else(awaited) {
             return Ok(seat);
         }
@@ -183,8 +186,8 @@ impl Server {
     pub fn controls(&mut self, world: &World) -> Controls {
         let mut seats: [_; MAX_SEATS] = Default::default();
         for guest in self.guests.values_mut().filter(|guest| guest.is_playing()) {
-            let press = guest.press_on(world.clock.tick.saturating_add(1), self.now);
-            seats[usize::from(guest.seat) - 1] = Some(press.input(&world.scene));
+            let press = guest.press_on(world.clock().tick.saturating_add(1), self.now);
+            seats[usize::from(guest.seat) - 1] = Some(press.input(world.scene()));
         }
         Controls::Seats(Box::new(seats))
     }
@@ -193,8 +196,8 @@ impl Server {
     pub fn publish(&mut self, sim: &mut Sim, events: &[Event]) {
         let firings = sim.take_firings();
         let world = &*sim.world();
-        if !Arc::ptr_eq(&self.scene, &world.scene) {
-            self.scene = world.scene.clone();
+        if !Arc::ptr_eq(&self.scene, world.scene()) {
+            self.scene = world.scene().clone();
             self.bundle = Bundle::of(&self.scene, &sim.files());
         }
         if self.guests.is_empty() {

@@ -6,23 +6,21 @@
 
 use std::sync::Arc;
 
-use legion::world::Duplicate;
-use legion::{Entity, EntityStore, IntoQuery, any, component};
+use legion::{IntoQuery, component};
 
-use super::natives::{self, Natives};
 use super::playout::{Playout, Still};
-use super::replica::{MAX_SHARED_ENTITIES, Replica};
+use super::replica::Replica;
 use crate::components::{
-    COMPONENTS, CameraComponent, EntityId, HealthComponent, Identity, ParentComponent,
-    PhysicsComponent, PlayerComponent, STAGE, STAGE_COMPONENTS, SolidComponent, SpriteComponent,
-    Team, Tick, TransformComponent, VelocityComponent,
+    CameraComponent, EntityId, HealthComponent, Identity, ParentComponent, PlayerComponent, STAGE,
+    SolidComponent, SpriteComponent, Team, Tick, TransformComponent,
 };
 use crate::events::Event;
 use crate::input::PlayerInput;
 use crate::math::Vec2;
 use crate::scene::Scene;
-use crate::systems::player;
-use crate::world::{Flight, World};
+use crate::systems::Systems;
+use crate::systems::schedule::Role;
+use crate::world::{Flight, Storage, World};
 
 /// The share of a wrong guess that is left after a second.
 const LEFT_AFTER_A_SECOND: f32 = 0.000_1;
@@ -67,15 +65,14 @@ pub struct View {
     /// The last tick that was composed, or 0.
     pub tick: Tick,
     playout: Playout,
-    natives: Natives,
-    cloner: Duplicate,
+    systems: Systems,
     ship: Easing,
     camera: Easing,
 }
 
 fn ship_of(world: &World, seat: u8) -> Option<(EntityId, Vec2)> {
     let mut players = <(&Identity, &PlayerComponent, &TransformComponent)>::query();
-    let own = players.iter(&world.ecs).filter(|(_, player, _)| player.seat == seat);
+    let own = players.iter(world.ecs()).filter(|(_, player, _)| player.seat == seat);
     own.map(|(identity, _, transform)| (identity.id, transform.position())).min_by_key(|it| it.0)
 }
 
@@ -86,27 +83,9 @@ fn is_aboard(world: &World, id: EntityId, seat: u8) -> bool {
     line.any(|id| world.get(id).is_some_and(|player: &PlayerComponent| player.seat == seat))
 }
 
-/// The server's own steering, for one seat. The others keep the velocity that they had.
-fn steer(world: &mut World, seat: u8, input: &PlayerInput) {
-    let has_gravity = world.scene.settings.gravity != Vec2::ZERO;
-    let mut players =
-        <(&PlayerComponent, &mut VelocityComponent, Option<&PhysicsComponent>)>::query();
-    players.for_each_mut(&mut world.ecs, |(ship, velocity, physics)| {
-        if ship.seat == seat {
-            let falls = has_gravity && physics.is_some_and(|physics| physics.responds_to_gravity);
-            *velocity = player::steer(*velocity, ship.speed, input, falls);
-        }
-    });
-}
-
-fn is_late(ecs: &legion::World, entity: Entity) -> bool {
-    ecs.entry_ref(entity).is_ok_and(|entry| entry.get_component::<Late>().is_ok())
-}
-
 fn mark_late(world: &mut World, seat: u8) {
     let mut changed = Vec::new();
     let mut query = <(
-        Entity,
         &Identity,
         Option<&Flight>,
         Option<&SolidComponent>,
@@ -114,45 +93,36 @@ fn mark_late(world: &mut World, seat: u8) {
         Option<&ParentComponent>,
         Option<&Late>,
     )>::query();
-    query.for_each(&world.ecs, |(entity, identity, flight, solid, player, parent, late)| {
+    query.for_each(world.ecs(), |(identity, flight, solid, player, parent, late)| {
         let is_predicted = flight.is_some_and(|flight| flight.team == Team::Monster)
             || solid.is_some()
             || identity.id == STAGE
             || (player.is_some() || parent.is_some()) && is_aboard(world, identity.id, seat);
         if is_predicted == late.is_some() {
-            changed.push((*entity, is_predicted));
+            changed.push((identity.id, is_predicted));
         }
     });
-    for (entity, is_predicted) in changed {
-        match world.ecs.entry(entity) {
-            Some(mut entry) if is_predicted => entry.remove_component::<Late>(),
-            Some(mut entry) => entry.add_component(Late),
-            None => {}
-        }
+    for (id, is_predicted) in changed {
+        if is_predicted { world.detach::<Late>(id) } else { world.attach(id, Late) }
     }
 }
 
 impl View {
     pub fn new(scene: Arc<Scene>) -> Self {
-        let mut cloner = Duplicate::new();
-        COMPONENTS.iter().chain(STAGE_COMPONENTS).for_each(|it| (it.allow_cloning)(&mut cloner));
-        cloner.register_copy::<Identity>();
-        cloner.register_copy::<Flight>();
-        cloner.register_copy::<Late>();
-        let mut world = World::empty(scene, 0, 1);
-        world.capacity = MAX_SHARED_ENTITIES;
-        let (playout, natives, ship, camera) = Default::default();
-        Self { world, tick: 0, playout, natives, cloner, ship, camera }
+        let (playout, systems, ship, camera) = Default::default();
+        Self { world: World::empty(scene, 0, 1), tick: 0, playout, systems, ship, camera }
     }
 
     /// Keeps the tick that the replica has just read, to be shown in its turn.
     pub fn keep(&mut self, replica: &mut Replica, seat: u8) {
-        let (world, mut ecs) = (&mut replica.world, legion::World::default());
+        let (world, mut entities) = (&mut replica.world, Storage::default());
         mark_late(world, seat);
-        ecs.clone_from(&world.ecs, &component::<Late>(), &mut self.cloner);
-        let (show, cues) = (world.show.clone(), std::mem::take(&mut replica.cues));
-        let still = Still { tick: world.clock.tick, ecs, show, game: world.game(), cues };
-        self.playout.push(still, world.clock.rate);
+        entities.add_all_with::<Late>(world.storage());
+        let (presentation, cues) =
+            (world.presentation().clone(), std::mem::take(&mut replica.cues));
+        let still =
+            Still { tick: world.clock().tick, entities, presentation, game: world.game(), cues };
+        self.playout.push(still, world.clock().rate);
     }
 
     /// Makes `world` the picture of a tick that is past the confirmed one. Gives the cues that are due.
@@ -167,24 +137,16 @@ impl View {
         let passed = if self.tick == 0 { 1 } else { tick.saturating_sub(self.tick).min(rate) };
         (0..passed).for_each(|_| self.playout.advance(rate, &mut cues));
 
-        self.world.ecs = legion::World::default();
-        self.world.ecs.clone_from(&confirmed.ecs, &any(), &mut self.cloner);
-        self.world.reindex(is_late);
-        self.world.imitate(confirmed);
-        let has_walls = <&SolidComponent>::query().iter(&self.world.ecs).next().is_some();
+        self.world = confirmed.clone();
         let places = |world: &World| (ship_of(world, seat), Some((STAGE, world.view().min)));
         let mut again = (None, None);
-        while self.world.clock.tick < tick {
-            if self.world.clock.tick == self.tick {
+        while self.world.clock().tick < tick {
+            if self.world.clock().tick == self.tick {
                 again = places(&self.world);
             }
-            natives::begin_tick(&mut self.world);
-            let input = input_on(self.world.clock.tick);
-            steer(&mut self.world, seat, &input);
-            self.natives.run(&mut self.world);
-            if has_walls {
-                self.natives.stop_at_walls(&mut self.world);
-            }
+            self.world.clock_mut().begin_tick();
+            let input = &input_on(self.world.clock().tick);
+            self.systems.run_as_guest(&mut self.world, Role::Prediction { seat, input });
         }
         let (now, kept) =
             (places(&self.world), libm::powf(LEFT_AFTER_A_SECOND, passed as f32 / rate as f32));
@@ -192,7 +154,6 @@ impl View {
             (self.ship.follow(again.0, now.0, kept), self.camera.follow(again.1, now.1, kept));
         self.ease(seat, ship, camera);
         self.bring_in_the_late();
-        natives::tidy(&mut self.world);
         self.tick = tick;
         cues
     }
@@ -201,7 +162,7 @@ impl View {
         let world = &mut self.world;
         let mut riders = <&Identity>::query()
             .filter(component::<PlayerComponent>() | component::<ParentComponent>());
-        let riders = riders.iter(&world.ecs).map(|identity| identity.id);
+        let riders = riders.iter(world.ecs()).map(|identity| identity.id);
         for id in riders.filter(|id| is_aboard(world, *id, seat)).collect::<Vec<_>>() {
             if let Some(transform) = world.get_mut::<TransformComponent>(id) {
                 transform.previous += ship[0];
@@ -218,21 +179,19 @@ impl View {
     /// it moved on to the predicted tick.
     fn bring_in_the_late(&mut self) {
         let world = &mut self.world;
-        let guessed: Vec<Entity> =
-            <Entity>::query().filter(component::<Late>()).iter(&world.ecs).copied().collect();
-        for entity in guessed {
-            world.ecs.remove(entity);
+        let mut guesses = <&Identity>::query().filter(component::<Late>());
+        for id in guesses.iter(world.ecs()).map(|identity| identity.id).collect::<Vec<_>>() {
+            world.storage_mut().remove(id, |_| {});
         }
-        if let Some(still) = &self.playout.shown {
-            world.ecs.clone_from(&still.ecs, &any(), &mut self.cloner);
-        }
-        world.reindex(is_late);
-        let Some(still) = &self.playout.shown else { return };
-        let lag = world.clock.tick.saturating_sub(still.tick);
+        let Some(still) = &self.playout.shown else {
+            return *world.presentation_mut() = Default::default();
+        };
+        world.storage_mut().add_all_with::<Late>(&still.entities);
+        let lag = world.clock().tick.saturating_sub(still.tick);
         let delay = |tick: &mut Tick| *tick = tick.saturating_add(lag);
         let mut late = <(&mut Identity, &mut TransformComponent, Option<&mut Flight>)>::query()
             .filter(component::<Late>());
-        late.for_each_mut(&mut world.ecs, |(identity, transform, flight)| {
+        late.for_each_mut(world.ecs_mut(), |(identity, transform, flight)| {
             delay(&mut identity.born);
             flight.into_iter().for_each(|flight| delay(&mut flight.gone_on));
             if self.playout.is_starved {
@@ -240,13 +199,20 @@ impl View {
             }
         });
         let mut sprites = <&mut Arc<SpriteComponent>>::query().filter(component::<Late>());
-        let changed = sprites.iter_mut(&mut world.ecs).filter(|sprite| sprite.changed_on.is_some());
+        let changed =
+            sprites.iter_mut(world.ecs_mut()).filter(|sprite| sprite.changed_on.is_some());
         changed.for_each(|sprite| Arc::make_mut(sprite).changed_on.iter_mut().for_each(delay));
         let mut healths = <&mut HealthComponent>::query();
-        let hurt = healths.iter_mut(&mut world.ecs).filter(|health| health.hurt_on > 0);
+        let hurt = healths.iter_mut(world.ecs_mut()).filter(|health| health.hurt_on > 0);
         hurt.for_each(|health| delay(&mut health.hurt_on));
-        world.show.clone_from(&still.show);
-        world.show.hud.items.values_mut().filter_map(|item| item.gone_on.as_mut()).for_each(delay);
+        world.presentation_mut().clone_from(&still.presentation);
+        world
+            .presentation_mut()
+            .hud
+            .items
+            .values_mut()
+            .filter_map(|item| item.gone_on.as_mut())
+            .for_each(delay);
         world.attach(STAGE, still.game.clone());
     }
 }

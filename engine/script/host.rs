@@ -3,39 +3,21 @@
 mod memory_budget;
 
 use std::cell::RefCell;
+use std::ops::{Deref, DerefMut};
 use std::rc::Rc;
-use std::sync::Arc;
 
 use super::hints::{Hints, LastPhase, Running};
 use super::shared_buffer::SharedBuffer;
 use super::sources::Sources;
 use super::syntax::{Syntax, SyntaxCache};
-use crate::assets::Files;
-use crate::diagnostics::FaultLog;
-use crate::input::Controls;
-use crate::scene::Scene;
-use crate::schema::Value;
-use crate::systems::damage::Damage;
-use crate::systems::patterns::Patterns;
-use crate::world::World;
+use crate::state::State;
 
 /// It is never borrowed while Lua runs, so a binding can always borrow it.
 pub type SharedHost = Rc<RefCell<Host>>;
 
+/// The game's `State`, which it derefs to, and what only scripts need.
 pub struct Host {
-    pub world: World,
-    pub files: Files,
-    pub faults: FaultLog,
-    pub damage: Damage,
-    pub patterns: Patterns,
-    pub controls: Controls,
-    pub controls_before: Controls,
-    /// From `--seed`, in place of the scene's.
-    pub seed: Option<u64>,
-    /// The scene that a script has asked for, with the params for its stage.
-    pub next_scene: Option<(Arc<Scene>, Value)>,
-    /// The same, for a scene that did not load and is waited for.
-    pub broken_next_scene: Option<(String, Value)>,
+    pub state: State,
     pub stops: super::StopLog,
     pub(super) saves: super::sources::Saves,
     pub(super) vm: VmState,
@@ -94,30 +76,23 @@ impl VmState {
 }
 
 impl Host {
-    pub fn new(world: World, files: Files, seed: Option<u64>) -> Self {
-        Self {
-            world,
-            files,
-            faults: FaultLog::default(),
-            damage: Damage::default(),
-            patterns: Patterns::default(),
-            controls: Controls::default(),
-            controls_before: Controls::default(),
-            seed,
-            next_scene: None,
-            broken_next_scene: None,
-            stops: super::StopLog::default(),
-            saves: Default::default(),
-            vm: VmState::default(),
-        }
+    pub fn new(state: State) -> Self {
+        Self { state, stops: Default::default(), saves: Default::default(), vm: VmState::default() }
     }
+}
 
-    /// Applies damage until a script has something to hear. False means that all is done.
-    pub fn has_notice(&mut self) -> bool {
-        self.damage.has_notice(&mut self.world)
+impl Deref for Host {
+    type Target = State;
+
+    #[inline]
+    fn deref(&self) -> &State {
+        &self.state
     }
+}
 
-    pub fn seed(&self) -> u64 {
-        self.seed.unwrap_or(self.world.scene.settings.seed)
+impl DerefMut for Host {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut State {
+        &mut self.state
     }
 }

@@ -44,8 +44,8 @@ impl Host {
     pub(super) fn push_all_hot(&self) {
         let slots = self.vm.hot.cells();
         let mut query =
-            self.world.kept(<(&ScriptLink, &TransformComponent, &VelocityComponent)>::query);
-        for chunk in query.iter_chunks(&self.world.ecs) {
+            self.state.world.query(<(&ScriptLink, &TransformComponent, &VelocityComponent)>::query);
+        for chunk in query.iter_chunks(self.state.world.ecs()) {
             let (links, transforms, velocities) = chunk.into_components();
             for ((link, transform), velocity) in links.iter().zip(transforms).zip(velocities) {
                 if let Some(slot) = slots.get(link.slot as usize) {
@@ -57,7 +57,9 @@ impl Host {
 
     pub(super) fn pull_all_hot(&mut self) {
         let slots = self.vm.hot.cells();
-        for chunk in self.world.kept(Linked::query).iter_chunks_mut(&mut self.world.ecs) {
+        for chunk in
+            self.state.world.query(Linked::query).iter_chunks_mut(self.state.world.ecs_mut())
+        {
             let (links, transforms, velocities, mut missiles) = chunk.into_components();
             for (row, ((link, transform), velocity)) in
                 links.iter().zip(transforms).zip(velocities).enumerate()
@@ -75,7 +77,7 @@ impl Host {
     }
 
     pub(super) fn push_hot(&self, id: EntityId) -> Option<()> {
-        let entry = self.world.entry(id)?;
+        let entry = self.state.world.entry(id)?;
         let slot =
             self.vm.hot.cells().get(entry.get_component::<ScriptLink>().ok()?.slot as usize)?;
         give(slot, entry.get_component().ok()?, *entry.get_component().ok()?);
@@ -83,9 +85,9 @@ impl Host {
     }
 
     pub(super) fn pull_hot(&mut self, id: EntityId) -> Option<()> {
-        let entity = self.world.entity(id)?;
+        let entity = self.state.world.entity(id)?;
         let (link, transform, velocity, missile) =
-            Linked::query().get_mut(&mut self.world.ecs, entity).ok()?;
+            Linked::query().get_mut(self.state.world.ecs_mut(), entity).ok()?;
         let slot = self.vm.hot.cells().get(link.slot as usize).filter(|_| link.slot != 0)?;
         take(slot.get(), transform, velocity, missile);
         Some(())

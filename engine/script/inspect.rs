@@ -71,6 +71,6 @@ impl Scripts {
     }
 
     fn print(&self, line: String) {
-        self.host.borrow_mut().world.events.push(Event::Printed(line));
+        self.host.borrow_mut().world.emit(Event::Printed(line));
     }
 }

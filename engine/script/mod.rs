@@ -68,7 +68,7 @@ impl Scripts {
     /// Makes a VM and loads the scripts that the host's scene names. None has started yet.
     pub fn new(host: &SharedHost) -> Result<Self, Fault> {
         host.borrow_mut().vm = host::VmState::default();
-        let next_tick = host.borrow().world.clock.birth_tick;
+        let next_tick = host.borrow().world.clock().birth_tick;
         host.borrow_mut().stops.begin_scene(next_tick);
         host.borrow_mut().keep_last_good_versions();
         let (lua, main) =
@@ -92,7 +92,7 @@ impl Scripts {
     /// Catches up with the scene's prefabs and the scripts that they name.
     pub fn learn_scene(&mut self) {
         self.host.borrow_mut().learn_patterns();
-        let paths: Vec<String> = self.host.borrow().world.scene.scripts.iter().cloned().collect();
+        let paths: Vec<String> = self.host.borrow().world.scene().scripts.iter().cloned().collect();
         self.call("learn_scene", paths.into_iter().filter(|path| is_lua(path)).collect::<Vec<_>>())
     }
 
@@ -108,7 +108,7 @@ impl Scripts {
     }
 
     pub fn stage_path(&self) -> Option<String> {
-        script_path(self.host.borrow().world.scene.settings.script.as_ref()?).ok()
+        script_path(self.host.borrow().world.scene().settings.script.as_ref()?).ok()
     }
 
     /// The names of each loaded script's phases, by its path.
@@ -123,8 +123,7 @@ impl Scripts {
 
     /// Finishes the damage step, entering Lua only if a handler has something to hear.
     pub fn handle(&mut self) {
-        let has_notice = |host: &mut Host| host.damage.has_notice(&mut host.world);
-        if has_notice(&mut self.host.borrow_mut()) {
+        if self.host.borrow_mut().has_notice() {
             self.call::<()>("handle", ());
         }
     }
@@ -152,7 +151,7 @@ impl Scripts {
             let host = self.host.borrow();
             host.push_all_hot();
             host.reset_queue();
-            (host.world.clock, host.world.call_sites.enabled)
+            (host.world.clock(), host.world.call_sites().enabled)
         };
         watchdog::begin(self.stopwatch, clock.tick, &mut self.host.borrow_mut().stops);
         let arguments = (name, clock.tick, clock.birth_tick, clock.rate, tracing, arguments);
@@ -178,5 +177,5 @@ pub fn is_lua(path: &str) -> bool {
 
 /// An error that got past the runtime's guards, which only running out of memory should cause.
 fn internal_fault(host: &Host, error: &mlua::Error) -> Fault {
-    Fault::in_file(&host.world.scene.path, format!("the script runtime failed: {error}"))
+    Fault::in_file(&host.world.scene().path, format!("the script runtime failed: {error}"))
 }

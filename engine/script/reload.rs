@@ -25,7 +25,7 @@ impl Scripts {
             let host = &mut *self.host.borrow_mut();
             host.saves.waiting.extend(saved);
             let waiting = std::mem::take(&mut host.saves.waiting);
-            (waiting.into_iter().collect(), host.world.scene.scripts.iter().cloned().collect())
+            (waiting.into_iter().collect(), host.world.scene().scripts.iter().cloned().collect())
         };
         if waiting.is_empty() {
             return;
@@ -104,7 +104,7 @@ impl Host {
         if self.files.read_text(path).ok().as_ref() == self.vm.sources.0.get(path) {
             self.saves.waiting.remove(path);
             self.faults.clear(&refused(path));
-            self.world.events.push(Event::Reloaded(path.to_owned()));
+            self.world.emit(Event::Reloaded(path.to_owned()));
         }
     }
 

@@ -150,7 +150,7 @@ impl Host {
         let mut firers: Vec<_> =
             queued(cells).map(|(header, _)| header.firer as EntityId).collect();
         firers.dedup();
-        self.world.read_ahead(firers.into_iter(), |firer| {
+        self.world.storage().read_ahead(firers.into_iter(), |firer| {
             let team = firer.get_component().map(|team: &TeamComponent| team.value).ok();
             (team, firer.get_component().map(TransformComponent::position).ok())
         });
@@ -168,7 +168,7 @@ impl Host {
                 let (fired, formation) = apply(shot, options);
                 let way =
                     if fired.position == shot.position { Way::Radius } else { Way::Elsewhere };
-                self.world.fire_from_muzzle(firer, &fired, &formation, way);
+                self.state.world.fire_from_muzzle(firer, &fired, &formation, way);
             }
         }
         self.world.commit_shots();

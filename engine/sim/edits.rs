@@ -13,7 +13,7 @@ impl Sim {
         for edit in edits {
             if let Err(problem) = self.apply_edit(edit) {
                 let refusal = Event::Printed(format!("edit refused: {problem}"));
-                self.host.borrow_mut().world.events.push(refusal);
+                self.host.borrow_mut().world.emit(refusal);
             }
         }
     }
@@ -26,7 +26,7 @@ impl Sim {
                 world.set_field(*entity, component, field, value.clone())?;
             }
             Edit::Invulnerable(shielded) => {
-                self.host.borrow_mut().world.players_shielded = *shielded;
+                self.host.borrow_mut().world.shield_players(*shielded);
             }
             Edit::State { entity, path, value } => self.scripts.set_state(*entity, path, value)?,
             Edit::Lua { entity, code } => self.scripts.run_console(*entity, code),

@@ -8,7 +8,7 @@ mod reload;
 mod start;
 mod summary;
 
-use std::cell::{Ref, RefMut};
+use std::cell::Ref;
 
 pub use autopilot::Autopilot;
 pub use profile::Profile;
@@ -19,30 +19,18 @@ use crate::assets::{Files, Save};
 use crate::components::Tick;
 use crate::diagnostics::FaultLog;
 use crate::events::Event;
-use crate::input::TickInput;
-use crate::script::{Host, Scripts, SharedHost, Stopwatch};
-use crate::systems::{self, destruction, edges, movement, parent, physics, player};
+use crate::input::{Controls, TickInput};
+use crate::script::{Scripts, SharedHost, Stopwatch};
+use crate::state::State;
+use crate::systems::schedule::{Context, HostStep, Role, SCHEDULE, Step};
 use crate::world::{Firing, World};
 
 /// The same files, start and inputs give the same world on every tick. Lua ties it to its thread.
 pub struct Sim {
     host: SharedHost,
     scripts: Scripts,
-    natives: Natives,
     timer: profile::Timer,
     scripts_load: bool,
-    /// The scene was saved with faults, so any save may be the one that mends it.
-    scene_is_broken: bool,
-    scene_params: crate::schema::Value,
-}
-
-/// The native systems that keep memory from tick to tick.
-#[derive(Default)]
-struct Natives {
-    missiles: systems::missile::Missiles,
-    pickups: systems::pickup::Pickups,
-    parents: parent::Parents,
-    solids: systems::solids::Solids,
 }
 
 impl Sim {
@@ -51,27 +39,14 @@ impl Sim {
         self.timer.begin();
         self.apply_edits(&input.edits);
         self.move_to_next_scene();
-        self.begin_tick(input);
+        self.host.borrow_mut().begin_tick(&input.controls);
         self.apply_saves(&input.saves);
         self.timer.lap("reloads");
 
-        player::run(&mut self.host.borrow_mut().world, &input.controls);
-        self.timer.lap("players");
-
-        self.scripts.step();
-        self.timer.lap("scripts");
-
-        self.host.borrow_mut().run_patterns();
-        self.timer.lap("patterns");
-
-        self.run_natives();
-
-        self.scripts.handle();
-        self.timer.lap("damage and handlers");
-
-        edges::cull(&mut self.host.borrow_mut().world);
-        destruction::run(&mut self.host.borrow_mut().world);
-        self.timer.lap("destruction");
+        for (name, step) in SCHEDULE {
+            self.run(step, &input.controls);
+            self.timer.lap(name);
+        }
 
         self.report_overloads();
         self.scripts.collect_garbage();
@@ -79,57 +54,47 @@ impl Sim {
         self.take_events()
     }
 
-    fn run_natives(&mut self) {
-        let (Host { world, damage, patterns, faults, .. }, natives) =
-            (&mut *self.host.borrow_mut(), &mut self.natives);
-        // What scripts have despawned must neither hit nor be hit.
-        destruction::run(world);
-        natives.missiles.run(world);
-        self.timer.lap("missiles");
-
-        // From here on, a new entity starts on the next tick.
-        world.clock.birth_tick = world.clock.tick.saturating_add(1);
-        natives.pickups.run(world);
-        physics::run(world);
-        self.timer.lap("physics");
-
-        movement::run(world);
-        natives.parents.run(world);
-        self.timer.lap("movement");
-
-        systems::settle(world, &mut natives.solids, &natives.parents);
-        self.timer.lap("solids and edges");
-
-        systems::turning::run(world);
-        damage.collision.run(world, &natives.solids.pressed);
-        damage.begin(world, &natives.missiles.expiring, &natives.solids.crushed);
-        self.timer.lap("collision");
-
-        patterns.release(world, faults);
-        self.timer.lap("patterns");
-    }
-
-    fn begin_tick(&mut self, input: &TickInput) {
-        let host = &mut *self.host.borrow_mut();
-        host.world.clock.tick = host.world.clock.birth_tick;
-        host.controls_before = std::mem::replace(&mut host.controls, input.controls.clone());
+    fn run(&mut self, step: &Step, controls: &Controls) {
+        let host_step = {
+            let State { world, systems, .. } = &mut self.host.borrow_mut().state;
+            step.run(Context { world, systems, role: Role::Game(controls) })
+        };
+        match host_step {
+            Some(HostStep::Scripts) => self.scripts.step(),
+            Some(HostStep::Patterns) => self.host.borrow_mut().run_patterns(),
+            Some(HostStep::PatternBullets) => self.host.borrow_mut().release_pattern_bullets(),
+            Some(HostStep::DamageAndHandlers) => self.scripts.handle(),
+            None => {}
+        }
     }
 
     /// What there is to tell that `step` has not returned: before the first tick, what starting did.
     pub fn take_events(&mut self) -> Vec<Event> {
         let host = &mut *self.host.borrow_mut();
-        let mut events = std::mem::take(&mut host.world.events);
+        let mut events = std::mem::take(&mut host.world.outbox_mut().events);
         events.extend(host.faults.take_new().into_iter().map(Event::Fault));
         events
     }
 
     /// The last tick run; 0 before the first.
     pub fn tick(&self) -> Tick {
-        self.world().clock.tick
+        self.world().clock().tick
     }
 
     pub fn world(&self) -> Ref<'_, World> {
         Ref::map(self.host.borrow(), |host| &host.world)
+    }
+
+    /// All that a tick changes apart from Lua.
+    #[cfg(feature = "internals")]
+    pub fn state(&self) -> Ref<'_, State> {
+        Ref::map(self.host.borrow(), |host| &host.state)
+    }
+
+    /// Goes on with another state, which must be of the tick that Lua is at.
+    #[cfg(feature = "internals")]
+    pub fn replace_state(&mut self, state: State) -> State {
+        std::mem::replace(&mut self.host.borrow_mut().state, state)
     }
 
     pub fn faults(&self) -> Ref<'_, FaultLog> {
@@ -148,12 +113,12 @@ impl Sim {
 
     /// What has been fired since the last call. The first call starts the log.
     pub fn take_firings(&mut self) -> Vec<Firing> {
-        self.host.borrow_mut().world.firings.replace(Vec::new()).unwrap_or_default()
+        self.host.borrow_mut().world.take_firings()
     }
 
     /// Turns on or off the noting of the line that makes each entity. It changes no hash.
     pub fn trace_call_sites(&mut self, enabled: bool) {
-        RefMut::map(self.host.borrow_mut(), |host| &mut host.world.call_sites).enabled = enabled;
+        self.host.borrow_mut().world.call_sites_mut().enabled = enabled;
     }
 
     /// For the commands that check and test a game.

@@ -6,16 +6,16 @@ use crate::diagnostics::Fault;
 
 impl Sim {
     pub(super) fn report_overloads(&mut self) {
-        let host = &mut *self.host.borrow_mut();
-        for overload in std::mem::take(&mut host.world.overloads.met) {
-            if host.faults.iter().any(|known| known.message == overload.message) {
+        let state = &mut self.host.borrow_mut().state;
+        for overload in std::mem::take(&mut state.world.outbox_mut().overloads) {
+            if state.faults.iter().any(|known| known.message == overload.message) {
                 continue;
             }
-            let (scene, message) = (&host.world.scene, &overload.message);
+            let (scene, message) = (state.world.scene(), &overload.message);
             let placed = overload.prefab.and_then(|name| scene.prefab_places.get(&name));
             let fault = placed
                 .map_or_else(|| Fault::in_file(&scene.path, message), |place| place.fault(message));
-            host.faults.report(SCENE_FAULTS, fault);
+            state.faults.report(SCENE_FAULTS, fault);
         }
     }
 }

@@ -7,6 +7,7 @@ use crate::assets::Save;
 use crate::events::Event;
 use crate::schema::Value;
 use crate::script::is_lua;
+use crate::state::apply_scene;
 
 /// Scene faults are filed under one key, since one load finds them all.
 pub(super) const SCENE_FAULTS: &str = "the scene";
@@ -19,11 +20,11 @@ impl Sim {
         if changed.is_empty() {
             return;
         }
-        let is_source = |path: &&String| self.world().scene.sources.contains(*path);
+        let is_source = |path: &&String| self.world().scene().sources.contains(*path);
         let (sources, others): (Vec<&String>, Vec<&String>) = changed.iter().partition(is_source);
         // The scene goes first, so that a script saved with it finds its new prefabs.
-        let scene_changed =
-            (!sources.is_empty() || self.scene_is_broken) && self.reload_scene(&sources);
+        let scene_changed = (!sources.is_empty() || self.host.borrow().scene_is_broken)
+            && self.reload_scene(&sources);
         if scene_changed {
             self.scripts.learn_scene();
         }
@@ -38,38 +39,41 @@ impl Sim {
     }
 
     pub(super) fn report_scene_warnings(&self) {
-        let host = &mut *self.host.borrow_mut();
-        host.faults.replace(SCENE_FAULTS, host.world.scene.warnings.clone());
+        let state = &mut self.host.borrow_mut().state;
+        state.faults.replace(SCENE_FAULTS, state.world.scene().warnings.clone());
     }
 
     /// Says whether it loaded.
     fn reload_scene(&mut self, saved: &[&String]) -> bool {
-        let host = &mut *self.host.borrow_mut();
-        let loaded = crate::scene::load(&host.world.scene.path, &mut host.files);
-        self.scene_is_broken = loaded.is_err();
+        let state = &mut self.host.borrow_mut().state;
+        let loaded = crate::scene::load(&state.world.scene().path, &mut state.files);
+        state.scene_is_broken = loaded.is_err();
         match loaded {
             Ok(scene) => {
-                host.faults.replace(SCENE_FAULTS, scene.warnings.clone());
-                host.world.overloads.unsplit.clear();
-                host.world.apply_scene(Arc::new(scene));
-                host.world.events.extend(saved.iter().map(|path| Event::Reloaded((*path).clone())));
+                state.faults.replace(SCENE_FAULTS, scene.warnings.clone());
+                apply_scene(&mut state.world, Arc::new(scene));
+                state
+                    .world
+                    .outbox_mut()
+                    .events
+                    .extend(saved.iter().map(|path| Event::Reloaded((*path).clone())));
             }
-            Err(faults) => host.faults.replace(SCENE_FAULTS, faults),
+            Err(faults) => state.faults.replace(SCENE_FAULTS, faults),
         }
-        !self.scene_is_broken
+        !state.scene_is_broken
     }
 
     fn retry_next_scene(&mut self) {
-        let host = &mut *self.host.borrow_mut();
-        let Some((path, params)) = host.broken_next_scene.take() else { return };
-        match crate::scene::load(&path, &mut host.files) {
+        let state = &mut self.host.borrow_mut().state;
+        let Some((path, params)) = state.broken_next_scene.take() else { return };
+        match crate::scene::load(&path, &mut state.files) {
             Ok(scene) => {
-                host.faults.clear(&path);
-                host.next_scene = Some((Arc::new(scene), params));
+                state.faults.clear(&path);
+                state.next_scene = Some((Arc::new(scene), params));
             }
             Err(faults) => {
-                host.faults.replace(&path, faults);
-                host.broken_next_scene = Some((path, params));
+                state.faults.replace(&path, faults);
+                state.broken_next_scene = Some((path, params));
             }
         }
     }

@@ -1,19 +1,18 @@
 //! Starting a scene: the first, or one that a script moves on to.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Natives, Sim};
+use super::Sim;
 use crate::assets::{FileSource, Files};
-use crate::components::{GameComponent, Outcome, STAGE};
 use crate::diagnostics::{Fault, unknown};
-use crate::events::Event;
 use crate::input::Stops;
 use crate::schema::Value;
 use crate::script::{Host, Scripts};
+use crate::state::{State, populate};
 use crate::world::World;
 
 /// Everything besides the files that decides how a game begins.
@@ -60,7 +59,9 @@ impl Sim {
             Ok(scene) => Arc::new(scene),
             Err(faults) => return Err(Box::new(Stalled { faults, files })),
         };
-        let host = Rc::new(RefCell::new(Host::new(World::empty(scene, 0, 1), files, start.seed)));
+        let mut state = State::new(World::empty(scene, 0, 1), files, start.seed);
+        state.scene_params = start.params.clone();
+        let host = Rc::new(RefCell::new(Host::new(state)));
         host.borrow_mut().stops.given = stops;
         let stall = |fault| {
             let files = std::mem::replace(&mut host.borrow_mut().files, Files::new(source.clone()));
@@ -68,20 +69,12 @@ impl Sim {
         };
         let scripts = Scripts::new(&host).map_err(stall)?;
         let scripts_load = !host.borrow().faults.has_errors();
-        let mut sim = Self {
-            host: host.clone(),
-            scripts,
-            natives: Natives::default(),
-            timer: Default::default(),
-            scripts_load,
-            scene_is_broken: false,
-            scene_params: start.params.clone(),
-        };
+        let mut sim = Self { host: host.clone(), scripts, timer: Default::default(), scripts_load };
         sim.report_scene_warnings();
         if let Some(phase) = start.phase.as_deref().filter(|_| scripts_load) {
             sim.start_at(phase).map_err(|message| stall(Fault::in_file(&start.scene, message)))?;
         }
-        host.borrow_mut().world.populate();
+        populate(&mut host.borrow_mut().world);
         sim.scripts.start(start.params.clone());
         host.borrow_mut().world.aim_camera();
         Ok(sim)
@@ -93,8 +86,8 @@ impl Sim {
     }
 
     /// What the running scene's stage was given when it began.
-    pub fn scene_params(&self) -> &Value {
-        &self.scene_params
+    pub fn scene_params(&self) -> Ref<'_, Value> {
+        Ref::map(self.host.borrow(), |host| &host.scene_params)
     }
 
     /// The stage's phases, and then those of the other scripts that are loaded.
@@ -124,22 +117,11 @@ impl Sim {
         Ok(())
     }
 
-    /// Ticks, ids and totals go on rising, and `game` is carried over.
     pub(super) fn move_to_next_scene(&mut self) {
-        let Some((scene, params)) = self.host.borrow_mut().next_scene.take() else { return };
-        {
-            let host = &mut *self.host.borrow_mut();
-            let new = World::empty(scene, host.world.clock.tick, host.world.next_id());
-            let old = std::mem::replace(&mut host.world, new);
-            let world = &mut host.world;
-            world.attach(STAGE, GameComponent { outcome: Outcome::Playing, ..old.game() });
-            (world.totals, world.players_shielded, world.call_sites) =
-                (old.totals, old.players_shielded, old.call_sites);
-            world.events.push(Event::SceneLoaded(world.scene.path.clone()));
-            (host.damage, host.patterns, host.broken_next_scene) = Default::default();
+        if !self.host.borrow_mut().enter_next_scene() {
+            return;
         }
         self.report_scene_warnings();
-        self.scene_params = params.clone();
         self.timer.profile.add_scripts(self.scripts.take_times());
         match Scripts::new(&self.host) {
             Ok(scripts) => self.scripts = scripts,
@@ -148,7 +130,8 @@ impl Sim {
         self.scripts.stopwatch = self.timer.stopwatch;
         // A save that the last scene's scripts refused may suit this one's.
         self.scripts.reload([]);
-        self.host.borrow_mut().world.populate();
+        populate(&mut self.host.borrow_mut().world);
+        let params = self.scene_params().clone();
         self.scripts.start(params);
         self.host.borrow_mut().world.aim_camera();
     }

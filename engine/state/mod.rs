@@ -1,1 +1,109 @@
 //! All that a tick changes, apart from Lua.
+
+mod hud;
+mod presentation;
+mod scene_reload;
+
+use std::sync::Arc;
+
+pub use hud::{Anchor, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
+pub use presentation::{Music, Presentation};
+pub use scene_reload::{apply_scene, populate};
+
+use crate::assets::Files;
+use crate::components::{GameComponent, Outcome, STAGE};
+use crate::diagnostics::FaultLog;
+use crate::events::Event;
+use crate::input::Controls;
+use crate::scene::Scene;
+use crate::schema::Value;
+use crate::systems::Systems;
+use crate::world::World;
+
+/// A clone made between ticks plays on exactly as the original does, and neither affects the other.
+#[derive(Clone)]
+pub struct State {
+    pub world: World,
+    pub systems: Systems,
+    pub files: Files,
+    pub faults: FaultLog,
+    pub controls: Controls,
+    pub controls_before: Controls,
+    /// From `--seed`, in place of the scene's.
+    pub seed: Option<u64>,
+    /// What the running scene's stage was given when it began.
+    pub scene_params: Value,
+    /// The scene was saved with errors, so any save may be the one that fixes it.
+    pub scene_is_broken: bool,
+    /// The scene that a script has asked for, with the params for its stage.
+    pub next_scene: Option<(Arc<Scene>, Value)>,
+    /// The same, for a scene that did not load and is waited for.
+    pub broken_next_scene: Option<(String, Value)>,
+}
+
+/// A bit for each seat of which a script has asked whether it is taken.
+#[derive(Clone, Copy, Default)]
+pub struct AwaitedSeats(pub u8);
+
+impl State {
+    pub fn new(world: World, files: Files, seed: Option<u64>) -> Self {
+        Self {
+            world,
+            systems: Systems::default(),
+            files,
+            faults: FaultLog::default(),
+            controls: Controls::default(),
+            controls_before: Controls::default(),
+            seed,
+            scene_params: Value::None,
+            scene_is_broken: false,
+            next_scene: None,
+            broken_next_scene: None,
+        }
+    }
+
+    /// Roughly the bytes that a clone takes, without what it shares with the original.
+    pub fn size(&self) -> usize {
+        size_of::<Self>() + self.world.storage().size() + self.systems.patterns.size()
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.seed.unwrap_or(self.world.scene().settings.seed)
+    }
+
+    pub fn begin_tick(&mut self, controls: &Controls) {
+        self.world.clock_mut().begin_tick();
+        self.controls_before = std::mem::replace(&mut self.controls, controls.clone());
+    }
+
+    /// Empties the world for the scene that a script has asked for, if any, and says whether there
+    /// was one. `game` is carried over.
+    pub fn enter_next_scene(&mut self) -> bool {
+        let Some((scene, params)) = self.next_scene.take() else { return false };
+        let (game, path) = (self.world.game(), scene.path.clone());
+        self.world.reset(scene);
+        self.world.attach(STAGE, GameComponent { outcome: Outcome::Playing, ..game });
+        self.world.emit(Event::SceneLoaded(path));
+        (self.systems, self.broken_next_scene) = Default::default();
+        self.scene_params = params;
+        true
+    }
+
+    /// Applies damage until a script has something to hear. False means that all is done.
+    pub fn has_notice(&mut self) -> bool {
+        self.systems.damage.has_notice(&mut self.world)
+    }
+
+    pub fn run_patterns(&mut self) {
+        let seed = self.seed();
+        self.systems.patterns.run(&mut self.world, &mut self.files, &mut self.faults, seed);
+    }
+
+    pub fn release_pattern_bullets(&mut self) {
+        self.systems.patterns.release(&mut self.world, &mut self.faults);
+    }
+
+    pub fn learn_patterns(&mut self) {
+        self.systems.patterns.learn_scene(&self.world, &mut self.files, &mut self.faults);
+    }
+}

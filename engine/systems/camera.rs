@@ -5,7 +5,7 @@ use crate::math::{Aabb, Vec2, finite};
 use crate::world::World;
 
 pub fn run(world: &mut World) {
-    let (camera, followed, dt) = (world.camera(), world.followed(), world.clock.dt());
+    let (camera, followed, dt) = (world.camera(), world.followed(), world.clock().dt());
     // What it follows may be made, or moved to its checkpoint, only once scripts are running.
     let is_shown = |point| camera.is_aimed && world.view().meets(&Aabb::spanning(point, point));
     if !camera.is_under_way && followed.is_some_and(|point| !is_shown(point)) {

@@ -57,8 +57,18 @@ impl Notice {
     }
 }
 
-#[derive(Default)]
+/// Damage that a script has dealt.
+#[derive(Clone)]
+pub struct Blow {
+    pub target: EntityId,
+    pub source: EntityId,
+    pub damage: f64,
+}
+
+#[derive(Clone, Default)]
 pub struct Damage {
+    /// They land after the tick's contacts.
+    pub blows: VecDeque<Blow>,
     pub collision: Collision,
     contacts_done: usize,
     /// Latest id first.
@@ -100,9 +110,9 @@ impl Damage {
                 }
             } else if let Some(id) = self.expiring.pop() {
                 self.expire(world, id);
-            } else if let Some(blow) = world.blows.pop_front() {
+            } else if let Some(blow) = self.blows.pop_front() {
                 self.hurt(world, blow.target, blow.source, blow.damage);
-            } else if let Some(id) = world.wounded.pop_front() {
+            } else if let Some(id) = world.combat_mut().wounded.pop_front() {
                 self.kill_if_empty(world, id);
             } else {
                 return false;
@@ -154,7 +164,7 @@ impl Damage {
                 if self.hurt(world, other, entity, contact.damage.into()) {
                     self.collision
                         .touching
-                        .insert((entity, other), world.clock.after(contact.interval));
+                        .insert((entity, other), world.clock().after(contact.interval));
                 }
             }
             ContactKind::Collect => {
@@ -171,18 +181,18 @@ impl Damage {
     fn hit(&mut self, world: &mut World, id: EntityId, target: EntityId, time: f32) -> Option<()> {
         let missile = *world.get::<MissileComponent>(id)?;
         // A missile that rebounds may meet one solid again and again.
-        let again_on = || world.pierced.get(&id)?.get(&target).copied();
+        let again_on = || world.combat().pierced.get(&id)?.get(&target).copied();
         let is_repeat =
-            missile.pierce > 0 && again_on().is_some_and(|tick| tick > world.clock.tick);
+            missile.pierce > 0 && again_on().is_some_and(|tick| tick > world.clock().tick);
         if is_repeat || !self.hurt(world, target, id, missile.damage.into()) {
             return None;
         }
-        world.totals.hits += 1;
+        world.totals_mut().hits += 1;
         self.tell(world, id, Notice::Touch(target));
         let again_on =
-            world.get::<LaserComponent>(id).map(|laser| world.clock.after(laser.interval));
+            world.get::<LaserComponent>(id).map(|laser| world.clock().after(laser.interval));
         if again_on.is_some() || missile.pierce > 0 {
-            let pierced = world.pierced.entry(id).or_default();
+            let pierced = world.combat_mut().pierced.entry(id).or_default();
             pierced.insert(target, again_on.unwrap_or(Tick::MAX));
             if again_on.is_some() || pierced.len() <= missile.pierce as usize {
                 return Some(());
@@ -203,7 +213,7 @@ impl Damage {
     fn expire(&mut self, world: &mut World, id: EntityId) -> Option<()> {
         let entry = world.entry(id)?;
         // A handler may have given it a new lifetime.
-        if entry.get_component::<Flight>().ok()?.gone_on > world.clock.birth_tick {
+        if entry.get_component::<Flight>().ok()?.gone_on > world.clock().birth_tick {
             return None;
         }
         if entry.archetype().layout().has_component::<ScriptLink>() {
@@ -226,8 +236,8 @@ impl Damage {
 
     /// Says whether the blow landed. One that lands on something with no health takes nothing.
     fn hurt(&mut self, world: &mut World, id: EntityId, other: EntityId, damage: f64) -> bool {
-        let (is_player, tick) = (world.get::<PlayerComponent>(id).is_some(), world.clock.tick);
-        if !world.is_alive(id) || is_player && world.players_shielded {
+        let (is_player, tick) = (world.get::<PlayerComponent>(id).is_some(), world.clock().tick);
+        if !world.is_alive(id) || is_player && world.players_shielded() {
             return false;
         }
         if let Some(health) = world.get_mut::<HealthComponent>(id) {
@@ -237,13 +247,13 @@ impl Damage {
             health.current -= damage;
             (health.invulnerable, health.hurt_on) = (health.grace, tick);
             let (is_emptied, has_grace) = (health.current <= 0.0, health.grace > 0.0);
-            world.any_invulnerable |= has_grace;
+            world.combat_mut().any_invulnerable |= has_grace;
             if is_emptied {
-                world.wounded.push_back(id);
+                world.combat_mut().wounded.push_back(id);
             }
         }
         if let Some(position) = world.position(id).filter(|_| is_player) {
-            world.events.push(Event::PlayerHit { entity: id, position });
+            world.emit(Event::PlayerHit { entity: id, position });
         }
         world.cue_moment(id, Moment::Hit);
         self.tell(world, id, Notice::Hit { other, damage });
@@ -262,13 +272,13 @@ impl Damage {
                 .get_mut::<ScriptLink>(id)
                 .into_iter()
                 .for_each(|link| link.listens.0 &= !Listens::EMPTIED.0);
-            return world.wounded.push_front(id);
+            return world.combat_mut().wounded.push_front(id);
         }
-        world.totals.kills += 1;
+        world.totals_mut().kills += 1;
         award_score(world, id);
         let (position, is_player) =
             (world.position(id).unwrap_or_default(), world.get::<PlayerComponent>(id).is_some());
-        world.events.push(Event::Died { entity: id, position, is_player });
+        world.emit(Event::Died { entity: id, position, is_player });
         world.cue_moment(id, Moment::Death);
         self.tell(world, id, Notice::Death);
         world.despawn(id);
@@ -277,7 +287,7 @@ impl Damage {
 
 fn read_ahead(world: &World, contacts: &[Contact]) {
     let ids = contacts.iter().take(READ_AHEAD).flat_map(|contact| [contact.entity, contact.other]);
-    world.read_ahead(ids, |entry| {
+    world.storage().read_ahead(ids, |entry| {
         let doomed = entry.get_component().is_ok_and(|identity: &Identity| identity.doomed);
         (doomed, entry.get_component().map_or(0.0, |health: &HealthComponent| health.current))
     });
@@ -291,15 +301,16 @@ fn award_score(world: &mut World, id: EntityId) {
 
 /// Runs between collision and damage: what was invulnerable for this tick has no contacts.
 fn count_down_invulnerability(world: &mut World) {
-    if !std::mem::take(&mut world.any_invulnerable) {
+    if !std::mem::take(&mut world.combat_mut().any_invulnerable) {
         return;
     }
-    let clock = world.clock;
-    world.kept(<&mut HealthComponent>::query).for_each_mut(&mut world.ecs, |health| {
+    let (clock, mut any_left) = (world.clock(), false);
+    world.query(<&mut HealthComponent>::query).for_each_mut(world.ecs_mut(), |health| {
         if health.invulnerable > 0.0 {
             health.invulnerable =
                 clock.ticks(health.invulnerable).saturating_sub(1) as f32 / clock.rate as f32;
-            world.any_invulnerable = true;
+            any_left = true;
         }
     });
+    world.combat_mut().any_invulnerable = any_left;
 }

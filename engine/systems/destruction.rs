@@ -9,14 +9,15 @@ use crate::world::World;
 pub fn run(world: &mut World) {
     let mut children: FxHashMap<EntityId, Vec<EntityId>> = FxHashMap::default();
     let mut orphans = Vec::new();
-    for (identity, parent) in world.kept(<(&Identity, &ParentComponent)>::query).iter(&world.ecs) {
+    for (identity, parent) in world.query(<(&Identity, &ParentComponent)>::query).iter(world.ecs())
+    {
         if parent.id != 0 && !world.is_alive(parent.id) {
             orphans.push(identity.id);
         }
     }
     if !orphans.is_empty() {
         for (identity, parent) in
-            world.kept(<(&Identity, &ParentComponent)>::query).iter(&world.ecs)
+            world.query(<(&Identity, &ParentComponent)>::query).iter(world.ecs())
         {
             children.entry(parent.id).or_default().push(identity.id);
         }

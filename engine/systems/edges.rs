@@ -12,8 +12,8 @@ use crate::world::World;
 
 /// Reflects only what is heading out, so that a body outside comes in and never jitters.
 pub fn bounce(world: &mut World, solids: &mut Solids) {
-    let bounds = world.scene.bounds();
-    let mut bodies = world.kept(
+    let bounds = world.scene().bounds();
+    let mut bodies = world.query(
         <(
             &Identity,
             &mut PhysicsComponent,
@@ -24,7 +24,7 @@ pub fn bounce(world: &mut World, solids: &mut Solids) {
         )>::query,
     );
     bodies.for_each_mut(
-        &mut world.ecs,
+        world.ecs_mut(),
         |(identity, physics, transform, velocity, hitbox, missile)| {
             if !physics.bounce {
                 return;
@@ -63,7 +63,7 @@ pub fn bounce(world: &mut World, solids: &mut Solids) {
 
 pub fn confine(world: &mut World, solids: &mut Solids) {
     let view = world.view();
-    let mut confined = world.kept(
+    let mut confined = world.query(
         <(
             &Identity,
             &ConfineComponent,
@@ -74,7 +74,7 @@ pub fn confine(world: &mut World, solids: &mut Solids) {
         )>::query,
     );
     confined.for_each_mut(
-        &mut world.ecs,
+        world.ecs_mut(),
         |(identity, confine, transform, hitbox, physics, missile)| {
             let allowed = view.grown(Vec2::splat(-confine.margin));
             let place = transform.position().min(allowed.max).max(allowed.min);
@@ -91,7 +91,7 @@ pub fn confine(world: &mut World, solids: &mut Solids) {
 pub fn cull(world: &mut World) {
     let view = world.view();
     let mut gone = Vec::new();
-    let mut query = world.kept(
+    let mut query = world.query(
         <(
             &Identity,
             &mut CullComponent,
@@ -100,7 +100,7 @@ pub fn cull(world: &mut World) {
             Option<&LaserComponent>,
         )>::query,
     );
-    query.for_each_mut(&mut world.ecs, |(identity, cull, transform, hitbox, laser)| {
+    query.for_each_mut(world.ecs_mut(), |(identity, cull, transform, hitbox, laser)| {
         let position = transform.position();
         if !cull.entered {
             // A wall can cross the screen without its centre ever being on it.

@@ -1,13 +1,13 @@
 //! Missiles curve, home, speed up and run out of time.
 
-use legion::{IntoQuery, component};
+use legion::IntoQuery;
 
 use super::blocks::{BLOCK, in_blocks};
+use super::enemies::Enemies;
 use crate::components::{
-    EntityId, HitboxComponent, Identity, MissileComponent, Team, TeamComponent, Tick,
-    TransformComponent, VelocityComponent,
+    EntityId, Identity, MissileComponent, Tick, TransformComponent, VelocityComponent,
 };
-use crate::math::{PointTree, Vec2, finite, trig};
+use crate::math::{Vec2, finite, trig};
 use crate::world::{Flight, World};
 
 /// Nearer than this, a missile is on top of its target and has no direction to turn to.
@@ -23,46 +23,6 @@ pub struct Missiles {
     enemies: Enemies,
 }
 
-/// Where each team's members are. Found on a tick's first question.
-#[derive(Default)]
-pub struct Enemies {
-    teams: [PointTree; 2],
-    found: [bool; 2],
-}
-
-impl Enemies {
-    pub fn forget(&mut self) {
-        self.found = [false; 2];
-    }
-
-    /// For a team that `nearest` has been asked about in this tick.
-    pub fn nearest_found(&self, team: Team, to: Vec2) -> Option<Vec2> {
-        self.teams[team as usize].nearest(to)
-    }
-
-    /// The nearest one that can be hit or, if none can, the nearest one.
-    pub fn nearest(&mut self, world: &World, team: Team, to: Vec2) -> Option<Vec2> {
-        let (wanted, tree) = (team.enemy(), &mut self.teams[team as usize]);
-        if !std::mem::replace(&mut self.found[team as usize], true) {
-            for needs_hitbox in [true, false] {
-                let mut members = world.kept(|| {
-                    <(&TeamComponent, &TransformComponent, Option<&HitboxComponent>)>::query()
-                        .filter(!component::<Flight>())
-                });
-                let members = members.iter(&world.ecs);
-                let enemies = members.filter(|(team, _, hitbox)| {
-                    team.value == wanted && hitbox.is_some() == needs_hitbox
-                });
-                tree.rebuild(enemies.map(|(_, transform, _)| transform.position()));
-                if tree.nearest(to).is_some() {
-                    break;
-                }
-            }
-        }
-        tree.nearest(to)
-    }
-}
-
 impl Missiles {
     pub fn run(&mut self, world: &mut World) {
         self.enemies.forget();
@@ -73,8 +33,8 @@ impl Missiles {
     }
 
     fn fly(&mut self, world: &mut World) {
-        let (next_tick, dt) = (world.clock.tick.saturating_add(1), world.clock.dt());
-        let mut query = world.kept(
+        let (next_tick, dt) = (world.clock().tick.saturating_add(1), world.clock().dt());
+        let mut query = world.query(
             <(
                 &Identity,
                 &Flight,
@@ -83,7 +43,7 @@ impl Missiles {
                 &mut VelocityComponent,
             )>::query,
         );
-        for chunk in query.iter_chunks_mut(&mut world.ecs) {
+        for chunk in query.iter_chunks_mut(world.ecs_mut()) {
             let (identities, flights, transforms, missiles, velocities) = chunk.into_components();
             let fly_block = |first: usize,
                              (missiles, velocities): (
@@ -121,7 +81,7 @@ impl Missiles {
     }
 
     fn home(&mut self, world: &mut World) {
-        let dt = world.clock.dt();
+        let dt = world.clock().dt();
         for (id, position, mut missile) in self.homing.drain(..) {
             let target = world
                 .position(missile.target)

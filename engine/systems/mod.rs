@@ -1,31 +1,33 @@
-//! The native systems, one to a file. `sim` runs them in order.
+//! The engine's systems, one to a file. `schedule` has their order.
 
 mod blocks;
 mod camera;
 pub mod collision;
 pub mod damage;
-pub mod destruction;
-pub mod edges;
-pub mod missile;
+mod destruction;
+mod edges;
+mod enemies;
+mod missile;
 pub mod movement;
-pub mod parent;
+mod parent;
 pub mod patterns;
 pub mod physics;
-pub mod pickup;
+mod pickup;
 pub mod player;
+pub mod schedule;
 pub mod solids;
-mod steps;
-pub mod turning;
+pub mod steps;
+mod turning;
 
-use crate::world::World;
+use crate::world::Scratch;
 
-/// Corrects this tick's movement for solids and edges, alike on a server and on its guests.
-pub fn settle(world: &mut World, solids: &mut solids::Solids, parents: &parent::Parents) {
-    solids.run(world);
-    edges::bounce(world, solids);
-    camera::run(world);
-    edges::confine(world, solids);
-    parents.correct(world);
-    parent::lay_trails(world);
-    solids.finish(world);
+/// What the systems remember. A clone made between ticks is exact.
+#[derive(Clone, Default)]
+pub struct Systems {
+    pub damage: damage::Damage,
+    pub patterns: patterns::Patterns,
+    missiles: Scratch<missile::Missiles>,
+    pickups: Scratch<pickup::Pickups>,
+    parents: Scratch<parent::Parents>,
+    solids: Scratch<solids::Solids>,
 }

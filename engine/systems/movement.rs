@@ -7,10 +7,10 @@ use crate::components::{TransformComponent, VelocityComponent};
 use crate::world::World;
 
 pub fn run(world: &mut World) {
-    let dt = world.clock.dt();
+    let dt = world.clock().dt();
     for chunk in world
-        .kept(<(&mut TransformComponent, &VelocityComponent)>::query)
-        .iter_chunks_mut(&mut world.ecs)
+        .query(<(&mut TransformComponent, &VelocityComponent)>::query)
+        .iter_chunks_mut(world.ecs_mut())
     {
         let (transforms, velocities) = chunk.into_components();
         let move_block = |first: usize, block: &mut [TransformComponent]| {

@@ -38,8 +38,8 @@ impl Parents {
     fn sort(&mut self, world: &mut World) {
         self.order.clear();
         let mut children: Vec<EntityId> = world
-            .kept(<(&Identity, &ParentComponent)>::query)
-            .iter(&world.ecs)
+            .query(<(&Identity, &ParentComponent)>::query)
+            .iter(world.ecs())
             .map(|(identity, _)| identity.id)
             .collect();
         children.sort_unstable();
@@ -59,7 +59,7 @@ impl Parents {
 }
 
 fn follow(world: &mut World, child: EntityId, parent: EntityId, is_new_tick: bool) -> Option<()> {
-    let (anchor, clock) = (world.get::<TransformComponent>(parent)?.clone(), world.clock);
+    let (anchor, clock) = (world.get::<TransformComponent>(parent)?.clone(), world.clock());
     let link = world.get_mut::<ParentComponent>(child)?;
     let just_joined = link.path.is_empty();
     let parent_jumped =
@@ -96,24 +96,24 @@ fn shorten_paths<T: legion::storage::Component>(
     field: &str,
     path: fn(&mut T) -> &mut VecDeque<Vec2>,
 ) {
-    let mut query = world.kept(<&mut T>::query);
-    let lengths = query.iter_mut(&mut world.ecs).map(|each| path(each).len());
+    let mut query = world.query(<&mut T>::query);
+    let lengths = query.iter_mut(world.ecs_mut()).map(|each| path(each).len());
     let (paths, points) = lengths.fold((0, 0), |(paths, points), more| (paths + 1, points + more));
     if points > MAX_PATH_POINTS {
         let longest = (MAX_PATH_POINTS / paths).max(1);
-        query.for_each_mut(&mut world.ecs, |each| path(each).truncate(longest));
+        query.for_each_mut(world.ecs_mut(), |each| path(each).truncate(longest));
         let message = format!(
             "every `{field}` times `tick_rate` may add up to {MAX_PATH_POINTS} points, so the longest are cut short"
         );
-        world.overloads.report(None, message);
+        world.report_overload(None, message);
     }
 }
 
 pub fn lay_trails(world: &mut World) {
     shorten_paths(world, "trail", |laser: &mut LaserComponent| &mut laser.path);
-    let clock = world.clock;
-    world.kept(<(&mut LaserComponent, &TransformComponent)>::query).for_each_mut(
-        &mut world.ecs,
+    let clock = world.clock();
+    world.query(<(&mut LaserComponent, &TransformComponent)>::query).for_each_mut(
+        world.ecs_mut(),
         |(laser, transform)| {
             if laser.path.is_empty() {
                 laser.path.push_front(transform.previous);

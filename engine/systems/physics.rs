@@ -13,11 +13,11 @@ const STOPPING_SPEED: f32 = 0.1;
 const DRAG_RATE: f32 = 60.0;
 
 pub fn run(world: &mut World) {
-    let settings = &world.scene.settings;
+    let scene = world.scene().clone();
     let mut bodies = world
-        .kept(<(&PhysicsComponent, &mut VelocityComponent, Option<&mut MissileComponent>)>::query);
-    bodies.for_each_mut(&mut world.ecs, |(physics, velocity, missile)| {
-        let changed = accelerate(*velocity, physics, settings);
+        .query(<(&PhysicsComponent, &mut VelocityComponent, Option<&mut MissileComponent>)>::query);
+    bodies.for_each_mut(world.ecs_mut(), |(physics, velocity, missile)| {
+        let changed = accelerate(*velocity, physics, &scene.settings);
         if changed != *velocity {
             *velocity = changed;
             missile.into_iter().for_each(|missile| missile.follow(changed));

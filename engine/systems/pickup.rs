@@ -14,14 +14,14 @@ pub struct Pickups {
 impl Pickups {
     pub fn run(&mut self, world: &mut World) {
         let mut players =
-            world.kept(|| <&TransformComponent>::query().filter(component::<PlayerComponent>()));
-        self.players.rebuild(players.iter(&world.ecs).map(TransformComponent::position));
-        let rate = world.clock.rate as f32;
-        let mut items = world.kept(|| {
+            world.query(|| <&TransformComponent>::query().filter(component::<PlayerComponent>()));
+        self.players.rebuild(players.iter(world.ecs()).map(TransformComponent::position));
+        let rate = world.clock().rate as f32;
+        let mut items = world.query(|| {
             <(&PickupComponent, &TransformComponent, &mut VelocityComponent)>::query()
                 .filter(!component::<Flight>())
         });
-        items.for_each_mut(&mut world.ecs, |(pickup, transform, velocity)| {
+        items.for_each_mut(world.ecs_mut(), |(pickup, transform, velocity)| {
             let position = transform.position();
             if let Some(player) = self.players.nearest(position)
                 && let Some((distance, direction)) = length_and_direction(player - position)

@@ -1,18 +1,28 @@
 //! A missile's timed steps: stop, re-aim, split.
 
+use std::collections::BTreeSet;
+
 use legion::IntoQuery;
 
-use super::missile::Enemies;
-use crate::components::{EntityId, Identity, MissileComponent, Step, StepsComponent};
+use super::enemies::Enemies;
+use crate::components::{EntityId, Identity, MissileComponent, STAGE, Step, StepsComponent};
 use crate::math::{length_and_direction, trig};
 use crate::world::overload::MAX_PIECES_PER_TICK;
 use crate::world::{Formation, MAX_ENTITIES, Origin, World};
 
+/// The prefabs whose missiles split no more until the scene is saved.
+#[derive(Clone, Default)]
+struct Unsplit(BTreeSet<u32>);
+
+pub fn allow_splitting(world: &mut World) {
+    world.detach::<Unsplit>(STAGE);
+}
+
 pub fn run(world: &mut World, enemies: &mut Enemies) {
-    let clock = world.clock;
+    let clock = world.clock();
     let mut due = Vec::new();
-    world.kept(<(&Identity, &mut StepsComponent)>::query).for_each_mut(
-        &mut world.ecs,
+    world.query(<(&Identity, &mut StepsComponent)>::query).for_each_mut(
+        world.ecs_mut(),
         |(identity, steps)| {
             let first = steps.taken as usize;
             while let Some(step) = steps.value.get(steps.taken as usize) {
@@ -48,16 +58,16 @@ pub fn run(world: &mut World, enemies: &mut Enemies) {
 fn may_split(world: &mut World, identity: &Identity, step: &Step, first_piece: EntityId) -> bool {
     let pieces = (world.next_id() - first_piece) as usize + step.count as usize;
     let fits = pieces <= MAX_PIECES_PER_TICK && world.has_room_for(step.count as usize);
-    if !fits && world.overloads.unsplit.insert(identity.prefab) {
-        let prefab = world.prefabs.get(identity.prefab).map(|prefab| prefab.name.clone());
+    if !fits && world.singleton_mut::<Unsplit>().0.insert(identity.prefab) {
+        let prefab = world.prefabs().get(identity.prefab).map(|prefab| prefab.name.clone());
         let message = format!(
             "`steps` may split into {MAX_PIECES_PER_TICK} missiles in one tick, in a world of up to \
              {MAX_ENTITIES} entities, so `{}` splits no more. Do its pieces split for ever?",
             prefab.as_deref().unwrap_or("a missile with no prefab")
         );
-        world.overloads.report(prefab, message);
+        world.report_overload(prefab, message);
     }
-    !world.overloads.unsplit.contains(&identity.prefab)
+    !world.get(STAGE).is_some_and(|Unsplit(prefabs)| prefabs.contains(&identity.prefab))
 }
 
 fn take(world: &mut World, enemies: &mut Enemies, identity: &Identity, step: &Step) -> Option<()> {
@@ -78,7 +88,7 @@ fn take(world: &mut World, enemies: &mut Enemies, identity: &Identity, step: &St
     missile.homing = step.homing.unwrap_or(missile.homing);
     world.steer_missile(id, missile);
 
-    let prefab = world.prefabs.index_of(step.split.as_ref()?)?;
+    let prefab = world.prefabs().index_of(step.split.as_ref()?)?;
     let mut shot = world.shot_from(
         id,
         prefab,

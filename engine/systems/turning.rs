@@ -12,7 +12,7 @@ use crate::world::{Flight, Turning, World};
 
 pub fn run(world: &mut World) {
     turn_with_parents(world);
-    let mut capsules = world.kept(
+    let mut capsules = world.query(
         <(
             &mut Turning,
             &HitboxComponent,
@@ -21,7 +21,7 @@ pub fn run(world: &mut World) {
             Option<&Flight>,
         )>::query,
     );
-    capsules.for_each_mut(&mut world.ecs, |(turning, _, transform, missile, flight)| {
+    capsules.for_each_mut(world.ecs_mut(), |(turning, _, transform, missile, flight)| {
         let facing =
             missile.map_or_else(|| trig::direction(transform.rotation), |it| it.direction());
         let from = match turning.last.replace((facing, transform.position())) {
@@ -37,7 +37,7 @@ pub fn run(world: &mut World) {
 
 /// A laser that something else has turned on this tick is left to that.
 fn turn_with_parents(world: &mut World) {
-    let mut lasers = world.kept(
+    let mut lasers = world.query(
         <(
             &mut Turning,
             &LaserComponent,
@@ -47,7 +47,7 @@ fn turn_with_parents(world: &mut World) {
             &mut VelocityComponent,
         )>::query,
     );
-    lasers.for_each_mut(&mut world.ecs, |(turning, _, link, transform, missile, velocity)| {
+    lasers.for_each_mut(world.ecs_mut(), |(turning, _, link, transform, missile, velocity)| {
         let rotation = (link.rotate && link.id != 0).then_some(transform.rotation);
         if let Some((before, now)) =
             std::mem::replace(&mut turning.followed, rotation).zip(rotation)

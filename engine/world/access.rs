@@ -7,7 +7,7 @@ use crate::components::{
 };
 use crate::schema::{Map, Value};
 
-pub(super) fn is_always_present(component: &ComponentType) -> bool {
+pub fn is_always_present(component: &ComponentType) -> bool {
     component.is::<TransformComponent>()
         || component.is::<VelocityComponent>()
         || is_the_stages(component)
@@ -64,8 +64,7 @@ impl World {
             self.check_sprite_change(id, fields)?;
         }
         let animation = self.animation_before(id, component);
-        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
-        else {
+        let Some(mut entry) = self.storage.edit(id) else {
             return Ok(());
         };
         let lifetime =
@@ -83,20 +82,29 @@ impl World {
         Ok(())
     }
 
+    /// Like `write`, for fields that were copied from a component that keeps the rules already.
+    pub fn overwrite(&mut self, id: EntityId, component: &ComponentType, fields: &Map) {
+        let animation = self.animation_before(id, component);
+        if let Some(mut entry) = self.storage.edit(id) {
+            let lifetime = entry.get_component().ok().map(|old: &MissileComponent| old.lifetime);
+            (component.overwrite)(&mut entry, fields);
+            self.rederive(id, component, lifetime);
+            self.restart_animation(id, animation);
+        }
+    }
+
     /// A transform, a velocity and the stage's components go back to their defaults instead.
     pub fn remove_component(&mut self, id: EntityId, component: &ComponentType) {
         if is_always_present(component) {
             // Defaults break no rule.
             let _ = self.write(id, component, &(component.schema.defaults)());
-        } else if let Some(mut entry) =
-            self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
-        {
+        } else if let Some(mut entry) = self.storage.edit(id) {
             let lifetime =
                 entry.get_component().ok().map(|missile: &MissileComponent| missile.lifetime);
             (component.remove)(&mut entry);
             self.rederive(id, component, lifetime);
             if component.is::<BehaviourComponent>() {
-                self.script_changes.push_back(ScriptChange::Behaviour(id));
+                self.outbox.script_changes.push_back(ScriptChange::Behaviour(id));
             }
         }
     }
@@ -110,10 +118,10 @@ impl World {
             .map(|key| (key.clone(), new.params.get(key).cloned().unwrap_or_default()))
             .collect();
         if !changed.is_empty() {
-            self.script_changes.push_back(ScriptChange::Params(id, changed));
+            self.outbox.script_changes.push_back(ScriptChange::Params(id, changed));
         }
         if old.script != new.script {
-            self.script_changes.push_back(ScriptChange::Behaviour(id));
+            self.outbox.script_changes.push_back(ScriptChange::Behaviour(id));
         }
     }
 }

@@ -14,7 +14,7 @@ impl World {
     ) -> Vec<(EntityId, Vec2)> {
         let mut cleared = Vec::new();
         <(&Identity, &Flight, &TransformComponent)>::query().for_each(
-            &self.ecs,
+            self.ecs(),
             |(identity, flight, transform)| {
                 if !identity.doomed && test(identity, flight, transform.position()) {
                     cleared.push((identity.id, transform.position()));

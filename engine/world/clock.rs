@@ -17,6 +17,16 @@ impl Clock {
         Self { tick, rate, birth_tick: tick.saturating_add(1) }
     }
 
+    pub fn begin_tick(&mut self) {
+        self.tick = self.tick.saturating_add(1);
+        self.birth_tick = self.tick;
+    }
+
+    /// From now on, a new entity starts on the next tick.
+    pub fn defer_births(&mut self) {
+        self.birth_tick = self.tick.saturating_add(1);
+    }
+
     pub fn dt(&self) -> f32 {
         1.0 / self.rate as f32
     }

@@ -40,8 +40,8 @@ impl World {
     }
 
     /// A script may move or resize a body or a solid before its first tick.
-    pub(super) fn note_birthplace(&mut self, id: EntityId) -> Option<()> {
-        let mut entry = self.ecs.entry(self.entities.get(id)?)?;
+    pub fn note_birthplace(&mut self, id: EntityId) -> Option<()> {
+        let mut entry = self.storage.edit(id)?;
         let place = Placement::of(entry.get_component().ok()?, entry.get_component().ok()?);
         if let Ok(solid) = entry.get_component_mut::<SolidComponent>() {
             solid.last = Some(place);
@@ -57,7 +57,7 @@ impl World {
         self.seat_player(id);
         self.snap_to_parent(id);
         if self.get::<BehaviourComponent>(id).is_some() {
-            self.script_changes.push_back(ScriptChange::Behaviour(id));
+            self.outbox.script_changes.push_back(ScriptChange::Behaviour(id));
         }
     }
 
@@ -105,8 +105,7 @@ impl World {
 
     /// The countdown goes on if the lifetime is still `old_lifetime`.
     pub(super) fn derive_flight(&mut self, id: EntityId, old_lifetime: Option<f32>) {
-        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
-        else {
+        let Some(mut entry) = self.storage.edit(id) else {
             return;
         };
         let Ok(missile) = entry.get_component::<MissileComponent>() else {
@@ -120,7 +119,10 @@ impl World {
                 flight.gone_on = old.gone_on;
             }
         }
-        entry.add_component(flight);
+        match entry.get_component_mut() {
+            Ok(old) => *old = flight,
+            Err(_) => self.attach(id, flight),
+        }
     }
 
     fn index_tags(&mut self, id: EntityId) {
@@ -132,9 +134,9 @@ impl World {
 
     fn check_health(&mut self, id: EntityId) {
         let Some(&HealthComponent { current, invulnerable, .. }) = self.get(id) else { return };
-        self.any_invulnerable |= invulnerable > 0.0;
+        self.combat.any_invulnerable |= invulnerable > 0.0;
         if current <= 0.0 {
-            self.wounded.push_back(id);
+            self.combat.wounded.push_back(id);
         }
     }
 
@@ -147,7 +149,7 @@ impl World {
             return;
         }
         let mut free: Vec<u8> = (1..=MAX_SEATS as u8).collect();
-        for (identity, player) in <(&Identity, &PlayerComponent)>::query().iter(&self.ecs) {
+        for (identity, player) in <(&Identity, &PlayerComponent)>::query().iter(self.ecs()) {
             free.retain(|seat| identity.doomed || *seat != player.seat);
             if free.is_empty() {
                 return;
@@ -170,7 +172,7 @@ impl World {
     }
 
     /// Starts a new child at its place, so that `init` sees it there.
-    pub(super) fn snap_to_parent(&mut self, id: EntityId) {
+    pub fn snap_to_parent(&mut self, id: EntityId) {
         let parent_id = self.find_parent(id);
         if let Some(parent) = self.get::<ParentComponent>(id)
             && let Some(anchor) = self.get::<TransformComponent>(parent_id)
@@ -190,8 +192,7 @@ impl World {
 impl World {
     /// Replaces a missile's fields with ones that keep its rules, without restarting its lifetime.
     pub fn steer_missile(&mut self, id: EntityId, steered: MissileComponent) {
-        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
-        else {
+        let Some(mut entry) = self.storage.edit(id) else {
             return;
         };
         let Ok(missile) = entry.get_component_mut::<MissileComponent>() else { return };

@@ -4,7 +4,7 @@
 use crate::components::VelocityComponent;
 use crate::math::{DVec2, Vec2};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Glide {
     /// Where the bullet's script is kept, counted from 1; 0 while nothing ramps.
     pub script: u32,

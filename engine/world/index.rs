@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use crate::components::EntityId;
 use crate::schema::Text;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Index {
     members: FxHashMap<Text, BTreeSet<EntityId>>,
     words: FxHashMap<EntityId, std::sync::Arc<[Text]>>,

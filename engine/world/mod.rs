@@ -3,50 +3,50 @@
 //! Removal reorders legion's storage, so whatever depends on order sorts by our own ids.
 
 mod access;
-mod batch;
+mod animation;
 mod blueprint;
 mod call_sites;
 mod camera;
 mod clear;
 mod clock;
+mod cues;
 mod derived;
 mod flight;
 mod glide;
-mod handles;
-mod hud;
 mod index;
 mod link;
-mod mirror;
 mod muzzle;
 pub mod overload;
-mod queries;
 mod report;
-mod rescene;
-mod show;
+mod scratch;
+mod shot_log;
 mod spawn;
+mod storage;
 mod turning;
 mod volley;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
+use legion::Entity;
 use legion::storage::Component as Stored;
 use legion::world::EntryRef;
-use legion::{Entity, EntityStore};
 use rustc_hash::FxHashMap;
-use smallvec::SmallVec;
 
-pub use blueprint::Prefabs;
+pub use crate::state::{Anchor, HudContent, HudOptions};
+pub use access::is_always_present;
+pub use blueprint::{Blueprint, Prefabs};
 pub use call_sites::CallSites;
 pub use clock::Clock;
+pub use cues::{MAX_CUES_PER_TICK, Moment, color_of};
 pub use flight::Flight;
 pub use glide::{Course, Glide};
-pub use hud::{Anchor, Hud, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
 pub use link::{Listens, ScriptChange, ScriptLink};
-pub use mirror::Firing;
 pub use muzzle::{Muzzle, Way};
-pub use show::{MAX_CUES_PER_TICK, Moment, Music, Show, color_of};
+pub use scratch::Scratch;
+pub use shot_log::Firing;
 pub use spawn::{MAX_ENTITIES, Origin};
+pub use storage::Storage;
 pub use turning::Turning;
 pub use volley::{Formation, Shot};
 
@@ -65,102 +65,164 @@ pub struct Totals {
     pub kills: u64,
 }
 
-/// Damage that a script has dealt, which lands in the tick's damage step.
-pub struct Blow {
-    pub target: EntityId,
-    pub source: EntityId,
-    pub damage: f64,
-}
-
-pub struct World {
-    pub ecs: legion::World,
-    pub scene: Arc<Scene>,
-    pub prefabs: Prefabs,
-    pub clock: Clock,
-    pub totals: Totals,
-    /// What this tick has to tell the outside.
-    pub events: Vec<Event>,
-    /// The HUD and the music.
-    pub show: Show,
-    /// What the script host has yet to catch up with.
-    pub script_changes: VecDeque<ScriptChange>,
-    pub blows: VecDeque<Blow>,
-    /// The missiles that have yet to be swept out from their firers, in id order.
-    pub muzzles: Vec<Muzzle>,
+/// What the damage system has to know of entities, which spawning and writing keep up to date.
+#[derive(Clone, Default)]
+pub struct Combat {
     /// Entities whose health may have run out.
     pub wounded: VecDeque<EntityId>,
     /// Whom each piercing missile or laser has hit, with the tick from which it may again.
     pub pierced: FxHashMap<EntityId, FxHashMap<EntityId, Tick>>,
-    /// While set, nothing hurts a player.
-    pub players_shielded: bool,
     /// False only if no entity's invulnerability is counting down.
     pub any_invulnerable: bool,
-    pub call_sites: CallSites,
-    pub overloads: overload::Overloads,
-    /// What has been fired since the log was last taken, while co-op keeps one.
-    pub firings: Option<Vec<Firing>>,
-    /// A bit for each seat of which a script has asked whether it is taken.
-    pub awaited_seats: u8,
-    /// The most entities that it may hold.
-    pub capacity: usize,
+}
+
+/// What has happened that somebody else has yet to take.
+#[derive(Clone, Default)]
+pub struct Outbox {
+    /// For whoever runs the game.
+    pub events: Vec<Event>,
+    /// For the script host.
+    pub script_changes: VecDeque<ScriptChange>,
+    /// Limits that systems have met.
+    pub overloads: Vec<overload::Overload>,
+}
+
+/// A clone is exact, down to the order of storage, and shares nothing that changes.
+#[derive(Clone)]
+pub struct World {
+    storage: Storage,
+    pub scene: Arc<Scene>,
+    pub prefabs: Prefabs,
+    pub clock: Clock,
     pub names: index::Index,
     pub tags: index::Index,
     next_id: EntityId,
-    entities: handles::Handles,
-    queries: queries::Shelf,
-    /// legion never reuses an id by itself, and leaks for each one.
-    spare: Vec<Entity>,
+    /// The most entities that it may hold.
+    capacity: usize,
+    /// Entities of one prefab that have ids and are not yet in storage.
+    staged: Vec<storage::Newborn>,
     doomed: Vec<EntityId>,
     /// What was overridden when an entity was spawned, which a saved scene leaves alone.
     overrides: FxHashMap<EntityId, spawn::Overrides>,
-    /// The entity made from each of the scene's `entities`.
-    placed: Vec<EntityId>,
-    staging: spawn::Staging,
+    pub call_sites: CallSites,
+    /// The missiles that have yet to be swept out from their firers, in id order.
+    muzzles: Vec<Muzzle>,
+    /// What has been fired since the log was last taken, if one is kept.
+    firings: Option<Vec<Firing>>,
+    pub totals: Totals,
+    combat: Combat,
+    pub players_shielded: bool,
+    outbox: Outbox,
+    /// A tick, and how many cues it has had.
+    cues_on: (Tick, u32),
+}
+
+impl std::ops::Deref for World {
+    type Target = Storage;
+
+    fn deref(&self) -> &Storage {
+        &self.storage
+    }
 }
 
 impl World {
     /// A world with the stage and no entities.
     pub fn empty(scene: Arc<Scene>, tick: Tick, next_id: EntityId) -> Self {
         let mut world = Self {
-            ecs: legion::World::default(),
+            storage: Storage::default(),
             prefabs: Prefabs::default(),
             clock: Clock::new(tick, scene.settings.tick_rate),
             scene,
-            totals: Totals::default(),
-            events: Vec::new(),
-            show: Show::default(),
-            script_changes: VecDeque::new(),
-            blows: VecDeque::new(),
-            muzzles: Vec::new(),
-            wounded: VecDeque::new(),
-            pierced: FxHashMap::default(),
-            players_shielded: false,
-            any_invulnerable: false,
-            call_sites: CallSites::default(),
-            overloads: overload::Overloads::default(),
-            firings: None,
-            awaited_seats: 0,
-            capacity: MAX_ENTITIES,
             names: index::Index::default(),
             tags: index::Index::default(),
             next_id,
-            entities: handles::Handles::default(),
-            queries: queries::Shelf::default(),
-            spare: Vec::new(),
+            capacity: MAX_ENTITIES,
+            staged: Vec::new(),
             doomed: Vec::new(),
             overrides: FxHashMap::default(),
-            placed: Vec::new(),
-            staging: spawn::Staging::default(),
+            call_sites: CallSites::default(),
+            muzzles: Vec::new(),
+            firings: None,
+            totals: Totals::default(),
+            combat: Combat::default(),
+            players_shielded: false,
+            outbox: Outbox::default(),
+            cues_on: (0, 0),
         };
         world.prefabs.update(&world.scene);
         world.create_stage();
         world
     }
 
+    /// Becomes an empty world of another scene. Ticks, ids and totals go on rising.
+    pub fn reset(&mut self, scene: Arc<Scene>) {
+        let old = std::mem::replace(self, Self::empty(scene, self.clock.tick, self.next_id));
+        (self.totals, self.players_shielded, self.call_sites) =
+            (old.totals, old.players_shielded, old.call_sites);
+    }
+
+    /// Takes a scene's prefabs and settings, and leaves every entity as it is.
+    pub fn adopt_scene(&mut self, scene: Arc<Scene>) {
+        self.prefabs.update(&scene);
+        self.scene = scene;
+    }
+
     /// For queries.
     #[inline]
     pub fn ecs(&self) -> &legion::World {
-        &self.ecs
+        &self.storage.ecs
+    }
+
+    /// For queries that write. Entities and columns come and go only through the world's methods.
+    #[inline]
+    pub fn ecs_mut(&mut self) -> &mut legion::World {
+        &mut self.storage.ecs
+    }
+
+    /// For keeping some entities aside, and putting them back.
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    pub fn storage_mut(&mut self) -> &mut Storage {
+        &mut self.storage
+    }
+
+    pub fn clock_mut(&mut self) -> &mut Clock {
+        &mut self.clock
+    }
+
+    pub fn totals_mut(&mut self) -> &mut Totals {
+        &mut self.totals
+    }
+
+    pub fn call_sites_mut(&mut self) -> &mut CallSites {
+        &mut self.call_sites
+    }
+
+    #[inline]
+    pub fn combat(&self) -> &Combat {
+        &self.combat
+    }
+
+    pub fn combat_mut(&mut self) -> &mut Combat {
+        &mut self.combat
+    }
+
+    pub fn shield_players(&mut self, shielded: bool) {
+        self.players_shielded = shielded;
+    }
+
+    pub fn outbox(&self) -> &Outbox {
+        &self.outbox
+    }
+
+    pub fn outbox_mut(&mut self) -> &mut Outbox {
+        &mut self.outbox
+    }
+
+    pub fn emit(&mut self, event: Event) {
+        self.outbox.events.push(event);
     }
 
     #[inline]
@@ -198,13 +260,13 @@ impl World {
         self.players_shielded
     }
 
-    pub fn hud(&self) -> &Hud {
-        &self.show.hud
+    /// The query that `make` made the first time. Queries of one type are all alike.
+    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::Kept<Q> {
+        self.storage.query(make)
     }
 
-    /// The query that `make` made the first time. Queries of one type are all alike.
-    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> queries::Kept<Q> {
-        self.kept(make)
+    pub fn kept<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::Kept<Q> {
+        self.query(make)
     }
 
     /// The id that the next entity will get.
@@ -214,31 +276,16 @@ impl World {
 
     /// How many entities there are, those about to be removed included.
     pub fn population(&self) -> usize {
-        self.entities.count() - 1
+        self.storage.count() - 1
     }
 
     /// legion's handle, which passes to another entity once this one is removed.
     pub fn entity(&self, id: EntityId) -> Option<Entity> {
-        self.entities.get(id)
+        self.storage.handle(id)
     }
 
     pub fn entry(&self, id: EntityId) -> Option<EntryRef<'_>> {
-        self.ecs.entry_ref(self.entities.get(id)?).ok()
-    }
-
-    /// Brings entities into the cache before they are worked on, with whatever `read` reads. Finding
-    /// one waits for memory four times in a row; a step at a time, many wait together.
-    pub fn read_ahead<T>(
-        &self,
-        ids: impl Iterator<Item = EntityId>,
-        read: impl Fn(&EntryRef) -> T,
-    ) {
-        let entities: SmallVec<[_; 64]> = ids.filter_map(|id| self.entities.get(id)).collect();
-        let entries: SmallVec<[_; 64]> =
-            entities.into_iter().filter_map(|entity| self.ecs.entry_ref(entity).ok()).collect();
-        for entry in &entries {
-            std::hint::black_box(read(entry));
-        }
+        self.storage.entry(id)
     }
 
     /// A component of an entity that is alive or has not yet been removed.
@@ -248,14 +295,25 @@ impl World {
 
     /// For systems, which keep the rules between components themselves. Others use `write`.
     pub fn get_mut<T: Stored>(&mut self, id: EntityId) -> Option<&mut T> {
-        self.ecs.entry_mut(self.entities.get(id)?).ok()?.into_component_mut().ok()
+        self.storage.entry_mut(id)?.into_component_mut().ok()
     }
 
     /// Adds or replaces a component that is the engine's own and in no field table.
-    pub fn attach<T: Stored>(&mut self, id: EntityId, component: T) {
-        if let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity)) {
-            entry.add_component(component);
+    pub fn attach<T: Stored + Clone>(&mut self, id: EntityId, component: T) {
+        self.storage.attach(id, component);
+    }
+
+    /// Removes a component that `attach` added.
+    pub fn detach<T: Stored>(&mut self, id: EntityId) {
+        self.storage.edit(id).iter_mut().for_each(|entry| entry.remove_component::<T>());
+    }
+
+    /// A value of which the world has one. It is kept on the stage, and starts at its default.
+    pub fn singleton_mut<T: Stored + Clone + Default>(&mut self) -> &mut T {
+        if self.get::<T>(STAGE).is_none() {
+            self.attach(STAGE, T::default());
         }
+        self.get_mut(STAGE).expect("the stage is never removed")
     }
 
     pub fn is_alive(&self, id: EntityId) -> bool {

@@ -46,6 +46,15 @@ impl Muzzle {
 }
 
 impl World {
+    /// The missiles that have yet to be swept out from their firers, in id order.
+    pub fn muzzles(&self) -> &[Muzzle] {
+        &self.muzzles
+    }
+
+    pub fn clear_muzzles(&mut self) {
+        self.muzzles.clear();
+    }
+
     /// Like `fire`, for a formation whose `radius` may not be 0.
     pub fn fire_from_muzzle(
         &mut self,

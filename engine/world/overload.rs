@@ -1,7 +1,6 @@
 //! Limits on what the native systems do by themselves, where there is no script to stop.
 
-use std::collections::BTreeSet;
-
+use super::World;
 use crate::schema::Text;
 
 /// Missiles that `steps` may split into in one tick.
@@ -13,22 +12,15 @@ pub const MAX_CONTACTS_PER_TICK: usize = 2_000_000;
 pub const MAX_PAIRS_PER_TICK: usize = 20_000_000;
 
 /// A limit that was met, and what the system did about it.
+#[derive(Clone)]
 pub struct Overload {
     /// The prefab to point at.
     pub prefab: Option<Text>,
     pub message: String,
 }
 
-#[derive(Default)]
-pub struct Overloads {
-    /// Those of this tick.
-    pub met: Vec<Overload>,
-    /// The prefabs whose missiles split no more until the scene is saved.
-    pub unsplit: BTreeSet<u32>,
-}
-
-impl Overloads {
-    pub fn report(&mut self, prefab: Option<Text>, message: String) {
-        self.met.push(Overload { prefab, message });
+impl World {
+    pub fn report_overload(&mut self, prefab: Option<Text>, message: String) {
+        self.outbox.overloads.push(Overload { prefab, message });
     }
 }

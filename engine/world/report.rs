@@ -19,21 +19,21 @@ impl World {
         }
         // A sum, so that a component which nobody has leaves the hash as it was without it.
         let sums =
-            COMPONENTS.iter().chain(STAGE_COMPONENTS).map(|component| (component.hash)(&self.ecs));
+            COMPONENTS.iter().chain(STAGE_COMPONENTS).map(|component| (component.hash)(self.ecs()));
         hasher.word(sums.fold(0, u64::wrapping_add));
         hasher.finish()
     }
 
     /// Every entity's id, rising.
     pub fn ids(&self) -> Vec<EntityId> {
-        let mut ids: Vec<_> = self.entities.ids().filter(|id| *id != STAGE).collect();
+        let mut ids: Vec<_> = self.storage.ids().filter(|id| *id != STAGE).collect();
         ids.sort_unstable();
         ids
     }
 
     pub fn missile_count(&self) -> usize {
-        let mut query = self.kept(<&Flight>::query);
-        query.iter_chunks(&self.ecs).map(|chunk| chunk.archetype().entities().len()).sum()
+        let mut query = self.query(<&Flight>::query);
+        query.iter_chunks(self.ecs()).map(|chunk| chunk.archetype().entities().len()).sum()
     }
 
     pub fn prefab_name(&self, id: EntityId) -> Option<&str> {

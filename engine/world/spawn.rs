@@ -1,8 +1,8 @@
 //! Entities coming into the world and leaving it.
 
-use legion::EntityStore;
+use std::sync::Arc;
 
-use super::batch::{Batch, Newborn};
+use super::storage::{Newborn, Storage};
 use super::{Flight, ScriptChange, ScriptLink, World};
 use crate::components::{
     COMPONENTS, CameraComponent, ComponentType, EntityId, GameComponent, HitboxComponent, Identity,
@@ -21,15 +21,9 @@ pub struct Origin {
     pub call_site: u32,
 }
 
-/// Entities of one prefab that have ids and are not yet in legion.
-#[derive(Default)]
-pub(super) struct Staging {
-    rows: Vec<Newborn>,
-    fresh_ids: legion::world::Allocate,
-}
-
 /// A `Spec` without its trees, which would take a kilobyte for each entity.
-pub(super) struct Overrides(Box<[(&'static ComponentType, Option<Fields>)]>);
+#[derive(Clone)]
+pub(super) struct Overrides(Arc<[(&'static ComponentType, Option<Fields>)]>);
 
 type Fields = Box<[(Text, Value)]>;
 
@@ -41,7 +35,7 @@ impl Overrides {
 
     pub fn unpack(&self) -> Spec {
         let mut spec = Spec::default();
-        for (component, fields) in &self.0 {
+        for (component, fields) in self.0.iter() {
             spec.insert(component, fields.as_ref().map(|fields| fields.iter().cloned().collect()));
         }
         spec
@@ -51,8 +45,9 @@ impl Overrides {
 impl World {
     pub(super) fn create_stage(&mut self) {
         let identity = Identity { id: STAGE, ..self.identity(NO_PREFAB, Origin::default()) };
-        let stage = self.ecs.push((identity, GameComponent::default(), CameraComponent::default()));
-        self.entities.insert(STAGE, stage);
+        self.storage = Storage::with(identity);
+        self.attach(STAGE, GameComponent::default());
+        self.attach(STAGE, CameraComponent::default());
         let scene = self.scene.clone();
         for (component, fields) in scene.stage.iter() {
             // Loading the scene has checked these.
@@ -79,15 +74,33 @@ impl World {
         let with_flight = |missile| (missile, Flight::new(&missile, blueprint.reach, &self.clock));
         Newborn {
             identity: self.identity(prefab, origin),
-            transform: blueprint.transform.clone(),
+            transform: blueprint.transform,
             velocity: blueprint.velocity,
             missile: blueprint.missile.map(with_flight),
             can_glide: false,
         }
     }
 
+    /// No entity may have any id that is then given out.
+    pub fn set_next_id(&mut self, id: EntityId) {
+        self.next_id = id;
+    }
+
+    pub fn set_capacity(&mut self, capacity: usize) {
+        self.capacity = capacity;
+    }
+
+    /// What was overridden when an entity was spawned.
+    pub fn overrides(&self, id: EntityId) -> Option<Spec> {
+        self.overrides.get(&id).map(Overrides::unpack)
+    }
+
+    pub fn forget_overrides(&mut self, id: EntityId) {
+        self.overrides.remove(&id);
+    }
+
     pub fn has_room_for(&self, count: usize) -> bool {
-        self.population() + self.staging.rows.len() + count <= self.capacity
+        self.population() + self.staged.len() + count <= self.capacity
     }
 
     /// Makes an entity from a prefab, which may be `NO_PREFAB`. The values in `overrides` have
@@ -121,8 +134,7 @@ impl World {
     ) -> Result<(), String> {
         let prefab = self.get::<Identity>(id).map_or(NO_PREFAB, |identity| identity.prefab);
         let base = &self.prefabs.or_blank(prefab).spec;
-        let Some(mut entry) = self.entities.get(id).and_then(|entity| self.ecs.entry(entity))
-        else {
+        let Some(mut entry) = self.storage.edit(id) else {
             return Ok(());
         };
         for (component, fields) in overrides.iter() {
@@ -153,18 +165,18 @@ impl World {
     /// Takes the next id for an entity that `commit_shots` will put into legion.
     #[inline]
     pub(super) fn stage(&mut self, newborn: Newborn) {
-        let rows = &self.staging.rows;
+        let rows = &self.staged;
         if rows.len() == BATCH || rows.first().is_some_and(|row| !row.is_like(&newborn)) {
             self.commit_shots();
         }
         self.next_id += 1;
-        self.staging.rows.push(newborn);
+        self.staged.push(newborn);
     }
 
     /// Puts every missile fired so far into the world. Nothing can see them before this.
     pub fn commit_shots(&mut self) {
-        let Some(first) = self.staging.rows.first().map(|row| row.identity) else { return };
-        let count = self.staging.rows.len() as EntityId;
+        let Some(first) = self.staged.first().map(|row| row.identity) else { return };
+        let count = self.staged.len() as EntityId;
         self.insert_staged();
         if self.prefabs.or_blank(first.prefab).needs_welcome {
             (first.id..first.id + count).for_each(|id| {
@@ -175,19 +187,9 @@ impl World {
     }
 
     fn insert_staged(&mut self) {
-        let rows = &mut self.staging.rows;
-        let Some(first) = rows.first().map(|row| row.identity) else { return };
-        let (blueprint, cloner) = self.prefabs.for_copying(first.prefab);
-        blueprint.reserve_rows(rows.len());
-        let missing = rows.len().saturating_sub(self.spare.len());
-        self.spare.extend(self.staging.fresh_ids.by_ref().take(missing));
-        let kept = self.spare.len() - rows.len();
-        let ids = &self.spare[kept..];
-        Batch { rows, ids, blueprint, cloner }.insert(&mut self.ecs);
-        for (id, entity) in (first.id..).zip(ids) {
-            self.entities.insert(id, *entity);
-        }
-        self.spare.truncate(kept);
+        let Some(first) = self.staged.first() else { return };
+        let template = self.prefabs.or_blank_mut(first.identity.prefab).template(self.staged.len());
+        self.storage.insert_batch(&mut self.staged, template);
     }
 
     /// Ends an entity's life, without a death. It leaves the world in `remove_doomed`.
@@ -205,20 +207,18 @@ impl World {
     pub fn remove_doomed(&mut self) {
         self.doomed.sort_unstable();
         for id in self.doomed.drain(..) {
-            let Some(entity) = self.entities.remove(id) else { continue };
-            if let Ok(entry) = self.ecs.entry_ref(entity)
-                && let Ok(&ScriptLink { slot: slot @ 1.., .. }) = entry.get_component()
-            {
-                let bits = COMPONENTS
-                    .iter()
-                    .enumerate()
-                    .map(|(bit, each)| u32::from((each.is_on)(&entry)) << bit);
-                self.script_changes
-                    .push_back(ScriptChange::Removed { slot, components: bits.sum() });
-            }
-            self.ecs.remove(entity);
-            self.spare.push(entity);
-            self.pierced.remove(&id);
+            self.storage.remove(id, |entry| {
+                if let Ok(&ScriptLink { slot: slot @ 1.., .. }) = entry.get_component() {
+                    let bits = COMPONENTS
+                        .iter()
+                        .enumerate()
+                        .map(|(bit, each)| u32::from((each.is_on)(entry)) << bit);
+                    self.outbox
+                        .script_changes
+                        .push_back(ScriptChange::Removed { slot, components: bits.sum() });
+                }
+            });
+            self.combat.pierced.remove(&id);
             self.overrides.remove(&id);
         }
     }

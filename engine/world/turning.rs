@@ -27,11 +27,7 @@ impl World {
         if is_capsule == self.get::<Turning>(id).is_some() {
             return;
         }
-        match self.entities.get(id).and_then(|entity| self.ecs.entry(entity)) {
-            Some(mut entry) if is_capsule => entry.add_component(Turning::default()),
-            Some(mut entry) => entry.remove_component::<Turning>(),
-            None => {}
-        }
+        if is_capsule { self.attach(id, Turning::default()) } else { self.detach::<Turning>(id) }
     }
 
     /// A straight laser points along a `rotation` that is written to it.

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use super::batch::Newborn;
+use super::storage::Newborn;
 use super::{Firing, Flight, Origin, World};
 use crate::components::{
     EntityId, MissileComponent, ParentComponent, Spec, TeamComponent, TransformComponent,
@@ -112,7 +112,7 @@ impl World {
         };
         let blueprint = self.prefabs.or_blank(shot.prefab);
         let flight = Flight::new(&shot.missile, blueprint.reach, &self.clock);
-        let mut transform = blueprint.transform.clone();
+        let mut transform = blueprint.transform;
         let mut each = *shot;
         if formation.stack > 1 {
             each.mark("speed");
@@ -131,7 +131,6 @@ impl World {
                 let mut identity = self.identity(shot.prefab, shot.origin);
                 identity.fired_with = each.fired_with;
                 let (velocity, missile) = (each.missile.velocity(), Some((each.missile, flight)));
-                let transform = transform.clone();
                 self.stage(Newborn { identity, transform, velocity, missile, can_glide });
                 self.totals.fired += 1;
             }

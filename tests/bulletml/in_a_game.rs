@@ -118,7 +118,8 @@ fn a_bullet_knows_the_line_that_fired_it() {
     let mut game = playing(&top(&format!("\n{}", carrying(&format!("\n{}", fire("")))), ""));
     game.sim.trace_call_sites(true);
     let world = game.run(2).sim.world();
-    let place = |id| world.call_sites.place(world.get::<Identity>(id).unwrap().call_site).cloned();
+    let place =
+        |id| world.call_sites().place(world.get::<Identity>(id).unwrap().call_site).cloned();
     assert_eq!([3, 4].map(place), [Some((PATTERN.into(), 2)), Some((PATTERN.into(), 3))]);
 }
 

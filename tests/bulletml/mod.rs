@@ -49,7 +49,7 @@ trait Bullets {
 
 impl Bullets for Game {
     fn fired(&self) -> u64 {
-        self.sim.world().totals.fired
+        self.sim.world().totals().fired
     }
 
     fn missiles(&self) -> Vec<u64> {

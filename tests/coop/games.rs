@@ -1,7 +1,7 @@
 //! The games that ship, with two guests on autopilot.
 
-use volley::internals::app::game::Game;
 use volley::internals::components::PlayerComponent;
+use volley::internals::platform::game::Game;
 use volley::internals::sim::{Autopilot, Sim};
 
 use super::party::{CLEAR, Party, STORM};
@@ -21,7 +21,7 @@ fn is_played_by_two(scene: &str) {
             ships.max(view.ids().iter().filter_map(|id| view.get::<PlayerComponent>(*id)).count());
     });
     assert_eq!(ships, 2);
-    assert!(party.guests[1].world().totals.fired > 0);
+    assert!(party.guests[1].world().totals().fired > 0);
 }
 
 #[test]

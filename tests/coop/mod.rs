@@ -98,7 +98,7 @@ fn places(world: &World) -> Places {
 }
 
 fn place_of(world: &World, name: &str) -> Vec2 {
-    world.position(world.names.find(name).next().unwrap()).unwrap()
+    world.position(world.names().find(name).next().unwrap()).unwrap()
 }
 
 impl Party {
@@ -144,7 +144,7 @@ impl Party {
                 assert_eq!(guest.ending, None);
                 let Some(world) = guest.client.reader.world() else { continue };
                 if let Some((tick, real)) =
-                    history.iter().find(|(tick, _)| *tick == world.clock.tick)
+                    history.iter().find(|(tick, _)| *tick == world.clock().tick)
                 {
                     let copy = places(world);
                     assert!(real.keys().eq(copy.keys()), "tick {tick}: {real:?} is not {copy:?}");

@@ -136,7 +136,7 @@ fn mutate_reports(count: u32) {
         }
     }
     assert_eq!(party.guests[1].ending, None);
-    assert!(party.sim.tick() - party.guests[1].world().clock.tick < 4);
+    assert!(party.sim.tick() - party.guests[1].world().clock().tick < 4);
 }
 
 /// A whole guest, who predicts and draws whatever was accepted.

@@ -107,7 +107,7 @@ impl Party {
 
     /// A tick's worth of time, in which the server does `work` between receiving and sending.
     pub fn exchange(&mut self, work: impl FnOnce(&mut Self)) {
-        let elapsed = Duration::from_secs(1) / self.sim.world().clock.rate;
+        let elapsed = Duration::from_secs(1) / self.sim.world().clock().rate;
         self.now += elapsed.as_secs_f64();
         for guest in &mut self.guests {
             for packet in guest.up.arrivals(self.now) {

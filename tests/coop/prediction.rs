@@ -32,7 +32,7 @@ fn five_minutes_over_a_bad_link() {
     let (mut missiles, mut ticks, mut exact) = (0, 0, 0);
     party.run_in_agreement(5 * 60 * 60, |party| {
         let (view, world) = (party.guests[0].view(), party.sim.world());
-        for (id, place) in foreseen.remove(&world.clock.tick).unwrap_or_default() {
+        for (id, place) in foreseen.remove(&world.clock().tick).unwrap_or_default() {
             let Some(real) = world.position(id) else { continue };
             if id == SHIP {
                 exact += u32::from(real.distance(place) < 0.5);
@@ -41,7 +41,7 @@ fn five_minutes_over_a_bad_link() {
                     real.distance(place) < 0.5,
                     "{} on tick {}",
                     world.describe(id),
-                    world.clock.tick
+                    world.clock().tick
                 );
                 missiles += 1;
             }

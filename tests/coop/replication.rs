@@ -5,7 +5,8 @@ use volley::internals::draw::{Artist, rasterize};
 use volley::internals::events::{Cue, Event};
 use volley::internals::net::{Fix, Op};
 use volley::internals::sim::Start;
-use volley::internals::world::{HudContent, World};
+use volley::internals::state::HudContent;
+use volley::internals::world::World;
 
 use super::party::{CLEAR, Party, STORM, Weather};
 use super::{FIGHT, fight, party, place_of, weaving};
@@ -42,7 +43,7 @@ fn missiles_that_fly_by_themselves_cost_one_event_for_each_volley() {
     party.seat(CLEAR);
     party.run_in_agreement(450, |_| {});
     assert_eq!(
-        (party.guests[0].world().totals.fired, party.guests[0].world().missile_count()),
+        (party.guests[0].world().totals().fired, party.guests[0].world().missile_count()),
         (450, 0)
     );
     let ops = party.guests[0].ops_from(1);
@@ -92,7 +93,7 @@ fn a_guest_who_joins_mid_fight_ends_with_exactly_the_servers_world() {
     party.join(STORM).pilot = Box::new(weaving);
     party.run_in_agreement(300, |_| {});
     party.end();
-    assert!(party.sim.world().missile_count() > 5 && party.sim.world().totals.hits > 0);
+    assert!(party.sim.world().missile_count() > 5 && party.sim.world().totals().hits > 0);
     for guest in &party.guests {
         assert_eq!(guest.world().to_json(true), party.sim.to_json(true));
     }
@@ -215,8 +216,8 @@ fn art_sounds_effects_and_the_hud_arrive_and_scripts_never_do() {
     let picture = |world: &World| rasterize(&Artist::default().picture(world), 240, 135).unwrap();
     assert!(picture(guest.world()) == picture(&party.sim.world()));
     assert_eq!(picture(guest.view()).pixel(75, 75).unwrap().red(), 250);
-    assert_eq!(guest.view().show.hud.items.len(), 1);
-    assert_eq!(guest.view().show.hud.items["title"].content, HudContent::Text("Ready".into()));
+    assert_eq!(guest.view().hud().items.len(), 1);
+    assert_eq!(guest.view().hud().items["title"].content, HudContent::Text("Ready".into()));
     assert_eq!(guest.view().music().map(|name| &**name), Some("ping"));
     assert!(guest.view().scene.media.sounds.contains_key("scenes/ping.ogg"));
     let cues = guest.events.iter().filter_map(|event| match event {
@@ -236,7 +237,7 @@ fn a_guest_whose_link_drops_out_catches_up() {
     let mut party = fight();
     party.seat(STORM).pilot = Box::new(weaving);
     party.guests[0].weather = Weather { loss: 1.0, ..STORM };
-    let before = party.run(60).sim.world().totals.fired;
+    let before = party.run(60).sim.world().totals().fired;
     let still = place_of(&party.sim.world(), "one");
     assert_eq!(
         place_of(&party.run(180).sim.world(), "one"),
@@ -245,7 +246,7 @@ fn a_guest_whose_link_drops_out_catches_up() {
     );
     party.guests[0].weather = STORM;
     party.run_in_agreement(200, |_| {});
-    assert!(party.guests[0].world().totals.fired > before);
+    assert!(party.guests[0].world().totals().fired > before);
     assert_ne!(place_of(&party.sim.world(), "one"), still);
     assert!(party.guests[0].view().clock.tick.abs_diff(party.sim.tick()) < 15);
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use volley::internals::app::game::Game;
+use volley::internals::platform::game::Game;
 use volley::internals::sim::{Autopilot, Sim, Start};
 
 use super::party::{Party, Weather};

@@ -156,7 +156,7 @@ fn a_tap_that_arrives_late_still_counts_once() {
         inject(&mut party, report(vec![(now - 3, fire), (now - 2, Press::default())]));
         party.run(2);
     }
-    assert_eq!(party.sim.world().totals.fired, 1);
+    assert_eq!(party.sim.world().totals().fired, 1);
 }
 
 #[test]

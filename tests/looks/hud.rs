@@ -1,6 +1,6 @@
 //! Text and bars.
 
-use volley::internals::world::{HudContent, Show};
+use volley::internals::state::{HudContent, Presentation};
 
 use super::*;
 use crate::support::Folder;
@@ -58,11 +58,14 @@ fn items_are_replaced_by_key_removed_and_timed() {
     let game = running(
         "hud.text('t', 'a', { x = 7 }); hud.text('t', 'b'); hud.bar('b', 1); hud.remove('b')",
     );
-    let show = game.game.sim.world().show.clone();
+    let show = game.game.sim.world().presentation().clone();
     let item = &show.hud.items["t"];
     assert_eq!((show.hud.items.len(), item.options.x), (1, 7.0));
     assert_eq!(item.content, HudContent::Text("b".into()));
-    assert_eq!(postcard::from_bytes::<Show>(&postcard::to_stdvec(&show).unwrap()).unwrap(), show);
+    assert_eq!(
+        postcard::from_bytes::<Presentation>(&postcard::to_stdvec(&show).unwrap()).unwrap(),
+        show
+    );
     assert!(keys(&running("hud.text('t', 'a'); hud.clear()")).is_empty());
 
     let mut game = running("hud.bar('b', 1, { seconds = 1 })");

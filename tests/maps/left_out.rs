@@ -83,9 +83,9 @@ fn a_level_plays_without_its_image_and_takes_it_once_it_is_saved() {
     assert!(game.json()["warnings"][0]["message"].as_str().unwrap().contains("unknown image"));
     assert_eq!(game.count("entities"), 1);
     game.save("art/cave.png", "<svg/>").step(1);
-    assert_warning(&game.sim.world().scene, TILES, 2, "save it as a PNG");
+    assert_warning(game.sim.world().scene(), TILES, 2, "save it as a PNG");
     game.save("art/cave.png", png(32, 32)).step(1);
-    assert_eq!((game.faults(), stamps(&game.sim.world().scene).len()), (vec![], 1));
+    assert_eq!((game.faults(), stamps(game.sim.world().scene()).len()), (vec![], 1));
 }
 
 #[test]

@@ -19,6 +19,7 @@ use volley::internals::math::{Aabb, Vec2};
 use volley::internals::scene::map::Stamp;
 use volley::internals::scene::{self, Scene};
 use volley::internals::sim::Start;
+use volley::internals::state::populate;
 use volley::internals::world::World;
 
 use crate::support::Game;
@@ -136,7 +137,7 @@ fn picture(scene: Scene) -> image::RgbaImage {
 
 fn world_of(scene: Scene) -> World {
     let mut world = World::empty(Arc::new(scene), 0, 1);
-    world.populate();
+    populate(&mut world);
     world
 }
 

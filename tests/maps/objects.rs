@@ -1,5 +1,6 @@
 use serde_json::json;
 use volley::internals::components::TransformComponent;
+use volley::internals::state::apply_scene;
 
 use super::*;
 
@@ -78,11 +79,11 @@ fn a_saved_map_changes_only_what_was_edited() {
     let mut world = world_of(load(&before));
     world.get_mut::<TransformComponent>(2).unwrap().x = 40.0;
     let after = layer(SOLID, "0,0,0,0, 0,0,0,0, 1,1,1,0") + &group(&(coin(20) + &coin(30) + bat));
-    world.apply_scene(Arc::new(load(&after)));
+    apply_scene(&mut world, Arc::new(load(&after)));
     assert_eq!(world.entity_json(1)["hitbox"]["width"], 48);
     let across: Vec<_> = world.ids().into_iter().map(|id| world.position(id).unwrap().x).collect();
     assert_eq!(across, [24.0, 40.0, 20.0, 30.0]);
-    world.apply_scene(Arc::new(load(&group(bat))));
+    apply_scene(&mut world, Arc::new(load(&group(bat))));
     world.remove_doomed();
     assert_eq!(world.ids(), [2]);
 }
@@ -96,8 +97,8 @@ fn a_named_template_is_placed_twice_and_a_save_removes_the_one_that_was_deleted(
     };
     assert_eq!(with(&[10, 20, 30]).warnings, []);
     let mut world = world_of(with(&[10, 20, 30]));
-    assert_eq!(Vec::from_iter(world.names.find("gold")), [1, 2, 3]);
-    world.apply_scene(Arc::new(with(&[20, 30])));
+    assert_eq!(Vec::from_iter(world.names().find("gold")), [1, 2, 3]);
+    apply_scene(&mut world, Arc::new(with(&[20, 30])));
     world.remove_doomed();
     assert_eq!(world.ids(), [2, 3]);
 }

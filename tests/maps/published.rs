@@ -1,7 +1,7 @@
 //! Tiled's own example maps, read where they lie.
 
-use volley::internals::app::disk::Folder;
 use volley::internals::assets::FileSource;
+use volley::internals::platform::disk::Folder;
 
 use super::*;
 use crate::support::shared;

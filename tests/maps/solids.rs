@@ -97,7 +97,7 @@ fn an_infinite_maps_world_holds_all_that_is_painted() {
         let map = tmx(&layer("", &chunk)).replace("<map ", r#"<map infinite="1" "#);
         let scene = format!(r#"Scene(map: "level.tmx", {more})"#);
         let world = world_of(load_with(&map, &[("scenes/main.ron", scene.as_bytes())]).unwrap());
-        [world.scene.bounds(), world.view()].map(|it| [it.min.x, it.min.y, it.max.x, it.max.y])
+        [world.scene().bounds(), world.view()].map(|it| [it.min.x, it.min.y, it.max.x, it.max.y])
     };
     assert_eq!(painted(-1, 2, ""), [[-16.0, 0.0, 16.0, 48.0]; 2]);
     assert_eq!(painted(20, -5, ""), [[0.0, -80.0, 352.0, 48.0]; 2]);

@@ -147,5 +147,5 @@ fn the_action_components_survive_a_save() {
         ("stepper.missile.speed", 20.0),
     ]);
     game.expect(&[("item.velocity.vy", -60.0), ("a.graze.count", 1.0), ("body.transform.y", -6.0)]);
-    assert_eq!((game.sim.world().tags.count("t20"), game.sim.world().tags.count("t2")), (1, 0));
+    assert_eq!((game.sim.world().tags().count("t20"), game.sim.world().tags().count("t2")), (1, 0));
 }

@@ -159,14 +159,14 @@ impl Game {
     }
 
     pub fn has(&self, name: &str) -> bool {
-        self.sim.world().names.count(name) > 0
+        self.sim.world().names().count(name) > 0
     }
 
     /// The entity with a name, as JSON.
     #[track_caller]
     pub fn entity(&self, name: &str) -> Json {
         let world = self.sim.world();
-        let id = world.names.find(name).next();
+        let id = world.names().find(name).next();
         world.entity_json(id.unwrap_or_else(|| panic!("no entity is named {name}")))
     }
 

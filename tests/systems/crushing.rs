@@ -242,7 +242,7 @@ fn no_body_leaves_a_closed_room_whatever_moves_in_it() {
         for tick in 1..=150 {
             let world = game.run(1).sim.world();
             for (name, limit) in [("a", 37.05), ("b", 35.05), ("c", 35.05)] {
-                let place = world.position(world.names.find(name).next().unwrap()).unwrap();
+                let place = world.position(world.names().find(name).next().unwrap()).unwrap();
                 assert!(
                     place.abs().max_element() < limit,
                     "{name} at {place}, seed {seed}, tick {tick}"

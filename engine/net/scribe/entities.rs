@@ -61,7 +61,7 @@ impl Scribe {
 
     fn bear(&mut self, world: &World, real: &Row) {
         let (id, prefab) = (real.id, Some(self.prefab(real.prefab)).filter(|it| *it != NO_PREFAB));
-        if !self.fix(id, Fix::Born { prefab, name: world.names.first_word(id).cloned() }) {
+        if !self.fix(id, Fix::Born { prefab, name: world.names().first_word(id).cloned() }) {
             return;
         }
         self.mend_components(world, id);
@@ -90,7 +90,7 @@ impl Scribe {
         let (id, is_exact) = (real.id, real.is_exact || self.care == Care::Exact);
         // A platform that a script moves in steps is given the velocity that they come to.
         let is_paced = real.is_platform && real.course.is_none() && !is_exact;
-        let pace = (real.position - real.previous) * self.replica.world.clock.rate as f32;
+        let pace = (real.position - real.previous) * self.replica.world.clock().rate as f32;
         let is_stepped = real.velocity.cmpeq(Vec2::ZERO) & BVec2::splat(is_paced);
         let velocity = Vec2::select(is_stepped, pace, real.velocity);
         let rotation = (real.rotation * ROTATION_SCALE).round() / ROTATION_SCALE;

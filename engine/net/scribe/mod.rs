@@ -55,7 +55,7 @@ impl Scribe {
     /// Starts with an empty replica, a tick behind the world.
     pub fn new(world: &World) -> Self {
         let mut scribe = Self {
-            replica: Replica::new(world.scene.clone(), world.clock.tick.saturating_sub(1)),
+            replica: Replica::new(world.scene().clone(), world.clock().tick.saturating_sub(1)),
             care: Care::Thorough,
             prefabs: Vec::new(),
             known_ids: 0,
@@ -69,24 +69,24 @@ impl Scribe {
 
     /// The replica's last tick.
     pub fn tick(&self) -> Tick {
-        self.replica.world.clock.tick
+        self.replica.world.clock().tick
     }
 
     pub fn scene(&self) -> &Arc<Scene> {
-        &self.replica.world.scene
+        self.replica.world.scene()
     }
 
     /// Follows a scene that was saved.
     pub fn adopt_scene(&mut self, world: &World) {
-        self.replica.world.adopt_scene(world.scene.clone());
+        self.replica.adopt_scene(world.scene().clone());
         self.number_prefabs(world);
         (self.care, self.armed) = (Care::Thorough, None);
     }
 
     /// The real world also has numbers for prefabs that were dropped before the guest came.
     fn number_prefabs(&mut self, world: &World) {
-        let own = &self.replica.world.prefabs;
-        let names = (0..).map_while(|index| Some(&world.prefabs.get(index)?.name));
+        let own = self.replica.world.prefabs();
+        let names = (0..).map_while(|index| Some(&world.prefabs().get(index)?.name));
         self.prefabs = names.map(|name| own.index_of(name).unwrap_or(NO_PREFAB)).collect();
     }
 

@@ -38,7 +38,7 @@ impl Scribe {
 
     fn fire(&mut self, shot: &Shot, formation: Formation) -> Option<()> {
         let prefab = self.prefab(shot.prefab);
-        let usual = self.replica.world.prefabs.get(prefab)?.missile?;
+        let usual = self.replica.world.prefabs().get(prefab)?.missile?;
         let missile = on_course_of(&shot.missile, &usual);
         if self.armed != Some((prefab, missile, formation)) {
             let differs =

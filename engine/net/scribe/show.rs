@@ -5,7 +5,8 @@ use crate::events::{Cue, Event};
 use crate::net::op::Op;
 use crate::net::packed::Fields;
 use crate::schema::{Record, Text};
-use crate::world::{HudOptions, Totals, World};
+use crate::state::HudOptions;
+use crate::world::{Totals, World};
 
 /// Effects in a tick beyond these are not worth their bytes. Sounds and shakes are always sent.
 const MAX_EFFECTS: usize = 48;
@@ -29,13 +30,13 @@ impl Scribe {
     }
 
     pub(super) fn mend_show(&mut self, world: &World) {
-        let items = &world.show.hud.items;
-        let shown = self.replica.world.show.hud.items.keys();
+        let items = &world.hud().items;
+        let shown = self.replica.world.hud().items.keys();
         for key in shown.filter(|key| !items.contains_key(*key)).cloned().collect::<Vec<Text>>() {
             self.write(&Op::Hud(key, None));
         }
         for (key, item) in items {
-            if self.replica.world.show.hud.items.get(key) != Some(item) {
+            if self.replica.world.hud().items.get(key) != Some(item) {
                 let usual = HudOptions::default();
                 let differs =
                     |name: &str| Some(item.options.get(name)).filter(|own| *own != usual.get(name));
@@ -46,11 +47,11 @@ impl Scribe {
                 ));
             }
         }
-        if self.replica.world.show.music != world.show.music {
-            self.write(&Op::Music(world.show.music.clone()));
+        if self.replica.world.presentation().music != world.presentation().music {
+            self.write(&Op::Music(world.presentation().music.clone()));
         }
         let counts = |Totals { fired, hits, kills }| [fired, hits, kills].map(|total| total as i64);
-        let (real, copy) = (counts(world.totals), counts(self.replica.world.totals));
+        let (real, copy) = (counts(world.totals()), counts(self.replica.world.totals()));
         if real != copy {
             self.write(&Op::Totals([0, 1, 2].map(|index| real[index] - copy[index])));
         }

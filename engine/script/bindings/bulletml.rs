@@ -23,11 +23,12 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         host.files.read_named("pattern", &path)?;
         let mut params = host.value_of(&options)?.as_map().cloned().unwrap_or_default();
         params.entry("pinned".into()).or_insert(Value::Flag(true));
-        let rank = PatternParams::check(&params, &*host.world.scene)?.rank;
-        let lease = host.patterns.emitters.lease(id, Request { path, params, phase, seed });
+        let rank = PatternParams::check(&params, &**host.world.scene())?.rank;
+        let lease = host.systems.patterns.emitters.lease(id, Request { path, params, phase, seed });
         Ok((lease, rank))
     })?;
     binder.with_lua("renew_pattern", |_, host, (id, lease, rank): (EntityId, Lease, f64)| {
-        Ok(host.patterns.emitters.renew(id, lease, rank, host.world.clock.tick))
+        let tick = host.world.clock().tick;
+        Ok(host.systems.patterns.emitters.renew(id, lease, rank, tick))
     })
 }

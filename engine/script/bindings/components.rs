@@ -45,7 +45,7 @@ impl Host {
     ) -> Result<Option<Map>, String> {
         match self.value_of(value)? {
             Value::None | Value::Flag(false) => Ok(None),
-            value => component.check_value(value, &*self.world.scene).map(Some),
+            value => component.check_value(value, &**self.world.scene()).map(Some),
         }
     }
 }

@@ -10,8 +10,8 @@ use crate::schema::{Kind, Value};
 use crate::script::host::Host;
 use crate::script::shared_buffer::SharedBuffer;
 use crate::script::{is_lua, watchdog};
-use crate::systems::damage::{Notice, Spent};
-use crate::world::{Blow, Flight, Listens, ScriptChange, ScriptLink};
+use crate::systems::damage::{Blow, Notice, Spent};
+use crate::world::{Flight, Listens, ScriptChange, ScriptLink};
 
 impl Host {
     fn lua_path_of(&self, id: EntityId) -> Option<String> {
@@ -23,8 +23,8 @@ impl Host {
     /// A name, a subject and a detail, for `CHANGES` in `runtime/behaviour.lua`.
     fn next_change(&mut self) -> Option<(&'static str, u64, Value)> {
         loop {
-            let change = self.world.script_changes.pop_front()?;
-            self.patterns.emitters.note(&self.world, &change);
+            let change = self.world.outbox_mut().script_changes.pop_front()?;
+            self.state.systems.patterns.emitters.note(&self.state.world, &change);
             return Some(match change {
                 ScriptChange::Behaviour(id) if !self.world.is_alive(id) => continue,
                 ScriptChange::Behaviour(id) => (
@@ -47,7 +47,7 @@ impl Host {
 
     /// A handler's name, its entity, the other entity or 0, and a detail.
     fn next_notice(&mut self) -> Option<(&'static str, EntityId, EntityId, Value)> {
-        let (id, notice) = self.damage.next_notice(&mut self.world)?;
+        let (id, notice) = self.state.systems.damage.next_notice(&mut self.state.world)?;
         let (name, _) = Listens::NAMED.into_iter().find(|(_, bit)| *bit == notice.handler())?;
         let (other, detail) = match notice {
             Notice::Hit { other, damage } => (other, Value::Number(damage)),
@@ -115,9 +115,12 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible(
         "damage",
         |host, (target, amount, source): (EntityId, mlua::Value, EntityId)| {
-            let amount =
-                Kind::NON_NEGATIVE.check("damage", host.value_of(&amount)?, &*host.world.scene)?;
-            host.world.blows.push_back(Blow {
+            let amount = Kind::NON_NEGATIVE.check(
+                "damage",
+                host.value_of(&amount)?,
+                &**host.world.scene(),
+            )?;
+            host.systems.damage.blows.push_back(Blow {
                 target,
                 source,
                 damage: amount.as_number().unwrap_or_default(),
@@ -126,10 +129,10 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         },
     )?;
     binder.function("phase_ended", |host, (entity, emptied): (EntityId, bool)| {
-        host.world.events.push(Event::PhaseEnded { entity, emptied });
+        host.world.emit(Event::PhaseEnded { entity, emptied });
     })?;
     binder.function("phase_started", |host, (entity, name): (EntityId, mlua::LuaString)| {
-        host.world.events.push(Event::PhaseStarted { entity, name: name.to_string_lossy().into() });
+        host.world.emit(Event::PhaseStarted { entity, name: name.to_string_lossy().into() });
     })?;
     binder.plain("charge", |_, work: f64| {
         watchdog::charge(work as i64);

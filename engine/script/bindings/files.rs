@@ -103,7 +103,7 @@ impl Host {
             let lines: Vec<u32> = syntax.lines_with(&name).take(2).collect();
             if let [line] = lines[..] {
                 let message = format!("the engine never uses `{name}`; did you mean `{meant}`?");
-                self.faults.report(
+                self.state.faults.report(
                     path,
                     self.vm.sources.text(path).fault_on_line(line, message).into_warning(),
                 );

@@ -14,6 +14,7 @@ use crate::input::{Controls, PlayerInput};
 use crate::schema::{FieldValue, Kind, Value};
 use crate::script::host::Host;
 use crate::script::watchdog;
+use crate::state::AwaitedSeats;
 
 const MAX_PRINTED_BYTES: usize = 10_000;
 
@@ -24,7 +25,7 @@ impl Host {
         let seat = Option::<u8>::from_value(&SEAT.check(
             "seat",
             self.value_of(seat)?,
-            &*self.world.scene,
+            &**self.world.scene(),
         )?);
         Ok(seat.map_or(1..=MAX_SEATS as u8, |seat| seat..=seat))
     }
@@ -32,9 +33,9 @@ impl Host {
 
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("button", |host, (button, seat): (mlua::Value, mlua::Value)| {
-        let button = Kind::Text.check("button", host.value_of(&button)?, &*host.world.scene)?;
+        let button = Kind::Text.check("button", host.value_of(&button)?, &**host.world.scene())?;
         let (button, buttons) =
-            (button.as_text().map_or("", |text| text), host.world.scene.buttons());
+            (button.as_text().map_or("", |text| text), host.world.scene().buttons());
         if !buttons.contains(&button) {
             return Err(unknown("button", button, buttons));
         }
@@ -51,23 +52,24 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     })?;
     binder.fallible("is_seat_taken", |host, seat: mlua::Value| {
         let mut seats = host.seats(&seat)?;
-        host.world.awaited_seats |= seats.clone().fold(0, |bits, seat| bits | 1 << seat);
+        host.world.singleton_mut::<AwaitedSeats>().0 |=
+            seats.clone().fold(0, |bits, seat| bits | 1 << seat);
         Ok(seats.any(|seat| host.controls.is_taken(seat)))
     })?;
     binder.fallible("scene_field", |host, field: mlua::Value| {
         let (world, field) =
             (&host.world, field.as_string().map(LuaString::to_string_lossy).unwrap_or_default());
         let fields = [
-            ("width", f64::from(world.scene.settings.size.x)),
-            ("height", f64::from(world.scene.settings.size.y)),
-            ("tick_rate", f64::from(world.clock.rate)),
-            ("tick", f64::from(world.clock.tick)),
+            ("width", f64::from(world.scene().settings.size.x)),
+            ("height", f64::from(world.scene().settings.size.y)),
+            ("tick_rate", f64::from(world.clock().rate)),
+            ("tick", f64::from(world.clock().tick)),
         ];
         let found = fields.iter().find(|(name, _)| *name == field).map(|(_, value)| *value);
         found.ok_or_else(|| unknown("`scene` field", &field, fields.map(|(name, _)| name)))
     })?;
     binder.fallible("load_scene", |host, (name, params): (mlua::Value, mlua::Value)| {
-        let current = host.world.scene.clone();
+        let current = host.world.scene().clone();
         let name =
             Kind::Optional(&Kind::Text).check("the scene", host.value_of(&name)?, &*current)?;
         let params = Kind::Optional(&Kind::Table(&Kind::Any)).check(
@@ -110,7 +112,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         let line =
             String::from_utf8_lossy(&bytes[..bytes.len().min(MAX_PRINTED_BYTES)]).into_owned();
         watchdog::charge(300 + line.len() as i64);
-        host.world.events.push(Event::Printed(line));
+        host.world.emit(Event::Printed(line));
     })?;
     binder.with_lua("memory_of", |lua, _, script: usize| Ok(watchdog::memory_of(lua, Some(script))))
 }

@@ -21,7 +21,7 @@ pub const OPTION_TABLES: &[(&str, &Schema)] = &[
     ("ClearOptions", spawning::ClearOptions::SCHEMA),
     ("EffectOptions", presentation::EffectOptions::SCHEMA),
     ("SoundOptions", presentation::SoundOptions::SCHEMA),
-    ("HudOptions", crate::world::HudOptions::SCHEMA),
+    ("HudOptions", crate::state::HudOptions::SCHEMA),
 ];
 
 pub fn bind(binder: &Binder) -> mlua::Result<()> {

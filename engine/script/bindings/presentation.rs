@@ -6,7 +6,8 @@ use crate::events::Cue;
 use crate::math::Vec2;
 use crate::schema::{Color, FieldValue, Kind, Named, Record, Text, record};
 use crate::script::host::Host;
-use crate::world::{HudContent, HudOptions, Music, color_of};
+use crate::state::{HudContent, HudOptions, Music};
+use crate::world::color_of;
 
 record! {
     /// The options of `play_effect`.
@@ -38,7 +39,7 @@ type Lua = mlua::Value;
 
 impl Host {
     fn argument<T: FieldValue>(&self, label: &str, kind: Kind, value: &Lua) -> Result<T, String> {
-        Ok(T::from_value(&kind.check(label, self.value_of(value)?, &*self.world.scene)?))
+        Ok(T::from_value(&kind.check(label, self.value_of(value)?, &**self.world.scene())?))
     }
 
     fn options_if_any<T: Record + FieldValue>(&self, value: &Lua) -> Result<Option<T>, String> {
@@ -48,7 +49,8 @@ impl Host {
     fn show_on_hud(&mut self, key: &Lua, content: HudContent, options: &Lua) -> Result<(), String> {
         let key: Text = self.argument("key", Kind::Text, key)?;
         let options = self.options_if_any::<HudOptions>(options)?;
-        self.world.show.hud.show(&key, content, options, &self.world.clock)
+        let clock = self.world.clock();
+        self.world.presentation_mut().hud.show(&key, content, options, &clock)
     }
 }
 
@@ -82,7 +84,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("play_music", |host, name: Lua| {
         let name: Option<Text> =
             host.argument("music", Kind::Optional(&Kind::Name(Named::Sound)), &name)?;
-        host.world.show.music = name.map_or(Music::Silence, Music::Named);
+        host.world.presentation_mut().music = name.map_or(Music::Silence, Music::Named);
         Ok(())
     })?;
     binder.fallible("shake_screen", |host, (strength, seconds): (Lua, Lua)| {
@@ -102,8 +104,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     })?;
     binder.fallible("hud_remove", |host, key: Lua| {
         let key: Text = host.argument("key", Kind::Text, &key)?;
-        host.world.show.hud.items.remove(&key);
+        host.world.presentation_mut().hud.items.remove(&key);
         Ok(())
     })?;
-    binder.function("hud_clear", |host, ()| host.world.show.hud.items.clear())
+    binder.function("hud_clear", |host, ()| host.world.presentation_mut().hud.items.clear())
 }

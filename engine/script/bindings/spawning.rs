@@ -48,10 +48,10 @@ impl Host {
         }
         let has_behaviour = match spec.mentions("behaviour") {
             true => spec.has::<BehaviourComponent>(),
-            false => self.world.prefabs.get(prefab).is_some_and(|found| found.has_behaviour),
+            false => self.world.prefabs().get(prefab).is_some_and(|found| found.has_behaviour),
         };
         let checked = |kind: Kind, key: &str, value| {
-            kind.check(key, self.value_of(value)?, &*self.world.scene)
+            kind.check(key, self.value_of(value)?, &**self.world.scene())
         };
         for (key, value) in &given {
             match (&**key, value) {
@@ -81,10 +81,12 @@ impl Host {
 
     /// Lua starts the scripts of what it makes at once, and needs no telling.
     fn forget_births_from(&mut self, first: EntityId) {
-        while matches!(self.world.script_changes.back(), Some(ScriptChange::Behaviour(id)) if *id >= first)
+        while matches!(self.world.outbox().script_changes.back(), Some(ScriptChange::Behaviour(id)) if *id >= first)
         {
-            let birth = self.world.script_changes.pop_back();
-            birth.iter().for_each(|birth| self.patterns.emitters.note(&self.world, birth));
+            let birth = self.world.outbox_mut().script_changes.pop_back();
+            birth.iter().for_each(|birth| {
+                self.state.systems.patterns.emitters.note(&self.state.world, birth)
+            });
         }
     }
 
@@ -101,7 +103,7 @@ impl Host {
         options: &mlua::Value,
     ) -> Result<T, String> {
         let kind = Kind::Record(T::SCHEMA);
-        kind.check(T::SCHEMA.name, self.value_of(options)?, &*self.world.scene)
+        kind.check(T::SCHEMA.name, self.value_of(options)?, &**self.world.scene())
             .map(|value| T::from_value(&value))
     }
 }
@@ -109,7 +111,7 @@ impl Host {
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     bind_firing(binder)?;
     binder.function("prefabs", |host, ()| {
-        let prefabs = host.world.prefabs.iter().map(|(index, blueprint)| {
+        let prefabs = host.world.prefabs().iter().map(|(index, blueprint)| {
             let info = table_of([
                 ("index", index.to_value()),
                 ("is_missile", blueprint.missile.is_some().to_value()),
@@ -153,7 +155,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         let found = frames.into_iter().find(|(file, _)| host.vm.sources.0.contains_key(file));
         // Tracing must not change what a script can do.
         watchdog::overlook_call(super::WORK_PER_CALL);
-        Ok(found.map_or(0, |(file, line)| host.world.call_sites.number(&file, line as u32)))
+        Ok(found.map_or(0, |(file, line)| host.world.call_sites_mut().number(&file, line as u32)))
     })?;
     binder.function("clear_phases", |host, phases: Vec<u32>| {
         let cleared = host
@@ -165,7 +167,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         let ClearOptions { team, into, radius, x, y } = host.options(&options)?;
         let within = |at: Vec2| radius.is_none_or(|radius| at.distance(Vec2::new(x, y)) <= radius);
         let cleared = host.world.clear_missiles(|_, flight, at| flight.team == team && within(at));
-        if let Some(prefab) = into.and_then(|name| host.world.prefabs.index_of(&name)) {
+        if let Some(prefab) = into.and_then(|name| host.world.prefabs().index_of(&name)) {
             host.world.scatter(
                 prefab,
                 cleared.iter().map(|(_, at)| *at),
@@ -199,7 +201,7 @@ fn bind_firing(binder: &Binder) -> mlua::Result<()> {
             .find(|field| field.name == &*name)
             .map_or(Kind::REAL, |field| field.kind);
         let checked =
-            host.value_of(&value).and_then(|value| kind.check(&name, value, &*host.world.scene));
+            host.value_of(&value).and_then(|value| kind.check(&name, value, &**host.world.scene()));
         Ok(reply(
             checked.map(|value| value.as_number().unwrap_or(f64::from(value == Value::Flag(true)))),
         ))

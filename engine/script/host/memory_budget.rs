@@ -28,7 +28,7 @@ impl Host {
         if bytes < FREE_BYTES {
             return Ok(());
         }
-        let (budget, world) = (&mut self.vm.budget, &self.world);
+        let (budget, world) = (&mut self.vm.budget, &self.state.world);
         let wanted = bytes.saturating_mul((ids.end - ids.start) as usize);
         if budget.total.saturating_add(wanted) > LIMIT {
             watchdog::charge(budget.bytes.len() as i64 * 5);

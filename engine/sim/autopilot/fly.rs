@@ -49,7 +49,7 @@ pub fn fly(world: &World, ship: &Ship, input: PlayerInput) -> PlayerInput {
     });
     let Some((_, danger, stick)) = rated.min_by(|a, b| a.0.total_cmp(&b.0)) else { return input };
     let cornered = danger > MARGINS[0].1 * 0.85;
-    if cornered && world.clock.tick.is_multiple_of(2) { input.holding("bomb") } else { input }
+    if cornered && world.clock().tick.is_multiple_of(2) { input.holding("bomb") } else { input }
         .moving(stick.x, stick.y)
 }
 
@@ -93,7 +93,7 @@ fn threats(world: &World, ship: &Ship) -> Vec<Threat> {
             threats.push(Threat { shape, centre, velocity });
         }
     };
-    let mut missiles = world.kept(
+    let mut missiles = world.query(
         <(
             &Flight,
             &TransformComponent,
@@ -103,7 +103,7 @@ fn threats(world: &World, ship: &Ship) -> Vec<Threat> {
             Option<&LaserComponent>,
         )>::query,
     );
-    missiles.for_each(&world.ecs, |(flight, transform, velocity, hitbox, missile, laser)| {
+    missiles.for_each(world.ecs(), |(flight, transform, velocity, hitbox, missile, laser)| {
         if flight.team == Team::Monster {
             let (shape, offset) = hitbox.shape(|| missile.direction());
             consider(shape, transform.position() + offset, velocity.vector());
@@ -113,19 +113,19 @@ fn threats(world: &World, ship: &Ship) -> Vec<Threat> {
                 .for_each(|point| consider(shape, *point + offset, Vec2::ZERO));
         }
     });
-    let mut bodies = world.kept(|| {
+    let mut bodies = world.query(|| {
         <(&TransformComponent, &HitboxComponent, Option<&TeamComponent>)>::query().filter(
             !component::<Flight>()
                 & (component::<ContactComponent>() | component::<SolidComponent>()),
         )
     });
-    for (transform, hitbox, team) in bodies.iter(&world.ecs) {
+    for (transform, hitbox, team) in bodies.iter(world.ecs()) {
         if team.is_none_or(|team| team.value == Team::Monster) {
             let (shape, offset) = hitbox.shape(|| trig::direction(transform.rotation));
             consider(
                 shape,
                 transform.position() + offset,
-                (transform.position() - transform.previous) * world.clock.rate as f32,
+                (transform.position() - transform.previous) * world.clock().rate as f32,
             );
         }
     }
@@ -143,8 +143,8 @@ fn goal(world: &World, ship: &Ship) -> Vec2 {
         }
     };
     let mut items =
-        world.kept(|| <&TransformComponent>::query().filter(component::<PickupComponent>()));
-    let items = items.iter(&world.ecs).map(TransformComponent::position).filter(on_screen);
+        world.query(|| <&TransformComponent>::query().filter(component::<PickupComponent>()));
+    let items = items.iter(world.ecs()).map(TransformComponent::position).filter(on_screen);
     if let Some(item) = items
         .min_by(by(|offset, _| offset.length()))
         .filter(|item| item.distance(ship.position) < 200.0)
@@ -152,12 +152,12 @@ fn goal(world: &World, ship: &Ship) -> Vec2 {
         return item;
     }
     let home = view.min.midpoint(view.max) - ship.facing * view.size() * 0.33;
-    let mut members = world.kept(|| {
+    let mut members = world.query(|| {
         <(&TransformComponent, &TeamComponent, &HealthComponent)>::query()
             .filter(component::<HitboxComponent>())
     });
     let enemies = members
-        .iter(&world.ecs)
+        .iter(world.ecs())
         .filter(|(_, team, health)| team.value == Team::Monster && health.invulnerable == 0.0);
     let ahead = enemies
         .map(|(transform, ..)| transform.position())

@@ -28,7 +28,7 @@ struct Ship {
 impl Autopilot {
     /// The input for a seat's next tick.
     pub fn input(world: &World, seat: u8) -> PlayerInput {
-        let tick = world.clock.tick;
+        let tick = world.clock().tick;
         // Tapping gets past titles and defeats, and letting go of the trigger looses charged shots.
         let mut input = PlayerInput::default();
         if tick % 30 == 1 && world.game().outcome != Outcome::Victory {
@@ -37,7 +37,7 @@ impl Autopilot {
         if tick % 90 < 88 {
             input = input.holding("fire");
         }
-        let mut players = world.kept(
+        let mut players = world.query(
             <(
                 &Identity,
                 &PlayerComponent,
@@ -47,7 +47,7 @@ impl Autopilot {
                 Option<&PhysicsComponent>,
             )>::query,
         );
-        let seated = players.iter(&world.ecs).filter(|(_, player, ..)| player.seat == seat);
+        let seated = players.iter(world.ecs()).filter(|(_, player, ..)| player.seat == seat);
         let Some((_, player, transform, velocity, hitbox, physics)) =
             seated.min_by_key(|(identity, ..)| identity.id)
         else {
@@ -59,7 +59,7 @@ impl Autopilot {
         let ship = Ship { position, velocity, facing, speed: player.speed, shape };
         match physics {
             Some(physics)
-                if physics.responds_to_gravity && world.scene.settings.gravity != Vec2::ZERO =>
+                if physics.responds_to_gravity && world.scene().settings.gravity != Vec2::ZERO =>
             {
                 walk::walk(world, &ship, physics.on_floor, input)
             }

@@ -50,7 +50,7 @@ struct Rated {
 }
 
 pub fn walk(world: &World, ship: &Ship, on_floor: bool, input: PlayerInput) -> PlayerInput {
-    let (gravity, heading) = (world.scene.settings.gravity.y, heading(world, ship));
+    let (gravity, heading) = (world.scene().settings.gravity.y, heading(world, ship));
     let obstacles = obstacles(world, ship);
     // A lift may stop at any moment, so a plan has to be safe whether or not solids move on.
     let rate = |plan| {
@@ -84,7 +84,7 @@ pub fn walk(world: &World, ship: &Ship, on_floor: bool, input: PlayerInput) -> P
     let plan = on_floor.then(onward).flatten().or_else(least_bad).unwrap_or(standing).plan;
     // It holds the button all the way up, and on the floor lets go now and then to press anew.
     let jumps = if on_floor {
-        plan.jumps && !world.clock.tick.is_multiple_of(4)
+        plan.jumps && !world.clock().tick.is_multiple_of(4)
     } else {
         ship.velocity.y < 0.0
     };
@@ -93,13 +93,13 @@ pub fn walk(world: &World, ship: &Ship, on_floor: bool, input: PlayerInput) -> P
 
 /// Right, unless the whole world is on the screen: then toward the nearest enemy.
 fn heading(world: &World, ship: &Ship) -> f32 {
-    if world.view().size().x < world.scene.bounds().size().x {
+    if world.view().size().x < world.scene().bounds().size().x {
         return 1.0;
     }
-    let mut members = world.kept(|| {
+    let mut members = world.query(|| {
         <(&TransformComponent, &TeamComponent)>::query().filter(component::<HealthComponent>())
     });
-    let enemies = members.iter(&world.ecs).filter(|(_, team)| team.value == Team::Monster);
+    let enemies = members.iter(world.ecs()).filter(|(_, team)| team.value == Team::Monster);
     enemies
         .map(|(transform, _)| transform.x - ship.position.x)
         .min_by(|a, b| a.abs().total_cmp(&b.abs()).then(a.total_cmp(b)))
@@ -107,9 +107,9 @@ fn heading(world: &World, ship: &Ship) -> f32 {
 }
 
 fn obstacles(world: &World, ship: &Ship) -> Vec<Obstacle> {
-    let (seconds, gravity) = (STEP * MOST_STEPS as f32, world.scene.settings.gravity);
+    let (seconds, gravity) = (STEP * MOST_STEPS as f32, world.scene().settings.gravity);
     let reach = Aabb::around(ship.position, Vec2::new(ship.speed * seconds, f32::INFINITY));
-    let mut query = world.kept(
+    let mut query = world.query(
         <(
             &TransformComponent,
             &HitboxComponent,
@@ -120,7 +120,7 @@ fn obstacles(world: &World, ship: &Ship) -> Vec<Obstacle> {
             Option<&PhysicsComponent>,
         )>::query,
     );
-    let all = query.iter(&world.ecs).map(
+    let all = query.iter(world.ecs()).map(
         |(transform, hitbox, solid, contact, missile, team, physics)| {
             let (shape, offset) = hitbox.shape(|| trig::direction(transform.rotation));
             let solid = solid.filter(|_| !hitbox.is_trigger);
@@ -134,7 +134,7 @@ fn obstacles(world: &World, ship: &Ship) -> Vec<Obstacle> {
             };
             Obstacle {
                 bounds: Aabb::around(transform.position() + offset, shape.extent()),
-                velocity: (transform.position() - transform.previous) * world.clock.rate as f32,
+                velocity: (transform.position() - transform.previous) * world.clock().rate as f32,
                 acceleration: if falls { gravity } else { Vec2::ZERO },
                 is_floor: solid.is_some(),
                 is_wall: solid.is_some_and(|solid| !solid.one_way),

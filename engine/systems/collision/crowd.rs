@@ -3,9 +3,8 @@
 
 use legion::{IntoQuery, component};
 
-use super::targets::Group;
 use crate::components::{HitboxComponent, LaserComponent, Team, TeamComponent, TransformComponent};
-use crate::math::{Sieve, Vec2};
+use crate::math::{Aabb, Sieve, Vec2};
 use crate::world::{Flight, World};
 
 const LEAST_MEMBERS: usize = 1024;
@@ -27,9 +26,9 @@ impl Crowd {
             return None;
         }
         let mut query = world
-            .kept(|| <(&TeamComponent, &HitboxComponent)>::query().filter(!component::<Flight>()));
+            .query(|| <(&TeamComponent, &HitboxComponent)>::query().filter(!component::<Flight>()));
         let mut crowds = Vec::new();
-        for (teams, hitboxes) in query.iter_chunks(&world.ecs).map(|chunk| chunk.into_components())
+        for (teams, hitboxes) in query.iter_chunks(world.ecs()).map(|chunk| chunk.into_components())
         {
             if let (Some(first), Some(hitbox)) = (teams.first(), hitboxes.first()) {
                 let members = teams.iter().filter(|team| team.value == first.value).count();
@@ -47,15 +46,20 @@ impl Crowd {
     }
 
     /// Fills the sieve with all that the crowd could meet. `None` if that is not worth doing.
-    pub fn sieve(&self, world: &World, others: &[Group], sieve: &mut Sieve) -> Option<()> {
+    pub fn sieve(
+        &self,
+        world: &World,
+        others: impl Iterator<Item = Aabb>,
+        sieve: &mut Sieve,
+    ) -> Option<()> {
         let mut allowed = self.members * CELLS_PER_MEMBER;
         sieve.reset((2.0 * self.reach * CELL_WIDTHS).clamp(1.0, 1e6));
-        for other in others.iter().flat_map(|group| &group.members) {
-            sieve.add(&other.swept.bounds(), &mut allowed)?;
+        for other in others {
+            sieve.add(&other, &mut allowed)?;
         }
         let mut query =
-            world.kept(<(&Flight, &TransformComponent, Option<&LaserComponent>)>::query);
-        for chunk in query.iter_chunks(&world.ecs) {
+            world.query(<(&Flight, &TransformComponent, Option<&LaserComponent>)>::query);
+        for chunk in query.iter_chunks(world.ecs()) {
             let (flights, transforms, lasers) = chunk.into_components();
             for (flight, transform) in flights.iter().zip(transforms) {
                 if flight.team != self.team {

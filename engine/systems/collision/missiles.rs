@@ -29,9 +29,9 @@ const PAIRS_PER_COUNT: usize = 4096;
 type Meetings = SmallVec<[(f32, EntityId); 4]>;
 
 pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
-    let (clock, pierced) = (&world.clock, &world.pierced);
+    let (clock, pierced) = (&world.clock(), &world.combat().pierced);
     let sides = [Team::Player, Team::Monster].map(|team| targets.bounds_for(team));
-    let mut query = world.kept(
+    let mut query = world.query(
         <(
             &Flight,
             &TransformComponent,
@@ -43,7 +43,7 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
             Option<&Turning>,
         )>::query,
     );
-    for chunk in query.iter_chunks(&world.ecs) {
+    for chunk in query.iter_chunks(world.ecs()) {
         let (flights, transforms, identities, missiles, hitboxes, lasers, physics, turnings) =
             chunk.into_components();
         let probe_block = |first: usize, block: &[Flight]| {
@@ -105,7 +105,7 @@ pub fn find_rebounds(
 ) {
     for &(entity, other) in pressed {
         if let Some(flight) = world.get::<Flight>(entity)
-            && flight.gone_on > world.clock.tick
+            && flight.gone_on > world.clock().tick
             && world.get::<LaserComponent>(entity).is_none()
             && let Some(target) = targets.sides[flight.team.enemy() as usize].find(other)
             && !target.traits.invulnerable

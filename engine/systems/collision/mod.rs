@@ -12,8 +12,8 @@ use rustc_hash::FxHashMap;
 
 use crate::components::{EntityId, Tick};
 use crate::math::Vec2;
-use crate::world::World;
 use crate::world::overload::{MAX_CONTACTS_PER_TICK, MAX_PAIRS_PER_TICK};
+use crate::world::{Scratch, World};
 
 /// In the order in which things that happen at one instant to one entity take effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -41,13 +41,13 @@ pub struct Contact {
     pub other: EntityId,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Collision {
     /// Earliest first.
     pub contacts: Vec<Contact>,
     /// The pairs that overlap, each with the tick from which `contact` may hurt again.
     pub(super) touching: FxHashMap<(EntityId, EntityId), Tick>,
-    targets: targets::Targets,
+    targets: Scratch<targets::Targets>,
     /// Where the missiles that met something before their muzzles were fired from.
     firers_at: FxHashMap<EntityId, Vec2>,
     touched_before: FxHashMap<(EntityId, EntityId), Tick>,
@@ -70,7 +70,7 @@ impl Collision {
                 "too many hitboxes overlap, so nothing collides meanwhile: a tick may test \
                  {MAX_PAIRS_PER_TICK} pairs and find {MAX_CONTACTS_PER_TICK} contacts"
             );
-            world.overloads.report(None, message);
+            world.report_overload(None, message);
         }
         let key = |contact: &Contact| {
             // Bits rise with a float's size, so the negative ones are turned round.

@@ -18,7 +18,7 @@ impl Collision {
     pub(super) fn find_on_the_way_to_muzzles(&mut self, world: &mut World) {
         self.firers_at.clear();
         let pairs = Cell::new(0);
-        for muzzle in &world.muzzles {
+        for muzzle in world.muzzles() {
             let reach = world.get(muzzle.ids.start).map_or(0.0, |flight: &Flight| flight.reach);
             let area = Aabb::around(muzzle.firer_at, Vec2::splat(muzzle.distance.abs() + reach));
             if muzzle.way == Way::Weapon || self.targets.walls.grid.any_meets(&area, &pairs) {
@@ -31,7 +31,7 @@ impl Collision {
             }
         }
         self.targets.count_pairs(pairs.take());
-        world.muzzles.clear();
+        world.clear_muzzles();
     }
 
     fn find_on_the_way(
@@ -41,7 +41,7 @@ impl Collision {
         id: EntityId,
         pairs: &Cell<usize>,
     ) -> Option<()> {
-        let flight = world.get::<Flight>(id).filter(|it| it.gone_on > world.clock.tick)?;
+        let flight = world.get::<Flight>(id).filter(|it| it.gone_on > world.clock().tick)?;
         let (missile, start) =
             (world.get::<MissileComponent>(id)?, world.get::<TransformComponent>(id)?.previous);
         let (shape, offset) = world.get::<HitboxComponent>(id)?.shape(|| missile.direction());

@@ -103,13 +103,15 @@ impl Targets {
         self.add(world, |side| Some(side) != crowded, None);
         if let Some(crowd) = crowd {
             let mut sieve = std::mem::take(&mut self.sieve);
-            let is_filled = crowd.sieve(world, &self.sides, &mut sieve).is_some();
+            let others = self.sides.iter().flat_map(|group| &group.members);
+            let is_filled =
+                crowd.sieve(world, others.map(|other| other.swept.bounds()), &mut sieve).is_some();
             self.add(world, |side| Some(side) == crowded, is_filled.then_some(&sieve));
             self.sieve = sieve;
         }
         let mut grazers =
-            world.kept(<(&Identity, &TransformComponent, &GrazeComponent, &TeamComponent)>::query);
-        for (identity, transform, graze, team) in grazers.iter(&world.ecs) {
+            world.query(<(&Identity, &TransformComponent, &GrazeComponent, &TeamComponent)>::query);
+        for (identity, transform, graze, team) in grazers.iter(world.ecs()) {
             let swept = Swept::new(transform, (Shape::circle(graze.radius), Vec2::ZERO));
             self.grazers[team.value as usize].members.push(Target {
                 id: identity.id,
@@ -121,7 +123,7 @@ impl Targets {
     }
 
     fn add(&mut self, world: &World, wants: impl Fn(usize) -> bool, sieve: Option<&Sieve>) {
-        let mut query = world.kept(|| {
+        let mut query = world.query(|| {
             <(
                 &Identity,
                 &TransformComponent,
@@ -134,7 +136,7 @@ impl Targets {
             .filter(!component::<Flight>())
         });
         for chunk in
-            query.iter_chunks(&world.ecs).filter(|it| !it.archetype().entities().is_empty())
+            query.iter_chunks(world.ecs()).filter(|it| !it.archetype().entities().is_empty())
         {
             let layout = chunk.archetype().layout();
             let shared = Traits {
@@ -145,7 +147,7 @@ impl Targets {
                 ..Traits::default()
             };
             let turns = layout.has_component::<Turning>();
-            let shielded = shared.is_player && world.players_shielded;
+            let shielded = shared.is_player && world.players_shielded();
             let (identities, transforms, hitboxes, teams, healths, solids, links) =
                 chunk.into_components();
             let side_of = |row: usize| teams.map_or(TEAMLESS, |teams| teams[row].value as usize);
@@ -164,7 +166,7 @@ impl Targets {
                     is_solid: solids.is_some() && !hitbox.is_trigger,
                     feels_touch: links.is_some_and(|links| links[row].listens.to(Listens::TOUCH)),
                     invulnerable: shielded
-                        || world.any_invulnerable
+                        || world.combat().any_invulnerable
                             && healths.is_some_and(|healths| healths[row].invulnerable > 0.0),
                     ..shared
                 };

@@ -7,7 +7,7 @@ use super::playing::{Frame, Output, Playing};
 use super::rows::{Finder, Row, Rows, Spot};
 use crate::bulletml::{Body, Script};
 use crate::components::{EntityId, Team, Tick, VelocityComponent};
-use crate::systems::missile::Enemies;
+use crate::systems::enemies::Enemies;
 use crate::world::World;
 
 /// A bullet is looked at within this many ticks, whatever it waits for. That frees the state of one
@@ -18,6 +18,7 @@ const LONGEST_GLIDE: Tick = 128;
 /// A transform's rounding over a turn of the wheel, as a share of its distance from the origin.
 const DRIFT: f32 = WHEEL as f32 * f32::EPSILON;
 
+#[derive(Clone)]
 pub struct State {
     pub playing: Rc<Playing>,
     pub team: Team,
@@ -30,6 +31,7 @@ pub struct State {
     pub script: Script,
 }
 
+#[derive(Clone)]
 struct Bullet {
     id: EntityId,
     due: Tick,
@@ -40,6 +42,7 @@ struct Bullet {
 /// A missile, and its place in `Bullets::all`.
 type Ticket = (Spot, usize);
 
+#[derive(Clone)]
 pub struct Bullets {
     all: Vec<Option<Bullet>>,
     free: Vec<usize>,
@@ -56,6 +59,14 @@ impl Default for Bullets {
 }
 
 impl Bullets {
+    pub fn size(&self) -> usize {
+        size_of_val(&*self.all) + size_of_val(&*self.wheel) + self.all.len() * size_of::<Ticket>()
+    }
+
+    pub fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Playing>> {
+        self.all.iter_mut().flatten().map(|bullet| &mut bullet.state.playing)
+    }
+
     pub fn add(&mut self, id: EntityId, state: State) {
         let (due, place) = (state.placed_on, self.free.pop().unwrap_or(self.all.len()));
         self.all.resize_with(self.all.len().max(place + 1), || None);
@@ -68,7 +79,7 @@ impl Bullets {
     }
 
     pub fn run(&mut self, world: &mut World, enemies: &Enemies, output: &mut Output) {
-        let (now, rate) = (world.clock.tick, f64::from(world.clock.rate));
+        let (now, rate) = (world.clock().tick, f64::from(world.clock().rate));
         let mut due = std::mem::take(self.due_on(now));
         let on_time = due.len();
         if self.gliding > 0 {

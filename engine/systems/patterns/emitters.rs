@@ -15,7 +15,7 @@ use crate::components::{
 use crate::diagnostics::{Fault, FaultLog};
 use crate::math::{DVec2, StateHasher};
 use crate::schema::{Map, Text, Value};
-use crate::systems::missile::Enemies;
+use crate::systems::enemies::Enemies;
 use crate::world::{Origin, ScriptChange, World};
 
 /// A saved scene clears these faults, as does a saved pattern.
@@ -35,7 +35,7 @@ pub struct Request {
     pub seed: u64,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Emitters {
     all: BTreeMap<(EntityId, Lease), Emitter>,
     /// Entities that may have gained a pattern as their behaviour.
@@ -47,6 +47,7 @@ pub struct Emitters {
     pub(super) aims_for: [bool; 2],
 }
 
+#[derive(Clone)]
 struct Emitter {
     path: String,
     params: Arc<Map>,
@@ -57,6 +58,7 @@ struct Emitter {
     run: Option<Run>,
 }
 
+#[derive(Clone)]
 enum Driver {
     /// With the script as the behaviour names it.
     Behaviour(Text),
@@ -67,6 +69,7 @@ enum Driver {
     },
 }
 
+#[derive(Clone)]
 struct Run {
     playing: Rc<Playing>,
     body: Body,
@@ -80,6 +83,10 @@ struct Run {
 }
 
 impl Emitters {
+    pub(super) fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Playing>> {
+        self.all.values_mut().filter_map(|emitter| Some(&mut emitter.run.as_mut()?.playing))
+    }
+
     pub fn note(&mut self, world: &World, change: &ScriptChange) {
         if let ScriptChange::Behaviour(id) = *change
             && world
@@ -127,7 +134,7 @@ impl Emitters {
         seed: u64,
     ) {
         // Lua has not yet been told of what was spawned in this tick.
-        world.script_changes.iter().for_each(|change| self.note(world, change));
+        world.outbox().script_changes.iter().for_each(|change| self.note(world, change));
         self.all.retain(|(id, _), emitter| world.is_alive(*id) && emitter.keeps_up(world, *id));
         for id in std::mem::take(&mut self.noted) {
             if let Some(behaviour) =
@@ -184,7 +191,7 @@ impl Emitter {
     /// Takes in changed params, and says whether it is still wanted.
     fn keeps_up(&mut self, world: &World, id: EntityId) -> bool {
         match (&self.driver, world.get::<BehaviourComponent>(id)) {
-            (Driver::Task { renewed_on, .. }, _) => *renewed_on == world.clock.tick,
+            (Driver::Task { renewed_on, .. }, _) => *renewed_on == world.clock().tick,
             (Driver::Behaviour(script), Some(behaviour)) if *script == behaviour.script => {
                 if !Arc::ptr_eq(&self.params, &behaviour.params) {
                     (self.params, self.is_stale) = (behaviour.params.clone(), true);
@@ -212,7 +219,7 @@ impl Run {
     fn configure(&mut self, world: &World, id: EntityId, params: &Map) -> Result<Team, Fault> {
         self.team = None;
         let pattern = &self.playing.file.pattern;
-        let params = PatternParams::check(params, &*world.scene).map_err(|cause| {
+        let params = PatternParams::check(params, &**world.scene()).map_err(|cause| {
             Fault::in_file(&pattern.path, format!("{}: {cause}", world.describe(id)))
         })?;
         self.playing.configure(&params, world)?;
@@ -234,7 +241,8 @@ impl Run {
         enemies: &Enemies,
         output: &mut Output,
     ) -> Option<()> {
-        let (now, rate, playing) = (world.clock.tick, f64::from(world.clock.rate), &self.playing);
+        let (now, rate, playing) =
+            (world.clock().tick, f64::from(world.clock().rate), &self.playing);
         let mut frame = Frame { id, team: self.team?, playing, enemies, output };
         let velocity = *world.get::<VelocityComponent>(id)?;
         if std::mem::replace(&mut self.velocity, velocity) != velocity && !self.pinned {

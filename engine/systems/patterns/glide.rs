@@ -42,6 +42,7 @@ fn head_along(
 }
 
 /// One frame's turn. A bullet keeps its last, since it mostly turns as it did before.
+#[derive(Clone)]
 pub struct Turn {
     degrees: f64,
     /// Half of it in radians, the short way round, with that angle's cosine and sine.
@@ -119,10 +120,10 @@ pub fn begin(row: &mut Row, course: Course, frames: Tick, rate: f64, script: u32
 /// Steers each gliding missile for one tick. It leaves those that something else has steered, and
 /// returns their ids and scripts in id order.
 pub fn advance_all(world: &mut World) -> Vec<(EntityId, u32)> {
-    let (rate, mut interrupted) = (f64::from(world.clock.rate), Vec::new());
-    let mut query =
-        world.kept(<(&Identity, &mut Glide, &mut MissileComponent, &mut VelocityComponent)>::query);
-    for chunk in query.iter_chunks_mut(&mut world.ecs) {
+    let (rate, mut interrupted) = (f64::from(world.clock().rate), Vec::new());
+    let mut query = world
+        .query(<(&Identity, &mut Glide, &mut MissileComponent, &mut VelocityComponent)>::query);
+    for chunk in query.iter_chunks_mut(world.ecs_mut()) {
         let (identities, glides, missiles, velocities) = chunk.into_components();
         type Block<'a> =
             ((&'a mut [Glide], &'a mut [MissileComponent]), &'a mut [VelocityComponent]);

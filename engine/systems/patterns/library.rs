@@ -14,8 +14,9 @@ pub const MAX_WORK: u64 = 20_000_000;
 pub const MAX_SHOTS: u32 = 200_000;
 
 /// One version of a file.
+#[derive(Clone)]
 pub struct Loaded {
-    pub pattern: Pattern,
+    pub pattern: Rc<Pattern>,
     stopped: Cell<bool>,
     counted_on: Cell<Tick>,
     pub(super) work: Cell<u64>,
@@ -46,7 +47,7 @@ impl Loaded {
 }
 
 /// By path; `None` for a file that has never loaded.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Library {
     files: BTreeMap<String, Option<Rc<Loaded>>>,
     /// Rises with each good save.
@@ -54,6 +55,10 @@ pub struct Library {
 }
 
 impl Library {
+    pub(super) fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Loaded>> {
+        self.files.values_mut().flatten()
+    }
+
     /// Loads a pattern when it is first asked for.
     pub fn get(
         &mut self,
@@ -70,7 +75,7 @@ impl Library {
     /// Takes in a saved file, and says whether it loaded.
     pub fn reload(&mut self, path: &str, files: &mut Files, faults: &mut FaultLog) -> bool {
         let slot = self.files.entry(path.to_owned()).or_default();
-        match Pattern::load(path, &files.read(path)) {
+        match Pattern::load(path, &files.read(path)).map(Rc::new) {
             Ok(pattern) => {
                 let (stopped, counted_on, work, shots, failed) = Default::default();
                 *slot = Some(Rc::new(Loaded { pattern, stopped, counted_on, work, shots, failed }));

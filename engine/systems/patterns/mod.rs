@@ -5,6 +5,7 @@
 //! command due.
 
 mod bullets;
+mod copy;
 mod emitters;
 mod glide;
 mod library;
@@ -16,7 +17,7 @@ use std::rc::Rc;
 pub use emitters::{Lease, Request};
 pub use library::Library;
 
-use super::missile::Enemies;
+use super::enemies::Enemies;
 use crate::assets::Files;
 use crate::components::{EntityId, Identity, Team};
 use crate::diagnostics::FaultLog;
@@ -29,6 +30,7 @@ pub struct Patterns {
     pub library: Library,
     pub emitters: emitters::Emitters,
     bullets: bullets::Bullets,
+    // The rest is used within one tick, and is not copied.
     enemies: Enemies,
     output: Output,
     /// The missile for each of `output.orders`.
@@ -80,7 +82,7 @@ impl Patterns {
     /// Puts this tick's bullets into the world. It comes after movement, so that they first run and
     /// move on the next tick.
     pub fn release(&mut self, world: &mut World, faults: &mut FaultLog) {
-        let rate = f64::from(world.clock.rate);
+        let rate = f64::from(world.clock().rate);
         for (Order { playing, fired, .. }, shot) in
             self.output.orders.drain(..).zip(self.shots.drain(..))
         {
@@ -92,18 +94,18 @@ impl Patterns {
                 self.output.faults.push(playing.file.stop(line, &cause));
                 continue;
             }
-            if world.call_sites.enabled {
-                shot.origin.call_site = world.call_sites.number(&pattern.path, line);
+            if world.call_sites().enabled {
+                shot.origin.call_site = world.call_sites_mut().number(&pattern.path, line);
             }
             shot.position = playing.in_world(fired.body.position);
             let velocity = glide::steer(&mut shot.missile, &fired.body, rate);
-            if let Some(script) = fired.script(world.clock.birth_tick) {
+            if let Some(script) = fired.script(world.clock().birth_tick) {
                 world.fire_gliding(&shot);
                 let state = bullets::State {
                     playing: Rc::clone(&playing),
                     team: shot.missile.team(),
                     velocity,
-                    placed_on: world.clock.birth_tick,
+                    placed_on: world.clock().birth_tick,
                     turn: glide::Turn::NONE,
                     body: fired.body,
                     script,
@@ -126,7 +128,8 @@ impl Patterns {
 
     /// Loads the patterns that a new or saved scene names, so that their faults show at once.
     pub fn learn_scene(&mut self, world: &World, files: &mut Files, faults: &mut FaultLog) {
-        for path in world.scene.scripts.iter().filter(|path| crate::components::is_pattern(path)) {
+        for path in world.scene().scripts.iter().filter(|path| crate::components::is_pattern(path))
+        {
             self.library.get(path, files, faults);
         }
         self.emitters.read_params_again(faults);

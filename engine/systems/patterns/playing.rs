@@ -11,9 +11,10 @@ use crate::bulletml::{Body, Context, Failure, Fired, MAX_CALL_DEPTH, Script, Sto
 use crate::components::{EntityId, NO_PREFAB, PatternParams, Team, Tick};
 use crate::diagnostics::Fault;
 use crate::math::{DVec2, Vec2};
-use crate::systems::missile::Enemies;
+use crate::systems::enemies::Enemies;
 use crate::world::World;
 
+#[derive(Clone)]
 pub struct Playing {
     pub file: Rc<Loaded>,
     /// The phase that its bullets count toward, if not their firer's.
@@ -37,8 +38,8 @@ impl Playing {
     /// Takes on params, for its bullets in flight too. `Err` is a fire that has no prefab.
     pub fn configure(&self, params: &PatternParams, world: &World) -> Result<(), Fault> {
         let missile = |name: &str| {
-            let index = world.prefabs.index_of(name)?;
-            world.prefabs.get(index)?.missile.map(|_| index)
+            let index = world.prefabs().index_of(name)?;
+            world.prefabs().get(index)?.missile.map(|_| index)
         };
         let (pattern, usual) = (&self.file.pattern, params.bullet.as_deref().and_then(missile));
         let chosen = pattern

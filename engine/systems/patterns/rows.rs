@@ -35,8 +35,9 @@ pub struct Finder<'a> {
 impl<'a> Finder<'a> {
     pub fn of(world: &'a World) -> Self {
         let mut query = world
-            .kept(<(&Identity, &TransformComponent, &VelocityComponent, &MissileComponent, &Glide)>::query);
-        let chunks = query.iter_chunks(&world.ecs).map(|chunk| chunk.into_components().0).collect();
+            .query(<(&Identity, &TransformComponent, &VelocityComponent, &MissileComponent, &Glide)>::query);
+        let chunks =
+            query.iter_chunks(world.ecs()).map(|chunk| chunk.into_components().0).collect();
         Self { world, chunks }
     }
 
@@ -74,7 +75,7 @@ pub struct Row<'a> {
 impl<'a> Rows<'a> {
     /// The same chunks as a `Finder` counts, in the same order.
     pub fn of(world: &'a mut World) -> Self {
-        let mut query = world.kept(
+        let mut query = world.query(
             <(
                 &Identity,
                 &mut TransformComponent,
@@ -83,7 +84,7 @@ impl<'a> Rows<'a> {
                 &mut Glide,
             )>::query,
         );
-        Self(query.iter_chunks_mut(&mut world.ecs).map(|chunk| chunk.into_components()).collect())
+        Self(query.iter_chunks_mut(world.ecs_mut()).map(|chunk| chunk.into_components()).collect())
     }
 
     /// `None` unless the missile is alive and where it was last seen.

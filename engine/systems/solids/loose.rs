@@ -28,11 +28,11 @@ struct Shove {
 impl Solids {
     pub(super) fn settle_loose(&mut self, world: &mut World) {
         let mut loose: Vec<_> = world
-            .kept(|| {
+            .query(|| {
                 <(Entity, &Identity, &TransformComponent)>::query()
                     .filter(component::<SolidComponent>() & component::<PhysicsComponent>())
             })
-            .iter(&world.ecs)
+            .iter(world.ecs())
             .map(|(entity, identity, transform)| (transform.previous.y, identity.id, *entity))
             .collect();
         if loose.is_empty() {
@@ -52,7 +52,7 @@ impl Solids {
         }
         let mut bodies = <Body>::query();
         for (_, id, entity) in loose {
-            if let Ok(body) = bodies.get_mut(&mut world.ecs, entity) {
+            if let Ok(body) = bodies.get_mut(world.ecs_mut(), entity) {
                 self.settle(body, shoves.get(&id).filter(|shove| shove.behind > 0));
             }
         }

@@ -67,13 +67,13 @@ pub fn is_body(physics: &PhysicsComponent, missile: Option<&MissileComponent>) -
 /// Notes where bodies and solids are. Whatever differs on the next tick is a script's doing.
 pub fn remember(world: &mut World) {
     world
-        .kept(<(&mut SolidComponent, &TransformComponent, &HitboxComponent)>::query)
-        .for_each_mut(&mut world.ecs, |(solid, transform, hitbox)| {
+        .query(<(&mut SolidComponent, &TransformComponent, &HitboxComponent)>::query)
+        .for_each_mut(world.ecs_mut(), |(solid, transform, hitbox)| {
             solid.last = Some(Placement::of(transform, hitbox))
         });
     let mut bodies =
-        world.kept(<(&mut PhysicsComponent, &TransformComponent, &HitboxComponent)>::query);
-    bodies.for_each_mut(&mut world.ecs, |(physics, transform, hitbox)| {
+        world.query(<(&mut PhysicsComponent, &TransformComponent, &HitboxComponent)>::query);
+    bodies.for_each_mut(world.ecs_mut(), |(physics, transform, hitbox)| {
         (physics.last, physics.has_settled) = (Some(Placement::of(transform, hitbox)), true);
     });
 }
@@ -83,14 +83,14 @@ impl Solids {
         self.gather(world);
         self.stop_short_of_muzzles(world);
         self.settle_loose(world);
-        let mut bodies = world.kept(|| <Body>::query().filter(!component::<SolidComponent>()));
-        bodies.for_each_mut(&mut world.ecs, |body| self.correct(body));
+        let mut bodies = world.query(|| <Body>::query().filter(!component::<SolidComponent>()));
+        bodies.for_each_mut(world.ecs_mut(), |body| self.correct(body));
         if self.is_overloaded() {
             let message = format!(
                 "too many bodies are among too many solids, so some pass through meanwhile: a tick \
                  may test {MAX_PAIRS_PER_TICK} pairs"
             );
-            world.overloads.report(None, message);
+            world.report_overload(None, message);
         }
     }
 
@@ -118,7 +118,7 @@ impl Solids {
         self.pressed.clear();
         self.crushed.clear();
         self.solids.clear();
-        let mut query = world.kept(
+        let mut query = world.query(
             <(
                 &Identity,
                 &SolidComponent,
@@ -127,7 +127,7 @@ impl Solids {
                 Option<&PhysicsComponent>,
             )>::query,
         );
-        query.for_each_mut(&mut world.ecs, |(identity, solid, hitbox, transform, physics)| {
+        query.for_each_mut(world.ecs_mut(), |(identity, solid, hitbox, transform, physics)| {
             if hitbox.is_trigger {
                 return;
             }

@@ -90,12 +90,12 @@ impl Solids {
         if self.solids.is_empty() {
             return;
         }
-        let (muzzles, mut bodies) = (std::mem::take(&mut world.muzzles), world.kept(<Body>::query));
+        let (muzzles, mut bodies) = (world.muzzles().to_vec(), world.query(<Body>::query));
         for (muzzle, id) in muzzles.iter().flat_map(|it| it.ids.clone().map(move |id| (it, id))) {
             if world.get::<PhysicsComponent>(id).is_some()
                 && let Some(entity) = world.entity(id).filter(|_| muzzle.has_way_to(world, id))
                 && let Ok((_, hitbox, physics, transform, _, missile)) =
-                    bodies.get_mut(&mut world.ecs, entity)
+                    bodies.get_mut(world.ecs_mut(), entity)
                 && is_body(physics, missile.as_deref())
             {
                 let start =
@@ -109,7 +109,6 @@ impl Solids {
                 }
             }
         }
-        world.muzzles = muzzles;
     }
 
     /// How much of a way out to a muzzle is clear, if not all. What the missile starts in stops it

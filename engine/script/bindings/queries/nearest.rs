@@ -20,14 +20,14 @@ pub fn nearest(world: &World, tag: &str, except: EntityId, to: Vec2) -> Option<E
         best.is_none_or(|best| distance.total_cmp(&best.0).then(id.cmp(&best.1)).is_lt())
             && id != except
     };
-    let members = world.tags.count(tag);
+    let members = world.tags().count(tag);
     if members > FEW {
-        let mut query = world.kept(<(&Identity, &TransformComponent, &TagsComponent)>::query);
-        let chunks = query.iter_chunks(&world.ecs);
+        let mut query = world.query(<(&Identity, &TransformComponent, &TagsComponent)>::query);
+        let chunks = query.iter_chunks(world.ecs());
         let tagged: usize = chunks.map(|chunk| chunk.archetype().entities().len()).sum();
         if tagged / PASSED_PER_WORK < members * WORK_PER_LOOKUP {
             watchdog::charge((tagged / PASSED_PER_WORK) as i64);
-            query.for_each(&world.ecs, |(identity, transform, tags)| {
+            query.for_each(world.ecs(), |(identity, transform, tags)| {
                 let distance = transform.position().distance_squared(to);
                 if is_better(best, distance, identity.id)
                     && !identity.doomed
@@ -41,7 +41,7 @@ pub fn nearest(world: &World, tag: &str, except: EntityId, to: Vec2) -> Option<E
         }
     }
     watchdog::charge((members * WORK_PER_LOOKUP) as i64);
-    for id in world.tags.find(tag) {
+    for id in world.tags().find(tag) {
         let distance = world.position(id).map(|position| position.distance_squared(to));
         if let Some(distance) = distance.filter(|distance| is_better(best, *distance, id)) {
             best = Some((distance, id));

@@ -12,7 +12,7 @@ use crate::components::EntityId;
 
 const RUN: usize = 7;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Handles {
     runs: FxHashMap<EntityId, [Option<Entity>; RUN]>,
     count: usize,

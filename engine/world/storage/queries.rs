@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::World;
+use super::Storage;
 
 pub(super) type Shelf = Rc<RefCell<FxHashMap<TypeId, Option<Box<dyn Any>>>>>;
 
@@ -18,9 +18,9 @@ pub struct Kept<Q: 'static> {
     shelf: Shelf,
 }
 
-impl World {
+impl Storage {
     /// The query that `make` made the first time. Queries of one type are all alike.
-    pub fn kept<Q: 'static>(&self, make: impl FnOnce() -> Q) -> Kept<Q> {
+    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> Kept<Q> {
         let found = self.queries.borrow_mut().get_mut(&TypeId::of::<Q>()).and_then(Option::take);
         let query = found.and_then(|any| any.downcast().ok()).unwrap_or_else(|| Box::new(make()));
         Kept { query: Some(query), shelf: self.queries.clone() }

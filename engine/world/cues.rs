@@ -1,20 +1,18 @@
-//! What the world keeps and tells only to be seen and heard. None of it is in the hash, and
+//! The effects and sounds that entities set off. None of it is in the hash, and
 //! nothing in the simulation reads it back.
 
 use std::sync::{Arc, LazyLock};
 
 use legion::world::EntryRef;
-use serde::{Deserialize, Serialize};
 
-use super::{Hud, Shot, World};
+use super::{Shot, World};
 use crate::components::{
-    ComponentType, EffectsComponent, EntityId, HitboxComponent, MissileComponent, PickupComponent,
-    PlayerComponent, Role, SolidComponent, SpriteComponent, TeamComponent, Tick,
-    TransformComponent,
+    EffectsComponent, EntityId, HitboxComponent, MissileComponent, PickupComponent,
+    PlayerComponent, Role, SolidComponent, SpriteComponent, TeamComponent, TransformComponent,
 };
 use crate::events::{Cue, Event};
 use crate::math::trig;
-use crate::schema::{Color, FieldValue, Map, Text};
+use crate::schema::{Color, FieldValue};
 
 /// More than anyone can see or hear at once. Later ones in a tick are dropped.
 pub const MAX_CUES_PER_TICK: u32 = 256;
@@ -22,24 +20,6 @@ pub const MAX_CUES_PER_TICK: u32 = 256;
 const USUAL_REACH: f32 = 14.0;
 
 static DEFAULT_EFFECTS: LazyLock<EffectsComponent> = LazyLock::new(EffectsComponent::default);
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub enum Music {
-    /// Whatever the scene's `music` names.
-    #[default]
-    OfScene,
-    Named(Text),
-    Silence,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Show {
-    pub hud: Hud,
-    pub music: Music,
-    /// A tick, and how many cues it has had.
-    #[serde(skip)]
-    cues: (Tick, u32),
-}
 
 /// When an entity's `effects` play.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -71,24 +51,15 @@ pub fn color_of(entry: &EntryRef) -> Color {
 }
 
 impl World {
-    /// The name of the sound that should be looping.
-    pub fn music(&self) -> Option<&Text> {
-        match &self.show.music {
-            Music::OfScene => self.scene.settings.music.as_ref(),
-            Music::Named(name) => Some(name),
-            Music::Silence => None,
-        }
-    }
-
     fn has_room_for_cue(&self) -> bool {
-        self.show.cues != (self.clock.tick, MAX_CUES_PER_TICK)
+        self.cues_on != (self.clock.tick, MAX_CUES_PER_TICK)
     }
 
     pub fn cue(&mut self, cue: Cue) {
         if self.has_room_for_cue() {
-            let (tick, count) = self.show.cues;
-            self.show.cues = (self.clock.tick, if tick == self.clock.tick { count + 1 } else { 1 });
-            self.events.push(Event::Cue(cue));
+            let (tick, count) = self.cues_on;
+            self.cues_on = (self.clock.tick, if tick == self.clock.tick { count + 1 } else { 1 });
+            self.outbox.events.push(Event::Cue(cue));
         }
     }
 
@@ -137,36 +108,5 @@ impl World {
             scale: 1.0,
             tint: tint.unwrap_or(Role::Missile(shot.missile.team()).color()),
         });
-    }
-
-    /// The animation of a missile whose sprite is about to be written.
-    pub(super) fn animation_before(
-        &self,
-        id: EntityId,
-        written: &ComponentType,
-    ) -> Option<Option<Text>> {
-        written.is::<SpriteComponent>().then(|| self.get::<MissileComponent>(id))??;
-        Some(self.get::<Arc<SpriteComponent>>(id).and_then(|sprite| sprite.animation.clone()))
-    }
-
-    /// Starts a missile's animation over, unless it is still what `animation_before` gave.
-    pub(super) fn restart_animation(&mut self, id: EntityId, before: Option<Option<Text>>) {
-        let tick = self.clock.tick;
-        if let Some(before) = before
-            && let Some(sprite) = self.get_mut::<Arc<SpriteComponent>>(id)
-            && sprite.animation != before
-        {
-            Arc::make_mut(sprite).note_change_from(before, tick);
-        }
-    }
-
-    /// Checks the animation or frame that is about to be set on an entity's sprite.
-    pub(super) fn check_sprite_change(&self, id: EntityId, fields: &Map) -> Result<(), String> {
-        let old = self.get::<Arc<SpriteComponent>>(id).and_then(|sprite| sprite.sheet.as_ref());
-        let Some(sheet) = fields.get("sheet").map_or(old, |new| new.as_text()) else {
-            return Ok(());
-        };
-        let animation = fields.get("animation").and_then(|name| Some(&**name.as_text()?));
-        self.scene.check_picture(sheet, animation, fields.get("frame").map_or(0, u32::from_value))
     }
 }

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::components::Tick;
 use crate::math::Vec2;
 use crate::schema::{Color, Kind, Map, Record, Text, choice, record};
+use crate::world::Clock;
 
 pub const MAX_HUD_ITEMS: usize = 500;
 pub const MAX_HUD_CHARS: usize = 1000;
@@ -96,7 +97,7 @@ impl Hud {
         key: &str,
         content: HudContent,
         options: Option<HudOptions>,
-        clock: &super::Clock,
+        clock: &Clock,
     ) -> Result<(), String> {
         let too_long = |text: &str| text.chars().nth(MAX_HUD_CHARS).is_some();
         if too_long(key) || matches!(&content, HudContent::Text(text) if too_long(text)) {

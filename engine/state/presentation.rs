@@ -1,0 +1,50 @@
+//! The HUD and the music. They are not in the hash, and nothing in the simulation reads them back.
+
+use std::sync::LazyLock;
+
+use serde::{Deserialize, Serialize};
+
+use super::hud::Hud;
+use crate::components::STAGE;
+use crate::schema::Text;
+use crate::world::World;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub enum Music {
+    /// Whatever the scene's `music` names.
+    #[default]
+    OfScene,
+    Named(Text),
+    Silence,
+}
+
+/// It is kept on the stage, so a co-op guest's world has one as the game's does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Presentation {
+    pub hud: Hud,
+    pub music: Music,
+}
+
+impl World {
+    pub fn presentation(&self) -> &Presentation {
+        static NOTHING: LazyLock<Presentation> = LazyLock::new(Presentation::default);
+        self.get::<Presentation>(STAGE).unwrap_or(&NOTHING)
+    }
+
+    pub fn presentation_mut(&mut self) -> &mut Presentation {
+        self.singleton_mut()
+    }
+
+    pub fn hud(&self) -> &Hud {
+        &self.presentation().hud
+    }
+
+    /// The name of the sound that should be looping.
+    pub fn music(&self) -> Option<&Text> {
+        match &self.presentation().music {
+            Music::OfScene => self.scene().settings.music.as_ref(),
+            Music::Named(name) => Some(name),
+            Music::Silence => None,
+        }
+    }
+}
