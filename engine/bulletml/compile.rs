@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::program::{Base, Bullet, Command, Fire, Launch, Number, Op, Reference, Setting};
 use super::{Channel, Expression, Pattern};
+use crate::assets::Content;
 use crate::assets::xml::{self, elements};
 use crate::diagnostics::{Fault, SourceText, unknown};
 
@@ -17,6 +18,16 @@ const BASES: [(&str, Base); 4] = [
     ("relative", Base::Relative),
     ("sequence", Base::Sequence),
 ];
+
+impl Pattern {
+    pub fn load(path: &str, content: &Content) -> Result<Self, Fault> {
+        let bytes = content.as_ref().map_err(|error| Fault::in_file(path, error.to_string()))?;
+        let text = super::encoding::decode(path, bytes)?;
+        let pattern = compile(SourceText { file: path, text: &text })?;
+        let pattern = Self { path: path.to_owned(), text, ..pattern };
+        super::cycles::check(&pattern).map(|()| pattern)
+    }
+}
 
 /// Names are compared without their namespace, so any will do.
 fn name<'a>(node: Node<'_, 'a>) -> &'a str {
@@ -43,7 +54,7 @@ fn grammar(element: &str) -> (&'static str, &'static str) {
     }
 }
 
-pub fn compile(source: SourceText) -> Result<Pattern, Fault> {
+fn compile(source: SourceText) -> Result<Pattern, Fault> {
     let document = xml::parse(source)?;
     let root = document.root_element();
     let mut compiler = Compiler {

@@ -1,7 +1,6 @@
 //! A compiled pattern.
 
 use super::{Channel, Expression};
-use crate::assets::Content;
 use crate::diagnostics::{Fault, SourceText};
 
 #[derive(Debug, Default)]
@@ -20,14 +19,6 @@ pub struct Pattern {
 }
 
 impl Pattern {
-    pub fn load(path: &str, content: &Content) -> Result<Self, Fault> {
-        let bytes = content.as_ref().map_err(|error| Fault::in_file(path, error.to_string()))?;
-        let text = super::encoding::decode(path, bytes)?;
-        let pattern = super::compile::compile(SourceText { file: path, text: &text })?;
-        let pattern = Self { path: path.to_owned(), text, ..pattern };
-        super::cycles::check(&pattern).map(|()| pattern)
-    }
-
     pub fn fault(&self, line: u32, message: impl AsRef<str>) -> Fault {
         SourceText { file: &self.path, text: &self.text }.fault_on_line(line, message)
     }

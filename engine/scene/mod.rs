@@ -6,6 +6,7 @@ mod keys_file;
 mod load;
 mod looks;
 pub mod map;
+mod media;
 mod node;
 mod prefabs;
 mod reader;
@@ -18,7 +19,8 @@ use std::sync::Arc;
 
 pub use keys_file::{KeyTable, parse_keys};
 pub use load::{buttons_of, load};
-pub use looks::{Effect, Media, Parallax, Particles, Sheet, Sound};
+pub use looks::{Effect, Parallax, Particles, Sheet, Sound};
+pub use media::Media;
 pub use settings::Settings;
 pub use timed_input::TimedInput;
 

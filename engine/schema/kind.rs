@@ -1,6 +1,10 @@
 //! What a field may hold. Scenes, scripts and the inspector are all checked here.
 
-use super::{Access, Color, Map, Schema, Value};
+mod table;
+
+pub use table::{Access, Field, Schema};
+
+use super::{Color, Value};
 use crate::diagnostics::unknown;
 
 /// The largest whole number that Lua and JSON hold exactly.
@@ -154,26 +158,6 @@ impl Kind {
                 schema.check_complete(&fields).map(|()| Value::Map(fields))
             }
             (_, value) => Err(self.refusal(label, value)),
-        }
-    }
-}
-
-impl Schema {
-    /// Checks the fields that are given, which need not be all.
-    pub fn check_fields(&self, fields: Map, names: &dyn Names) -> Result<Map, String> {
-        let check = |(name, value): (super::Text, Value)| {
-            let field = self.writable_field(&name)?;
-            Ok((name, field.kind.check(&self.label(field), value, names)?))
-        };
-        fields.into_iter().map(check).collect()
-    }
-
-    /// Checks that every field without a default is given.
-    pub fn check_complete(&self, fields: &Map) -> Result<(), String> {
-        let mut required = self.fields.iter().filter(|field| field.access == Access::Required);
-        match required.find(|field| !fields.contains_key(field.name)) {
-            Some(field) => Err(format!("`{}` needs `{}`", self.name, field.name)),
-            None => Ok(()),
         }
     }
 }

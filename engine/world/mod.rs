@@ -19,7 +19,6 @@ mod muzzle;
 pub mod overload;
 mod report;
 mod scratch;
-mod shot_log;
 mod spawn;
 mod storage;
 mod turning;
@@ -44,11 +43,10 @@ pub use glide::{Course, Glide};
 pub use link::{Listens, ScriptChange, ScriptLink};
 pub use muzzle::{Muzzle, Way};
 pub use scratch::Scratch;
-pub use shot_log::Firing;
 pub use spawn::{MAX_ENTITIES, Origin};
 pub use storage::Storage;
 pub use turning::Turning;
-pub use volley::{Formation, Shot};
+pub use volley::{Firing, Formation, Shot};
 
 use crate::components::{
     CameraComponent, EntityId, GameComponent, Identity, STAGE, Tick, TransformComponent,

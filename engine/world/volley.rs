@@ -1,9 +1,13 @@
 //! Firing missiles, one at a time or in rings, fans and stacks.
 
+mod log;
+
 use std::f64::consts::TAU;
 
+pub use log::Firing;
+
 use super::storage::Newborn;
-use super::{Firing, Flight, Origin, World};
+use super::{Flight, Origin, World};
 use crate::components::{
     EntityId, MissileComponent, ParentComponent, Spec, TeamComponent, TransformComponent,
 };

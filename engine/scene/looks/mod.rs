@@ -1,13 +1,11 @@
 //! What a scene declares to be seen and heard: sheets, effects, sounds and parallax layers.
 
 mod effect;
-mod media;
 mod parallax;
 mod sheet;
 mod sound;
 
 pub use effect::{Effect, Particles};
-pub use media::Media;
 pub use parallax::Parallax;
 pub use sheet::Sheet;
 pub use sound::Sound;

@@ -80,7 +80,7 @@ impl Sheet {
         }
     }
 
-    pub(super) fn check(&self, name: &str, image: &Image) -> Result<(), String> {
+    pub(in crate::scene) fn check(&self, name: &str, image: &Image) -> Result<(), String> {
         self.check_frame(name, image, 0)?;
         self.animations.iter().try_for_each(|(title, animation)| {
             let last = animation.frames.iter().max().ok_or("it has no frames".to_owned());

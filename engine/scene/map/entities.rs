@@ -139,8 +139,8 @@ impl Builder<'_> {
             self.report.warn(place, message);
             // That says enough of its properties, unless one was meant to make it solid.
             it.properties.retain(|name, _| {
-                properties::is_misspelt(name, terrain::PROPERTIES)
-                    || terrain::restyled(name).is_some()
+                properties::is_misspelt(name, properties::TERRAIN)
+                    || properties::restyled(name).is_some()
             });
         }
         self.leave_out(&it.properties, "an object with no prefab")

@@ -19,6 +19,7 @@ mod report;
 mod sources;
 mod terrain;
 mod tile_layer;
+mod tile_shapes;
 mod tiles;
 mod tileset;
 

@@ -1,11 +1,6 @@
 //! Shapes as the upright rectangles that solids are made of.
 
 use super::art::{Flips, area_at};
-use super::element::Element;
-use super::object::{Object, Shape};
-use super::report::{Problem, Report};
-use super::terrain::merge;
-use super::tileset::Tileset;
 use crate::math::{Aabb, Vec2};
 use crate::scene::reader::Place;
 
@@ -26,45 +21,6 @@ pub struct Collision {
 }
 
 impl Collision {
-    pub fn read(
-        shapes: &Element,
-        set: &Tileset,
-        size: Vec2,
-        report: &mut Report,
-    ) -> Result<Self, Problem> {
-        let mut collision = Self::default();
-        let share = |area: Aabb| area_at(area.min / size, area.size() / size);
-        for element in shapes.all("object") {
-            let object = Object::default().with(element)?;
-            let area = object.area(false);
-            let Some(local) =
-                object.path().or_else(|| has_area(area).then(|| corners(area).into()))
-            else {
-                report.warn(&element.place, "a tile's collision shape with no area is left out");
-                continue;
-            };
-            let outline: Vec<_> =
-                local.iter().map(|at| object.position + object.turned(*at)).collect();
-            let pieces = match object.shape {
-                _ if set.is_isometric => None,
-                Shape::Rectangle if object.rotation == 0.0 => {
-                    let (corner, extent) = (object.position + area.min, area.size());
-                    collision.rectangles.push(area_at(corner / size, extent / size));
-                    continue;
-                }
-                Shape::Rectangle | Shape::Polygon(_) => rectangles(&outline),
-                _ => None,
-            };
-            match pieces {
-                Some(pieces) => collision.rectangles.extend(pieces.into_iter().map(share)),
-                None => collision
-                    .others
-                    .push((share(thickened(around(outline))), element.place.clone())),
-            }
-        }
-        Ok(collision)
-    }
-
     pub fn is_empty(&self) -> bool {
         self.rectangles.is_empty() && self.others.is_empty()
     }
@@ -86,11 +42,6 @@ pub fn corners(Aabb { min, max }: Aabb) -> [Vec2; 4] {
 pub fn around(points: impl IntoIterator<Item = Vec2>) -> Aabb {
     let boxes = points.into_iter().map(|point| Aabb::spanning(point, point));
     boxes.reduce(Aabb::union).unwrap_or(area_at(Vec2::ZERO, Vec2::ZERO))
-}
-
-/// At least a unit wide and high, as the box round a level line must be to be a hitbox.
-fn thickened(area: Aabb) -> Aabb {
-    area_at(area.min, area.size().max(Vec2::ONE))
 }
 
 /// So that neighbours meet exactly, whatever turned or scaled them.
@@ -133,4 +84,24 @@ pub fn part_of(area: Aabb, share: Aabb, flips: Flips) -> Aabb {
         area.min + rounded(point * area.size())
     };
     Aabb::spanning(put(share.min), put(share.max))
+}
+
+/// Joins rectangles into rows, and rows of one width into blocks. Every row of a one-way solid is
+/// a floor of its own, so those stay rows.
+pub fn merge(mut pieces: Vec<Aabb>, one_way: bool) -> Vec<Aabb> {
+    for (along, across) in [(0, 1), (1, 0)].into_iter().take(if one_way { 1 } else { 2 }) {
+        let band = |piece: &Aabb| (piece.min[across], piece.max[across]);
+        pieces.sort_by(|a, b| {
+            let order = (band(a), a.min[along]).partial_cmp(&(band(b), b.min[along]));
+            order.unwrap_or(std::cmp::Ordering::Equal)
+        });
+        pieces.dedup_by(|next, kept| {
+            let joins = band(next) == band(kept) && next.min[along] <= kept.max[along];
+            if joins {
+                *kept = kept.union(*next);
+            }
+            joins
+        });
+    }
+    pieces
 }

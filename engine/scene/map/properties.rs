@@ -3,16 +3,25 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::Builder;
 use super::element::{self, Element, ID};
 use super::report::{Problem, Report};
 use super::sources::Limit;
-use super::{Builder, terrain};
 use crate::components::{COMPONENTS, ComponentType, Spec};
 use crate::diagnostics::unknown;
 use crate::scene::reader::Place;
 use crate::schema::{Kind, Map, Text, Value};
 
 const WHOLE: Kind = Kind::Whole(-9e15, 9e15);
+
+/// Those that make terrain.
+pub const TERRAIN: [&str; 3] = ["solid", "one_way", "prefab"];
+
+/// The one of `TERRAIN` that a name is in another tool's style, such as `Solid` or `oneWay`.
+pub fn restyled(name: &str) -> Option<&'static str> {
+    let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+    TERRAIN.into_iter().find(|each| letters(each) == letters(name))
+}
 
 /// Each `<property>` by its name.
 pub type Properties = BTreeMap<Text, Rc<Element>>;
@@ -46,7 +55,7 @@ pub fn is_misspelt<'a>(name: &str, valid: impl IntoIterator<Item = &'a str>) -> 
 pub fn leave_out(properties: &Properties, holder: &str, report: &mut Report) {
     for (name, property) in properties {
         report.warn_of(&format!("property {name}"), &property.place, || {
-            let advice = match terrain::restyled(name) {
+            let advice = match restyled(name) {
                 Some(ours) if ours == &**name => "; give it to a layer, a tile or an object".into(),
                 Some(ours) => format!("; did you mean `{ours}`?"),
                 None => String::new(),

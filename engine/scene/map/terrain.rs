@@ -1,21 +1,13 @@
 //! Tiles that take part in the game, merged into few rectangles.
 
 use super::outline::{Collision, ONLY_UPRIGHT};
-use super::properties::{self, Properties, is_misspelt};
+use super::properties::{self, Properties, TERRAIN, is_misspelt, restyled};
 use super::report::Problem;
 use super::{Builder, element, number};
 use crate::components::{SolidComponent, Spec, TransformComponent};
 use crate::diagnostics::unknown;
 use crate::math::Aabb;
 use crate::schema::{Text, Value};
-
-pub const PROPERTIES: [&str; 3] = ["solid", "one_way", "prefab"];
-
-/// The one of `PROPERTIES` that a name is in another tool's style, such as `Solid` or `oneWay`.
-pub fn restyled(name: &str) -> Option<&'static str> {
-    let letters = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
-    PROPERTIES.into_iter().find(|each| letters(each) == letters(name))
-}
 
 /// What a layer, a tile or an object says that its area is.
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -84,8 +76,8 @@ impl Builder<'_> {
     /// Warns of properties that nothing reads, and refuses one that was meant to make terrain.
     pub fn leave_out(&mut self, properties: &Properties, holder: &str) -> Result<(), Problem> {
         for (name, property) in properties {
-            if is_misspelt(name, PROPERTIES) && restyled(name).is_none() {
-                return Err(property.problem(unknown("property", name, PROPERTIES)));
+            if is_misspelt(name, TERRAIN) && restyled(name).is_none() {
+                return Err(property.problem(unknown("property", name, TERRAIN)));
             }
         }
         properties::leave_out(properties, holder, &mut self.report);
@@ -132,24 +124,4 @@ pub fn filling(area: Aabb) -> Spec {
     spec.set::<TransformComponent>("y", number(centre.y));
     super::set_box(&mut spec, area.size());
     spec
-}
-
-/// Joins rectangles into rows, and rows of one width into blocks. Every row of a one-way solid is
-/// a floor of its own, so those stay rows.
-pub fn merge(mut pieces: Vec<Aabb>, one_way: bool) -> Vec<Aabb> {
-    for (along, across) in [(0, 1), (1, 0)].into_iter().take(if one_way { 1 } else { 2 }) {
-        let band = |piece: &Aabb| (piece.min[across], piece.max[across]);
-        pieces.sort_by(|a, b| {
-            let order = (band(a), a.min[along]).partial_cmp(&(band(b), b.min[along]));
-            order.unwrap_or(std::cmp::Ordering::Equal)
-        });
-        pieces.dedup_by(|next, kept| {
-            let joins = band(next) == band(kept) && next.min[along] <= kept.max[along];
-            if joins {
-                *kept = kept.union(*next);
-            }
-            joins
-        });
-    }
-    pieces
 }

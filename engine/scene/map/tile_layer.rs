@@ -81,7 +81,7 @@ impl Builder<'_> {
             pieces.extend(shapes.is_empty().then_some(square));
         }
         for (terrain, pieces) in pieces {
-            for block in terrain::merge(pieces, terrain.is_one_way()) {
+            for block in super::outline::merge(pieces, terrain.is_one_way()) {
                 let mut own = terrain::filling(moved(block, layer.offset));
                 super::hide(&mut own);
                 terrain.apply(&mut own);

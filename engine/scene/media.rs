@@ -22,11 +22,7 @@ pub struct Media {
 impl Media {
     /// Opens the files among `findings.references` that the settings use. One that cannot be read
     /// is left for the check of every reference to report.
-    pub(in crate::scene) fn load(
-        settings: &Settings,
-        files: &mut Files,
-        findings: &mut Findings,
-    ) -> Self {
+    pub(super) fn load(settings: &Settings, files: &mut Files, findings: &mut Findings) -> Self {
         let mut media = Self::default();
         let references = std::mem::take(&mut findings.references);
         let mut seen = std::collections::BTreeSet::new();
@@ -75,7 +71,7 @@ impl Media {
 
 impl Scene {
     /// Checks a prefab's or an entity's sprite against its sheet.
-    pub(in crate::scene) fn check_sprite(&self, spec: &Spec) -> Result<(), String> {
+    pub(super) fn check_sprite(&self, spec: &Spec) -> Result<(), String> {
         let sprite = spec.fields(SpriteComponent::SCHEMA.name).map(SpriteComponent::from_map);
         match &sprite {
             Some(SpriteComponent { sheet: Some(sheet), animation, frame, .. }) => {

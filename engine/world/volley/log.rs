@@ -1,7 +1,8 @@
 //! A log of what was fired, from which another world can fire the same.
 
-use super::{Formation, Shot, World};
+use super::{Formation, Shot};
 use crate::components::EntityId;
+use crate::world::World;
 
 /// How ids were given to missiles, in the order that it happened.
 #[derive(Clone, Debug)]
