@@ -1,4 +1,4 @@
-use super::Component;
+use super::{Component, Derived, Replication};
 use crate::schema::{Kind, Map, Text, Value, record};
 use std::sync::Arc;
 
@@ -13,6 +13,10 @@ record! {
 }
 
 impl Component for BehaviourComponent {
+    const RESERVES_NAME: bool = true;
+    const DERIVES: &'static [Derived] = &[Derived::Script];
+    const REPLICATION: Replication = Replication::AtEnd;
+
     fn merge(base: &mut Map, over: &Map) {
         for (name, value) in over {
             match (base.get_mut(name), value) {

@@ -35,6 +35,7 @@ record! {
 }
 
 impl Component for CameraComponent {
+    const ALWAYS_PRESENT: bool = true;
     const HASHED: bool = false;
 }
 

@@ -9,7 +9,8 @@ record! {
         /// How far beyond the screen's edge its centre must be.
         margin: f32 = 32.0 => Kind::NON_NEGATIVE,
     }
-    state {
+    replicated {
+        /// It has been on the screen.
         entered: bool,
     }
 }

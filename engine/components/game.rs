@@ -19,4 +19,6 @@ record! {
     }
 }
 
-impl Component for GameComponent {}
+impl Component for GameComponent {
+    const ALWAYS_PRESENT: bool = true;
+}

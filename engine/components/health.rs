@@ -1,5 +1,4 @@
-use super::Component;
-use super::Tick;
+use super::{Component, Derived, Tick};
 use crate::schema::{Kind, Map, record};
 
 record! {
@@ -14,13 +13,16 @@ record! {
         /// Seconds of invulnerability that each hit grants.
         grace: f32 = 0.0 => Kind::NON_NEGATIVE,
     }
-    state {
+    replicated {
         /// When it was last hurt, for the hit flash; 0 for never.
         hurt_on: Tick,
     }
 }
 
 impl Component for HealthComponent {
+    const RESERVES_NAME: bool = true;
+    const DERIVES: &'static [Derived] = &[Derived::Wounds];
+
     fn settle(&mut self, changed: &Map, is_new: bool) -> Result<(), String> {
         if is_new && !changed.contains_key("current") {
             self.current = self.max;

@@ -1,6 +1,6 @@
 use legion::world::Duplicate;
 
-use super::Component;
+use super::{Component, Derived};
 use crate::math::{Shape, Vec2};
 use crate::schema::{Kind, Map, Value, record};
 
@@ -37,6 +37,8 @@ fn gives(fields: &Map, shape: [&str; 2]) -> bool {
 impl Copy for HitboxComponent {}
 
 impl Component for HitboxComponent {
+    const RESERVES_NAME: bool = true;
+    const DERIVES: &'static [Derived] = &[Derived::Turning, Derived::Flight];
     const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
 
     /// A new shape replaces the old one.

@@ -1,7 +1,6 @@
 use legion::world::Duplicate;
 
-use super::Component;
-use super::{EntityId, Team, VelocityComponent};
+use super::{Component, Derived, EntityId, Team, VelocityComponent};
 use crate::math::{Vec2, length_and_direction};
 use crate::schema::{Kind, Map, record};
 
@@ -47,6 +46,8 @@ record! {
 impl Copy for MissileComponent {}
 
 impl Component for MissileComponent {
+    const RESERVES_NAME: bool = true;
+    const DERIVES: &'static [Derived] = &[Derived::Velocity, Derived::Flight];
     const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
 
     fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {

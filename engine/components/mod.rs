@@ -21,6 +21,7 @@ mod placement;
 mod player;
 mod registry;
 mod replicate;
+mod rules;
 mod score;
 mod solid;
 mod spec;
@@ -54,6 +55,7 @@ pub use placement::{Crusher, LONGEST_STEP, Placement, Side};
 pub use player::{MAX_SEATS, PlayerComponent};
 pub use registry::{Component, ComponentType};
 pub use replicate::ReplicateComponent;
+pub use rules::{Derived, Replication};
 pub use score::ScoreComponent;
 pub use solid::SolidComponent;
 pub use spec::Spec;
@@ -90,6 +92,12 @@ pub static COMPONENTS: &[ComponentType] = &[
     ComponentType::of::<Arc<EffectsComponent>>(),
     ComponentType::of::<ReplicateComponent>(),
 ];
+
+// Lua's `bit32` tests this mask: see `ScriptChange::Removed`.
+const _: () = assert!(
+    COMPONENTS.len() <= u32::BITS as usize,
+    "the mask of a removed entity's components is full: widen it here and in runtime/components.lua"
+);
 
 /// The components that only the stage has. A scene gives them beside its other settings.
 pub static STAGE_COMPONENTS: &[ComponentType] =

@@ -1,5 +1,4 @@
-use super::Component;
-use super::EntityId;
+use super::{Component, Derived, EntityId};
 use crate::math::Vec2;
 use crate::schema::{Kind, Map, Text, record};
 use std::collections::VecDeque;
@@ -27,6 +26,8 @@ record! {
 }
 
 impl Component for ParentComponent {
+    const DERIVES: &'static [Derived] = &[Derived::ParentId];
+
     fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {
         if changed.contains_key("name") && !changed.contains_key("id") {
             self.id = 0;

@@ -42,7 +42,9 @@ record! {
     }
 }
 
-impl Component for PhysicsComponent {}
+impl Component for PhysicsComponent {
+    const RESERVES_NAME: bool = true;
+}
 
 impl PhysicsComponent {
     pub(crate) fn flag(&mut self, side: Side) -> &mut bool {

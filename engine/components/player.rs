@@ -1,5 +1,4 @@
-use super::Component;
-use super::Tick;
+use super::{Component, Derived, Tick};
 use crate::schema::{Kind, Named, Text, record};
 
 /// How many people can play at once.
@@ -24,4 +23,7 @@ record! {
     }
 }
 
-impl Component for PlayerComponent {}
+impl Component for PlayerComponent {
+    const RESERVES_NAME: bool = true;
+    const DERIVES: &'static [Derived] = &[Derived::Seat];
+}

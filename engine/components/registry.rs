@@ -6,7 +6,7 @@ use legion::IntoQuery;
 use legion::storage::ComponentTypeId;
 use legion::world::{Duplicate, Entry, EntryRef};
 
-use super::{COMPONENTS, Identity, STAGE_COMPONENTS};
+use super::{COMPONENTS, Derived, Identity, Replication, STAGE_COMPONENTS};
 use crate::diagnostics::unknown;
 use crate::math::StateHasher;
 use crate::schema::{FieldValue, Map, Names, Record, Schema, Value};
@@ -15,6 +15,14 @@ use crate::schema::{FieldValue, Map, Names, Record, Schema, Value};
 pub trait Component: Record + FieldValue + PartialEq + Send + Sync + 'static {
     /// Looks stay out of the hash.
     const HASHED: bool = true;
+    /// It cannot be removed, and goes back to its defaults instead.
+    const ALWAYS_PRESENT: bool = false;
+    /// Assigning to its name on an entity in Lua sets it. A new component must leave this false,
+    /// since released scripts may keep their own state under its name.
+    const RESERVES_NAME: bool = false;
+    /// What the world derives again, in order, when it is written or removed.
+    const DERIVES: &'static [Derived] = &[];
+    const REPLICATION: Replication = Replication::OnChange;
     /// One that is `Copy` can say `Duplicate::register_copy::<Self>`, which is faster.
     const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_clone::<Self>;
 
@@ -33,6 +41,10 @@ pub trait Component: Record + FieldValue + PartialEq + Send + Sync + 'static {
 /// A component in an `Arc` is shared by all the entities of a prefab until one of them changes it.
 impl<T: Component> Component for Arc<T> {
     const HASHED: bool = T::HASHED;
+    const ALWAYS_PRESENT: bool = T::ALWAYS_PRESENT;
+    const RESERVES_NAME: bool = T::RESERVES_NAME;
+    const DERIVES: &'static [Derived] = T::DERIVES;
+    const REPLICATION: Replication = T::REPLICATION;
 
     fn merge(base: &mut Map, over: &Map) {
         T::merge(base, over);
@@ -45,6 +57,16 @@ impl<T: Component> Component for Arc<T> {
 
 impl<T: Component> Record for Arc<T> {
     const SCHEMA: &'static Schema = T::SCHEMA;
+
+    type Replicated = T::Replicated;
+
+    fn replicated(&self) -> T::Replicated {
+        T::replicated(self)
+    }
+
+    fn set_replicated(&mut self, values: T::Replicated) {
+        Arc::make_mut(self).set_replicated(values);
+    }
 
     fn get(&self, field: &str) -> Value {
         T::get(self, field)
@@ -73,6 +95,10 @@ impl<T: Component> FieldValue for Arc<T> {
 pub struct ComponentType {
     pub schema: &'static Schema,
     pub id: fn() -> ComponentTypeId,
+    pub always_present: bool,
+    pub reserves_name: bool,
+    pub derives: &'static [Derived],
+    pub replication: Replication,
     pub merge: fn(&mut Map, &Map),
     /// Every field of the component that these fields make, if they make a whole one.
     pub complete: fn(&Map) -> Result<Map, String>,
@@ -88,6 +114,10 @@ pub struct ComponentType {
     pub overwrite: fn(&mut Entry, &Map),
     /// Whether two entities are alike in it, or both lack it.
     pub same: fn(&EntryRef, &EntryRef) -> bool,
+    /// The first entity's `replicated` fields as bytes, if both have it and the second's differ.
+    pub replicated_change: fn(&EntryRef, &EntryRef) -> Option<Vec<u8>>,
+    /// Takes such bytes. On `Err` nothing has changed.
+    pub set_replicated: fn(&mut Entry, &[u8]) -> postcard::Result<()>,
     pub remove: fn(&mut Entry),
     pub allow_cloning: fn(&mut Duplicate),
     /// A sum over the entities that have it, so that their order in storage does not matter.
@@ -99,6 +129,10 @@ impl ComponentType {
         Self {
             schema: T::SCHEMA,
             id: ComponentTypeId::of::<T>,
+            always_present: T::ALWAYS_PRESENT,
+            reserves_name: T::RESERVES_NAME,
+            derives: T::DERIVES,
+            replication: T::REPLICATION,
             merge: T::merge,
             complete: |fields| build::<T>(fields).map(|built| built.to_map()),
             is_on: |entry| entry.get_component::<T>().is_ok(),
@@ -113,6 +147,18 @@ impl ComponentType {
                 Err(_) => entry.add_component(T::from_map(fields)),
             },
             same: |one, other| one.get_component::<T>().ok() == other.get_component::<T>().ok(),
+            replicated_change: |one, other| {
+                let values = one.get_component::<T>().ok()?.replicated();
+                let differs = values != other.get_component::<T>().ok()?.replicated();
+                differs.then(|| postcard::to_stdvec(&values).ok())?
+            },
+            set_replicated: |entry, bytes| {
+                let values = postcard::from_bytes(bytes)?;
+                if let Ok(component) = entry.get_component_mut::<T>() {
+                    component.set_replicated(values);
+                }
+                Ok(())
+            },
             remove: |entry| entry.remove_component::<T>(),
             allow_cloning: T::ALLOW_CLONING,
             hash: hash::<T>,

@@ -9,4 +9,6 @@ record! {
     }
 }
 
-impl Component for ScoreComponent {}
+impl Component for ScoreComponent {
+    const RESERVES_NAME: bool = true;
+}

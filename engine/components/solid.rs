@@ -14,4 +14,6 @@ record! {
     }
 }
 
-impl Component for SolidComponent {}
+impl Component for SolidComponent {
+    const RESERVES_NAME: bool = true;
+}

@@ -37,7 +37,7 @@ record! {
         /// The steps, in order. When a script sets them, they run from the first, counted from then.
         value: Arc<[Step]> = Arc::default() => Kind::List(&Kind::Record(<Step as crate::schema::Record>::SCHEMA)),
     }
-    state {
+    replicated {
         /// How many steps it has taken.
         taken: u32,
         /// Ticks flown since the last one.

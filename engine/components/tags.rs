@@ -1,4 +1,4 @@
-use super::Component;
+use super::{Component, Derived};
 use crate::schema::{Kind, Map, Text, record};
 use std::sync::Arc;
 
@@ -13,6 +13,8 @@ record! {
 const MAX_TAGS: usize = 32;
 
 impl Component for TagsComponent {
+    const DERIVES: &'static [Derived] = &[Derived::TagIndex];
+
     fn settle(&mut self, _changed: &Map, _is_new: bool) -> Result<(), String> {
         if self.value.len() > MAX_TAGS {
             return Err(format!("an entity may have {MAX_TAGS} `tags`"));

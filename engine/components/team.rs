@@ -13,7 +13,9 @@ record! {
     }
 }
 
-impl Component for TeamComponent {}
+impl Component for TeamComponent {
+    const RESERVES_NAME: bool = true;
+}
 
 impl Team {
     pub fn enemy(self) -> Self {

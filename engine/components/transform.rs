@@ -1,6 +1,6 @@
 use legion::world::Duplicate;
 
-use super::Component;
+use super::{Component, Replication};
 use crate::math::{Aabb, Vec2};
 use crate::schema::{Kind, Map, record};
 
@@ -23,6 +23,9 @@ record! {
 impl Copy for TransformComponent {}
 
 impl Component for TransformComponent {
+    const ALWAYS_PRESENT: bool = true;
+    const RESERVES_NAME: bool = true;
+    const REPLICATION: Replication = Replication::AsMotion;
     const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
 
     fn settle(&mut self, changed: &Map, _is_new: bool) -> Result<(), String> {

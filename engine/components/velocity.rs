@@ -1,6 +1,6 @@
 use legion::world::Duplicate;
 
-use super::Component;
+use super::{Component, Derived, Replication};
 use crate::math::{Vec2, finite};
 use crate::schema::{Kind, record};
 
@@ -17,6 +17,10 @@ record! {
 impl Copy for VelocityComponent {}
 
 impl Component for VelocityComponent {
+    const ALWAYS_PRESENT: bool = true;
+    const RESERVES_NAME: bool = true;
+    const DERIVES: &'static [Derived] = &[Derived::MissileCourse];
+    const REPLICATION: Replication = Replication::AsMotion;
     const ALLOW_CLONING: fn(&mut Duplicate) = Duplicate::register_copy::<Self>;
 }
 

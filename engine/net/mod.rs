@@ -9,7 +9,7 @@ mod bundle;
 mod census;
 mod client;
 mod guest;
-mod inner;
+mod lifespan;
 mod op;
 mod packed;
 mod playout;

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::inner::Inner;
+use super::lifespan::Lifespan;
 use super::packed::Fields;
 use crate::components::{Crusher, Tick};
 use crate::events::Cue;
@@ -80,7 +80,9 @@ pub enum Fix {
     },
     /// Changes a component, by its place in `components()`. `None` removes it.
     Set(u8, Option<Fields>),
-    Inner(Inner),
+    /// A component's `replicated` fields, by the same number.
+    Hidden(u8, Vec<u8>),
+    Lifespan(Lifespan),
     /// A curved laser's body.
     Trail(Vec<Vec2>),
     /// The solids that are inside a body.

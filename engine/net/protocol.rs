@@ -13,6 +13,10 @@ use crate::input::PlayerInput;
 use crate::math::StateHasher;
 use crate::scene::Scene;
 
+/// Raise it whenever a message, an `Op` or a `Fix` changes, or what a replica does with one.
+/// Revision 1 did not name itself.
+const REVISION: u32 = 2;
+
 /// From a guest, unreliable: each message is a `Report`.
 pub const REPORTS: u8 = 0;
 /// From the server, reliable: chunks of one compressed stream of `Message`s.
@@ -48,14 +52,16 @@ pub fn link_config() -> ConnectionConfig {
     }
 }
 
-/// The release, with a mark that tells apart builds whose components differ.
+/// The release and the protocol's revision, with a mark that tells apart builds whose components
+/// differ.
 pub fn version() -> String {
     let mut hasher = StateHasher::named("co-op");
     for component in COMPONENTS.iter().chain(STAGE_COMPONENTS) {
         hasher.text(component.name());
         component.schema.fields.iter().for_each(|field| hasher.text(field.name));
+        component.schema.replicated.iter().for_each(|name| hasher.text(name));
     }
-    format!("{}+{:04x}", env!("CARGO_PKG_VERSION"), hasher.finish() as u16)
+    format!("{}+p{REVISION}.{:04x}", env!("CARGO_PKG_VERSION"), hasher.finish() as u16)
 }
 
 /// From the server, in order. It borrows, so decoding one allocates nothing.

@@ -8,7 +8,7 @@ use super::op::{Fix, Gap, MAX_OP_BYTES, NUDGE_SCALE, Op, Weapon};
 use super::packed::Fields;
 use crate::components::{
     COMPONENTS, CameraComponent, ComponentType, EntityId, LaserComponent, MissileComponent,
-    NO_PREFAB, ParentComponent, PhysicsComponent, STAGE, STAGE_COMPONENTS, Spec, Tick,
+    NO_PREFAB, ParentComponent, PhysicsComponent, Replication, STAGE, STAGE_COMPONENTS, Spec, Tick,
     TransformComponent, VelocityComponent,
 };
 use crate::events::{Cue, Event};
@@ -29,9 +29,12 @@ const MAX_ID: EntityId = 1 << 53;
 /// The components whose fields are sent, each with its number. Movement has `Fix`es of its own.
 pub fn components(id: EntityId) -> impl Iterator<Item = (u8, &'static ComponentType)> {
     let all = if id == STAGE { STAGE_COMPONENTS } else { COMPONENTS };
-    (0..)
-        .zip(all)
-        .filter(|(_, each)| !(each.is::<TransformComponent>() || each.is::<VelocityComponent>()))
+    (0..).zip(all).filter(|(_, each)| each.replication != Replication::AsMotion)
+}
+
+fn component_numbered(id: EntityId, number: u8) -> Result<&'static ComponentType, Refusal> {
+    let found = components(id).find(|(each, _)| *each == number);
+    Ok(found.ok_or("an unknown component")?.1)
 }
 
 /// The last tick on which the server said where a body is.
@@ -239,6 +242,10 @@ impl Replica {
         match fix {
             Fix::Born { prefab, name } => return self.bear(id, *prefab, name.clone()),
             Fix::Set(number, fields) => return self.set(id, *number, fields.as_ref()),
+            Fix::Hidden(number, bytes) => {
+                let set = self.world.set_replicated(id, component_numbered(id, *number)?, bytes);
+                return set.map_err(|why| why.to_string());
+            }
             Fix::Jump(point) | Fix::Move(point) | Fix::Velocity(point) | Fix::Stopped(point) => {
                 require_finite(&point.to_array())?;
             }
@@ -248,7 +255,7 @@ impl Replica {
                 require_finite(&path.iter().flat_map(Vec2::to_array).collect::<Vec<_>>())?
             }
             Fix::Crushers(all) => require(all.len() <= MAX_CRUSHERS, "too many crushers")?,
-            Fix::Inner(_) => {}
+            Fix::Lifespan(_) => {}
         }
         self.fix_motion(id, fix);
         Ok(())
@@ -273,13 +280,13 @@ impl Replica {
                 missile.speed = speed.max(0.0);
                 world.steer_missile(id, missile);
             }
-            Fix::Inner(inner) => inner.put(world, id),
+            Fix::Lifespan(lifespan) => lifespan.put(world, id),
             Fix::Trail(ref path) => world.get_mut::<LaserComponent>(id)?.path = path.clone().into(),
             Fix::Crushers(ref all) => {
                 world.get_mut::<PhysicsComponent>(id)?.crushers.clone_from(all)
             }
             Fix::Stopped(vector) => world.get_mut::<PhysicsComponent>(id)?.stopped = vector,
-            Fix::Born { .. } | Fix::Set(..) => {}
+            Fix::Born { .. } | Fix::Set(..) | Fix::Hidden(..) => {}
         }
         Some(())
     }
@@ -310,8 +317,7 @@ impl Replica {
     }
 
     fn set(&mut self, id: EntityId, number: u8, fields: Option<&Fields>) -> Result<(), Refusal> {
-        let found = components(id).find(|(each, _)| *each == number);
-        let (_, component) = found.ok_or("an unknown component")?;
+        let component = component_numbered(id, number)?;
         match fields {
             Some(fields) => self.world.overwrite(id, component, &fields.check(component.schema)?),
             None => self.world.remove_component(id, component),

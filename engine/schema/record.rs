@@ -1,10 +1,20 @@
 //! A struct and its field table, from one declaration.
 
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
 use super::{Map, Schema, Value};
 
 /// A struct declared with [`record!`].
 pub trait Record: Clone + Default {
     const SCHEMA: &'static Schema;
+
+    /// The fields of its `replicated` block, as a tuple.
+    type Replicated: Serialize + DeserializeOwned + PartialEq;
+
+    fn replicated(&self) -> Self::Replicated;
+
+    fn set_replicated(&mut self, values: Self::Replicated);
 
     /// `None` for a field that does not exist.
     fn get(&self, field: &str) -> Value;
@@ -30,7 +40,11 @@ pub trait Record: Clone + Default {
 
 /// Declares a struct with its field table. Each field is `name: Type = default => kind`, with
 /// `[Required]` or `[ReadOnly]` before the name where that applies. Its doc comment is shown to
-/// designers. Fields in a trailing `state { }` block are the engine's own and are in no table.
+/// designers.
+///
+/// Two blocks may follow, of fields that are the engine's own. They are in no table, so designers
+/// and the hash never see them. Co-op sends those in `replicated { }` to guests, and a guest works
+/// out those in `state { }` for itself.
 macro_rules! record {
     (
         $(#[doc = $doc:literal])+
@@ -41,6 +55,7 @@ macro_rules! record {
                 $([$access:ident])? $field:ident: $field_type:ty = $default:expr => $kind:expr,
             )*
         }
+        $(replicated { $($(#[$sent_meta:meta])* $sent:ident: $sent_type:ty,)+ })?
         $(state { $($(#[$state_meta:meta])* $state:ident: $state_type:ty,)+ })?
     ) => {
         $(#[doc = $doc])+
@@ -48,12 +63,17 @@ macro_rules! record {
         #[derive(Clone, Debug, PartialEq)]
         pub struct $type {
             $($(#[doc = $field_doc])+ pub $field: $field_type,)*
+            $($($(#[$sent_meta])* pub(crate) $sent: $sent_type,)+)?
             $($($(#[$state_meta])* pub(crate) $state: $state_type,)+)?
         }
 
         impl Default for $type {
             fn default() -> Self {
-                Self { $($field: $default,)* $($($state: Default::default(),)+)? }
+                Self {
+                    $($field: $default,)*
+                    $($($sent: Default::default(),)+)?
+                    $($($state: Default::default(),)+)?
+                }
             }
         }
 
@@ -67,8 +87,19 @@ macro_rules! record {
                     access: [$($crate::schema::Access::$access,)? $crate::schema::Access::Optional][0],
                     doc: concat!($($field_doc),+),
                 }),*],
+                replicated: &[$($(stringify!($sent)),+)?],
                 defaults: || $crate::schema::Record::to_map(&Self::default()),
             };
+
+            type Replicated = ($($($sent_type,)+)?);
+
+            fn replicated(&self) -> Self::Replicated {
+                ($($(Clone::clone(&self.$sent),)+)?)
+            }
+
+            fn set_replicated(&mut self, values: Self::Replicated) {
+                ($($(self.$sent,)+)?) = values;
+            }
 
             fn get(&self, field: &str) -> $crate::schema::Value {
                 match field {

@@ -16,7 +16,7 @@ use crate::components::{
 use crate::scene::{Placed, Scene};
 use crate::schema::{Map, Record, Text, Value};
 use crate::systems::steps;
-use crate::world::{Blueprint, Flight, Origin, Shot, World, is_always_present};
+use crate::world::{Blueprint, Flight, Origin, Shot, World};
 
 /// The entity made from each of the scene's `entities`.
 #[derive(Clone, Default)]
@@ -197,8 +197,7 @@ fn changes_between(old: &Spec, new: &Spec) -> Changes {
         if before == after {
             return None;
         }
-        let always_present = is_always_present(component);
-        let Some(after) = after.or(always_present.then_some(&nothing)) else {
+        let Some(after) = after.or(component.always_present.then_some(&nothing)) else {
             return Some((component, Change::Remove));
         };
         let mut changed =

@@ -3,15 +3,9 @@
 use super::{ScriptChange, World};
 use crate::components::{
     BehaviourComponent, ComponentType, EntityId, MissileComponent, STAGE, STAGE_COMPONENTS,
-    SpriteComponent, TransformComponent, VelocityComponent,
+    SpriteComponent, TransformComponent,
 };
 use crate::schema::{Map, Value};
-
-pub fn is_always_present(component: &ComponentType) -> bool {
-    component.is::<TransformComponent>()
-        || component.is::<VelocityComponent>()
-        || is_the_stages(component)
-}
 
 fn is_the_stages(component: &ComponentType) -> bool {
     STAGE_COMPONENTS.iter().any(|each| each.name() == component.name())
@@ -93,9 +87,21 @@ impl World {
         }
     }
 
+    /// Sets a component's `replicated` fields from bytes that nobody has checked.
+    pub fn set_replicated(
+        &mut self,
+        id: EntityId,
+        component: &ComponentType,
+        bytes: &[u8],
+    ) -> postcard::Result<()> {
+        self.storage
+            .edit(id)
+            .map_or(Ok(()), |mut entry| (component.set_replicated)(&mut entry, bytes))
+    }
+
     /// A transform, a velocity and the stage's components go back to their defaults instead.
     pub fn remove_component(&mut self, id: EntityId, component: &ComponentType) {
-        if is_always_present(component) {
+        if component.always_present {
             // Defaults break no rule.
             let _ = self.write(id, component, &(component.schema.defaults)());
         } else if let Some(mut entry) = self.storage.edit(id) {

@@ -51,7 +51,7 @@ impl Blueprint {
             on_fire: spec.field::<EffectsComponent>("on_fire").and_then(Value::as_text).cloned(),
             needs_welcome: spec
                 .iter()
-                .any(|(component, _)| super::derived::needs_welcome(component)),
+                .any(|(component, _)| component.derives.iter().any(|it| it.is_per_entity())),
             shared: Scratch::default(),
         }
     }

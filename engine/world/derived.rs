@@ -4,21 +4,12 @@ use legion::IntoQuery;
 
 use super::{Flight, ScriptChange, Turning, World};
 use crate::components::{
-    BehaviourComponent, ComponentType, EntityId, HealthComponent, HitboxComponent, Identity,
-    MAX_SEATS, MissileComponent, ParentComponent, PhysicsComponent, Placement, PlayerComponent,
-    SolidComponent, Spec, TagsComponent, Team, TeamComponent, TransformComponent,
+    BehaviourComponent, ComponentType, Derived, EntityId, HealthComponent, HitboxComponent,
+    Identity, MAX_SEATS, MissileComponent, ParentComponent, PhysicsComponent, Placement,
+    PlayerComponent, SolidComponent, Spec, TagsComponent, Team, TeamComponent, TransformComponent,
     VelocityComponent,
 };
 use crate::math::Vec2;
-
-/// Whether a fired missile with this component needs `welcome_shot`.
-pub(super) fn needs_welcome(component: &ComponentType) -> bool {
-    component.is::<BehaviourComponent>()
-        || component.is::<TagsComponent>()
-        || component.is::<HealthComponent>()
-        || component.is::<PlayerComponent>()
-        || component.is::<ParentComponent>()
-}
 
 impl World {
     /// Derives everything for an entity that `spawn` has made.
@@ -68,22 +59,19 @@ impl World {
         component: &ComponentType,
         old_lifetime: Option<f32>,
     ) {
-        if component.is::<VelocityComponent>() {
-            self.follow_velocity(id);
-        } else if component.is::<MissileComponent>() {
-            self.follow_missile(id);
-            self.derive_flight(id, old_lifetime);
-        } else if component.is::<HitboxComponent>() {
-            self.derive_turning(id);
-            self.derive_flight(id, old_lifetime);
-        } else if component.is::<TagsComponent>() {
-            self.index_tags(id);
-        } else if component.is::<HealthComponent>() {
-            self.check_health(id);
-        } else if component.is::<PlayerComponent>() {
-            self.seat_player(id);
-        } else if component.is::<ParentComponent>() {
-            self.find_parent(id);
+        for derived in component.derives {
+            match derived {
+                Derived::MissileCourse => self.follow_velocity(id),
+                Derived::Velocity => self.follow_missile(id),
+                Derived::Flight => self.derive_flight(id, old_lifetime),
+                Derived::Turning => self.derive_turning(id),
+                Derived::TagIndex => self.index_tags(id),
+                Derived::Wounds => self.check_health(id),
+                Derived::Seat => self.seat_player(id),
+                Derived::ParentId => _ = self.find_parent(id),
+                // It takes the old behaviour to tell what changed, so the writer does it.
+                Derived::Script => {}
+            }
         }
     }
 

@@ -33,7 +33,6 @@ use legion::world::EntryRef;
 use rustc_hash::FxHashMap;
 
 pub use crate::state::{Anchor, HudContent, HudOptions};
-pub use access::is_always_present;
 pub use blueprint::{Blueprint, Prefabs};
 pub use call_sites::CallSites;
 pub use clock::Clock;

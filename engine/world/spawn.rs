@@ -145,7 +145,7 @@ impl World {
                 .unwrap_or_default();
             match fields {
                 Some(fields) => (component.merge)(&mut merged, fields),
-                None if super::access::is_always_present(component) => {}
+                None if component.always_present => {}
                 None => {
                     (component.remove)(&mut entry);
                     continue;

@@ -45,6 +45,9 @@ impl Formation {
         Self { count: 1, spread: None, stack: 1, speed_step: 0.0, radius: 0.0 };
 }
 
+// `fired_with` has a bit for each field, below `FIRED`.
+const _: () = assert!(MissileComponent::SCHEMA.fields.len() < u32::BITS as usize);
+
 impl Shot {
     /// Set on every fired missile, whose position is never its prefab's.
     pub const FIRED: u32 = 1 << 31;

@@ -7,12 +7,12 @@ use glam::BVec2;
 use super::shots::on_course_of;
 use super::{Care, Scribe};
 use crate::components::{
-    BehaviourComponent, ComponentType, EntityId, Facing, LaserComponent, MissileComponent,
-    NO_PREFAB, PhysicsComponent, PlayerComponent, ReplicateComponent, STAGE, SpriteComponent,
+    ComponentType, EntityId, Facing, LaserComponent, MissileComponent, NO_PREFAB, PhysicsComponent,
+    PlayerComponent, ReplicateComponent, Replication, STAGE, SpriteComponent,
 };
 use crate::math::{Vec2, trig};
 use crate::net::census::{Course, Row};
-use crate::net::inner::Inner;
+use crate::net::lifespan::Lifespan;
 use crate::net::op::{Fix, NUDGE_SCALE, Op};
 use crate::net::packed::Fields;
 use crate::net::replica::components;
@@ -135,14 +135,23 @@ impl Scribe {
             self.fix(id, Fix::Set(number, fields));
             next = number + 1;
         }
-        let inner = |world: &World| world.entry(id).as_ref().map(Inner::of);
-        if let Some(real) =
-            inner(world).filter(|real| id != STAGE && Some(*real) != inner(&self.replica.world))
-        {
-            self.fix(id, Fix::Inner(real));
+        for fix in self.hidden_changes(world, id).into_iter().flatten() {
+            self.fix(id, fix);
         }
         self.mend_body(world, id);
         self.out.len() > start
+    }
+
+    /// What differs that is in no field table.
+    fn hidden_changes(&self, world: &World, id: EntityId) -> Option<Vec<Fix>> {
+        let (real, copy) = (world.entry(id)?, self.replica.world.entry(id)?);
+        let with_hidden = components(id).filter(|(_, it)| !it.schema.replicated.is_empty());
+        let changes = with_hidden.filter_map(|(number, component)| {
+            Some(Fix::Hidden(number, (component.replicated_change)(&real, &copy)?))
+        });
+        let lifespan =
+            Some(Lifespan::of(&real)).filter(|it| id != STAGE && *it != Lifespan::of(&copy));
+        Some(changes.chain(lifespan.map(Fix::Lifespan)).collect())
     }
 
     /// What a replica cannot work out from where a body is and how fast it goes.
@@ -170,8 +179,8 @@ impl Scribe {
         let wants_exact = real.get_component().is_ok_and(|it: &ReplicateComponent| it.velocity)
             || real.get_component::<PlayerComponent>().is_ok();
         let changes = |component: &ComponentType| {
-            // A guest has no use for a behaviour, but to end with the server's hash.
-            let is_useless = self.care != Care::Exact && component.is::<BehaviourComponent>();
+            let is_useless =
+                self.care != Care::Exact && component.replication == Replication::AtEnd;
             if is_useless || (component.same)(&real, &copy) {
                 return None;
             }

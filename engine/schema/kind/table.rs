@@ -30,6 +30,8 @@ pub struct Schema {
     )]
     pub doc: &'static str,
     pub fields: &'static [Field],
+    /// The names of the hidden fields that co-op sends.
+    pub replicated: &'static [&'static str],
     /// Every field at its default.
     pub defaults: fn() -> Map,
 }

@@ -9,22 +9,6 @@ use crate::components::{COMPONENTS, CameraComponent, ComponentType, EntityId, ST
 use crate::schema::{Map, Record, Value, weight_of};
 use crate::script::host::Host;
 
-/// Assigning to these names on an entity sets the component. The names of all other components
-/// are free for a script's own state, so that adding one breaks no script.
-const RESERVED: [&str; 11] = [
-    "transform",
-    "velocity",
-    "physics",
-    "missile",
-    "hitbox",
-    "health",
-    "team",
-    "score",
-    "player",
-    "solid",
-    "behaviour",
-];
-
 /// Every field of every component. Lua names one by its place here.
 static FIELDS: LazyLock<Vec<(&ComponentType, &str)>> = LazyLock::new(|| {
     let fields = |of: &'static ComponentType| of.schema.fields.iter().map(move |it| (of, it.name));
@@ -57,7 +41,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
                 ("name", Value::text(component.name())),
                 ("bit", Value::Number(bit as f64)),
                 ("is_bare", Value::Flag(component.schema.bare_field().is_some())),
-                ("is_reserved", Value::Flag(RESERVED.contains(&component.name()))),
+                ("is_reserved", Value::Flag(component.reserves_name)),
             ];
             (
                 component.name().into(),
