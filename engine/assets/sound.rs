@@ -2,7 +2,7 @@
 
 mod downmix;
 mod ogg;
-mod unplayed;
+mod unsupported;
 mod wav;
 
 use std::io::Cursor;
@@ -69,7 +69,7 @@ impl Decoder {
             return Ok((Packets::Wav(wav), codec_for(&parameters).map_err(damaged)?));
         }
         // Asked first, since the probe would find the start of an MP3 in almost any bytes.
-        unplayed::refuse(bytes)?;
+        unsupported::refuse(bytes)?;
         let source: Box<dyn MediaSource> = if bytes.starts_with(b"OggS") {
             Box::new(ReadOnlySource::new(MendedOgg::new(bytes.clone())))
         } else {

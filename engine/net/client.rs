@@ -6,13 +6,13 @@ use std::time::Duration;
 use renet::RenetClient;
 
 use super::Refusal;
+use super::clock::GuestClock;
 use super::protocol::{
     FAREWELL, MAX_CHANGES, Message, Press, REPORTS, Report, STREAM, link_config, to_bytes, version,
 };
 use super::reader::Reader;
 use super::replica::Replica;
 use super::stream::Inbox;
-use super::timeline::Timeline;
 use super::view::View;
 use crate::components::Tick;
 use crate::events::Event;
@@ -55,7 +55,7 @@ pub struct Client {
     /// How many ticks it has given input for.
     pub ticks_played: Tick,
     inbox: Inbox,
-    timeline: Timeline,
+    clock: GuestClock,
     view: Option<View>,
     /// A scene that began since the last picture.
     new_scene: Option<String>,
@@ -74,7 +74,7 @@ impl Default for Client {
             version: version(),
             ticks_played: 0,
             inbox: Inbox::default(),
-            timeline: Timeline::default(),
+            clock: GuestClock::default(),
             view: None,
             new_scene: None,
             changes: VecDeque::new(),
@@ -92,7 +92,7 @@ impl Client {
 
     /// How far through the view's tick to draw.
     pub fn between(&self) -> f32 {
-        self.timeline.between()
+        self.clock.between()
     }
 
     /// Lets time pass, reads what has arrived in `link`, and plays the ticks that are due. For
@@ -103,7 +103,7 @@ impl Client {
         pilot: impl FnMut(&World, Tick) -> PlayerInput,
     ) -> Result<Turn, Ending> {
         self.link.update(elapsed);
-        self.timeline.pass(elapsed.as_secs_f64());
+        self.clock.pass(elapsed.as_secs_f64());
         if let Some(why) = self.link.receive_message(FAREWELL) {
             return Err(Ending::SentAway(String::from_utf8_lossy(&why).into_owned()));
         }
@@ -136,7 +136,7 @@ impl Client {
                     *view = Some(View::new(world.scene().clone()));
                     self.new_scene = Some(world.scene().path.clone());
                     if rate != Some(world.clock().rate) {
-                        self.timeline.forget();
+                        self.clock.forget();
                     }
                 }
                 (Message::Scene { .. }, Some(replica), Some(view)) => {
@@ -146,7 +146,7 @@ impl Client {
                     view.keep(replica, self.reader.seat)
                 }
                 (Message::Timing { stamp, tick }, Some(replica), _) => {
-                    self.timeline.observe(stamp, tick, replica.world.clock().rate);
+                    self.clock.observe(stamp, tick, replica.world.clock().rate);
                 }
                 _ => {}
             }
@@ -162,7 +162,7 @@ impl Client {
     ) -> Option<Vec<Event>> {
         let (confirmed, view) = (self.reader.world()?, self.view.as_mut()?);
         let clock = confirmed.clock;
-        let tick = self.timeline.advance(elapsed.as_secs_f64(), clock.rate, clock.tick)?;
+        let tick = self.clock.advance(elapsed.as_secs_f64(), clock.rate, clock.tick)?;
         if tick <= view.tick {
             return None;
         }
@@ -194,7 +194,7 @@ impl Client {
         } else {
             let older = self.changes.len().saturating_sub(MAX_CHANGES);
             Report::Play {
-                stamp: self.timeline.stamp(),
+                stamp: self.clock.stamp(),
                 lost_on: self.reader.replica.as_ref().map_or(0, |replica| replica.lost_on),
                 changes: self.changes.range(older..).copied().collect(),
             }

@@ -4,9 +4,9 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::bundle::Bundle;
+use super::encoder::{DeltaEncoder, ServerTick};
 use super::protocol::{MAX_CHANGES, Message, Press};
-use super::scribe::{Scribe, Truth};
+use super::scene_files::SceneFiles;
 use super::stream::Outbox;
 use crate::components::Tick;
 use crate::events::Event;
@@ -39,9 +39,9 @@ pub struct Guest {
     /// Of the reports since the last `Timing`, the one that took longest: its stamp and tick.
     slowest: Option<(u32, Tick)>,
     timed_at: Duration,
-    bundle: Bundle,
+    files: SceneFiles,
     scene: Option<Arc<Scene>>,
-    scribe: Option<Scribe>,
+    encoder: Option<DeltaEncoder>,
     /// When and on which tick they were last sent a whole world.
     restarted: (Duration, Tick),
     lost_on: Tick,
@@ -97,43 +97,43 @@ impl Guest {
         }
     }
 
-    pub fn send_tick(&mut self, truth: Truth, bundle: &Bundle, now: Duration) {
-        let (world, is_idle) = (truth.world, self.outbox.backlog() == 0);
+    pub fn send_tick(&mut self, source: ServerTick, files: &SceneFiles, now: Duration) {
+        let (world, is_idle) = (source.world, self.outbox.backlog() == 0);
         if is_idle {
             self.caught_up_at = now;
         }
         if now - self.caught_up_at > MAX_BEHIND || self.outbox.backlog() > MAX_BACKLOG {
-            self.scribe = None;
+            self.encoder = None;
         }
-        if self.scribe.is_none() && !is_idle {
+        if self.encoder.is_none() && !is_idle {
             return;
         }
-        let moved_on = truth.events.iter().any(|event| matches!(event, Event::SceneLoaded(_)));
+        let moved_on = source.events.iter().any(|event| matches!(event, Event::SceneLoaded(_)));
         let is_lost = self.lost_on > self.restarted.1 && now - self.restarted.0 > RESTART_PAUSE;
-        self.scribe.take_if(|scribe| {
-            let in_step = scribe.tick().checked_add(1) == Some(world.clock().tick);
+        self.encoder.take_if(|encoder| {
+            let in_step = encoder.tick().checked_add(1) == Some(world.clock().tick);
             moved_on
                 || is_lost
                 || !in_step
-                || scribe.scene().settings.tick_rate != world.clock().rate
+                || encoder.scene().settings.tick_rate != world.clock().rate
         });
         if !self.scene.as_ref().is_some_and(|sent| Arc::ptr_eq(sent, world.scene())) {
-            self.bundle.send_changes(bundle, &mut self.outbox);
+            self.files.send_changes(files, &mut self.outbox);
             self.outbox.push(&Message::Scene { path: &world.scene().path });
             self.scene = Some(world.scene().clone());
-            match &mut self.scribe {
-                Some(scribe) => scribe.adopt_scene(world),
+            match &mut self.encoder {
+                Some(encoder) => encoder.adopt_scene(world),
                 // Ticks would only grow stale behind the files.
                 None => return,
             }
         }
-        let scribe = self.scribe.get_or_insert_with(|| {
-            let scribe = Scribe::new(world);
-            self.outbox.push(&Message::Restart(scribe.tick()));
+        let encoder = self.encoder.get_or_insert_with(|| {
+            let encoder = DeltaEncoder::new(world);
+            self.outbox.push(&Message::Restart(encoder.tick()));
             (self.restarted, self.slowest) = ((now, world.clock().tick), None);
-            scribe
+            encoder
         });
-        self.outbox.push(&Message::Tick(scribe.write_tick(truth)));
+        self.outbox.push(&Message::Tick(encoder.write_tick(source)));
         if let Some((stamp, tick)) =
             self.slowest.take_if(|_| now - self.timed_at >= TIMING_INTERVAL)
         {
@@ -142,8 +142,8 @@ impl Guest {
         }
     }
 
-    pub fn send_last(&mut self, truth: Truth) {
-        let ops = self.scribe.as_mut().map(|scribe| scribe.write_last(truth));
+    pub fn send_last(&mut self, source: ServerTick) {
+        let ops = self.encoder.as_mut().map(|encoder| encoder.write_last(source));
         self.outbox.push(&Message::Last(ops.unwrap_or_default()));
     }
 }

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::fields::Fields;
 use super::lifespan::Lifespan;
-use super::packed::Fields;
 use crate::components::{Crusher, Tick};
 use crate::events::Cue;
 use crate::math::Vec2;
@@ -23,20 +23,20 @@ pub enum Op {
     /// So many ids went to entities that were not fired.
     Skip(u64),
     /// What `Fire` fires from now on.
-    Arm(Weapon),
+    SetWeapon(Weapon),
     /// One shot, ring, fan or stack, with the next ids.
     Fire {
         position: Vec2,
         angle: f32,
         speed: f32,
     },
-    /// The native systems run. Missiles that split make so many pieces.
-    Fly {
+    /// The systems run. Missiles that split make so many pieces.
+    RunSystems {
         pieces: u64,
     },
     /// The entity is this far from where the replica has it.
     Nudge(Gap, i32, i32),
-    Gone(Gap),
+    Remove(Gap),
     Fix(Gap, Fix),
     Cue(Cue),
     /// `None` removes the item.
@@ -63,7 +63,7 @@ pub struct Weapon {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Fix {
     /// It is made afresh, exactly as its prefab has it.
-    Born {
+    Spawn {
         prefab: Option<u32>,
         name: Option<Text>,
     },

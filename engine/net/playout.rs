@@ -17,7 +17,7 @@ const PATIENCE_SECONDS: u32 = 2;
 const HURRY: u32 = 6;
 
 /// One tick of the server's.
-pub struct Still {
+pub struct Snapshot {
     pub tick: Tick,
     /// The entities that are not predicted.
     pub entities: Storage,
@@ -28,10 +28,10 @@ pub struct Still {
 
 #[derive(Default)]
 pub struct Playout {
-    pub shown: Option<Still>,
+    pub shown: Option<Snapshot>,
     /// Nothing has come to follow `shown`, so it stands still.
     pub is_starved: bool,
-    waiting: VecDeque<Still>,
+    waiting: VecDeque<Snapshot>,
     /// The fewest that were left waiting, over the ticks counted so far.
     least_spare: Option<usize>,
     counted: u32,
@@ -40,8 +40,8 @@ pub struct Playout {
 }
 
 impl Playout {
-    pub fn push(&mut self, still: Still, rate: u32) {
-        self.waiting.push_back(still);
+    pub fn push(&mut self, snapshot: Snapshot, rate: u32) {
+        self.waiting.push_back(snapshot);
         if self.waiting.len() > ((MAX_SECONDS * rate as f32) as usize).clamp(2, MAX_TICKS) {
             self.waiting.pop_front();
         }
@@ -54,9 +54,9 @@ impl Playout {
             self.excess > 0 && self.waiting.len() > 1 && self.counted.is_multiple_of(HURRY);
         self.excess -= usize::from(hurries);
         self.is_starved = self.waiting.is_empty();
-        for mut still in self.waiting.drain(..self.waiting.len().min(1 + usize::from(hurries))) {
-            cues.append(&mut still.cues);
-            self.shown = Some(still);
+        for mut snapshot in self.waiting.drain(..self.waiting.len().min(1 + usize::from(hurries))) {
+            cues.append(&mut snapshot.cues);
+            self.shown = Some(snapshot);
         }
         self.least_spare = self.least_spare.into_iter().chain([self.waiting.len()]).min();
         if self.counted >= PATIENCE_SECONDS * rate {

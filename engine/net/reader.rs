@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Refusal;
-use super::bundle::Bundle;
 use super::protocol::Message;
 use super::replica::Replica;
+use super::scene_files::SceneFiles;
 use crate::components::MAX_SEATS;
 use crate::scene::Scene;
 use crate::world::World;
@@ -15,7 +15,7 @@ pub struct Reader {
     /// From 1; 0 until the server has given one.
     pub seat: u8,
     pub(super) replica: Option<Replica>,
-    bundle: Bundle,
+    files: SceneFiles,
     scene: Option<Arc<Scene>>,
 }
 
@@ -28,17 +28,17 @@ impl Reader {
     /// The files that the server has sent.
     #[cfg(feature = "internals")]
     pub fn paths(&self) -> impl Iterator<Item = &str> {
-        self.bundle.paths()
+        self.files.paths()
     }
 
     pub fn read(&mut self, message: &Message) -> Result<(), Refusal> {
         match *message {
             Message::Seat(seat) if (1..=MAX_SEATS).contains(&seat.into()) => self.seat = seat,
             Message::Seat(_) => return Err("an unknown seat".into()),
-            Message::File { path, bytes } => self.bundle.insert(path, bytes)?,
-            Message::Forget { path } => self.bundle.forget(path),
+            Message::File { path, bytes } => self.files.insert(path, bytes)?,
+            Message::Forget { path } => self.files.forget(path),
             Message::Scene { path } => {
-                let scene = Arc::new(self.bundle.load(path)?);
+                let scene = Arc::new(self.files.load(path)?);
                 if let Some(replica) = &mut self.replica {
                     replica.adopt_scene(scene.clone());
                 }

@@ -4,8 +4,8 @@
 use std::sync::Arc;
 
 use super::Refusal;
+use super::fields::Fields;
 use super::op::{Fix, Gap, MAX_OP_BYTES, NUDGE_SCALE, Op, Weapon};
-use super::packed::Fields;
 use crate::components::{
     COMPONENTS, CameraComponent, ComponentType, EntityId, LaserComponent, MissileComponent,
     NO_PREFAB, ParentComponent, PhysicsComponent, Replication, STAGE, STAGE_COMPONENTS, Spec, Tick,
@@ -39,7 +39,7 @@ fn component_numbered(id: EntityId, number: u8) -> Result<&'static ComponentType
 
 /// The last tick on which the server said where a body is.
 #[derive(Clone, Copy)]
-struct Seen(Tick);
+struct LastCorrected(Tick);
 
 pub struct Replica {
     pub world: World,
@@ -51,7 +51,7 @@ pub struct Replica {
     pub cursor: EntityId,
     systems: Systems,
     weapon: Option<(Shot, Formation)>,
-    has_flown: bool,
+    has_run_systems: bool,
 }
 
 fn require(holds: bool, otherwise: &str) -> Result<(), Refusal> {
@@ -73,7 +73,7 @@ impl Replica {
             cursor: STAGE,
             systems: Systems::default(),
             weapon: None,
-            has_flown: true,
+            has_run_systems: true,
         }
     }
 
@@ -85,7 +85,7 @@ impl Replica {
 
     pub fn begin_tick(&mut self) {
         self.world.clock_mut().begin_tick();
-        self.has_flown = false;
+        self.has_run_systems = false;
     }
 
     /// Ends a run of `Op`s.
@@ -93,12 +93,12 @@ impl Replica {
         // A replica has no scripts to tell, and no damage step.
         *self.world.outbox_mut() = Default::default();
         self.world.combat_mut().wounded.clear();
-        // What the server has mended is no script's jump, and where its camera starts is its affair.
+        // The server's corrections are not teleports, and the server says where the camera starts.
         solids::remember(&mut self.world);
         if let Some(camera) = self.world.get_mut::<CameraComponent>(STAGE) {
             camera.is_under_way = true;
         }
-        (self.cursor, self.has_flown) = (STAGE, true);
+        (self.cursor, self.has_run_systems) = (STAGE, true);
     }
 
     /// Applies a run of encoded `Op`s, and settles.
@@ -117,14 +117,14 @@ impl Replica {
     pub fn apply(&mut self, op: &Op) -> Result<(), Refusal> {
         match op {
             Op::Skip(count) => self.world.set_next_id(self.id_after(*count)?),
-            Op::Arm(weapon) => self.weapon = Some(self.check_weapon(weapon)?),
+            Op::SetWeapon(weapon) => self.weapon = Some(self.check_weapon(weapon)?),
             Op::Fire { position, angle, speed } => self.fire(*position, *angle, *speed)?,
-            Op::Fly { pieces } => self.fly(*pieces)?,
+            Op::RunSystems { pieces } => self.run_systems(*pieces)?,
             Op::Nudge(gap, x, y) => {
                 self.cursor = self.id_at(*gap)?;
                 self.nudge(self.cursor, Vec2::new(*x as f32, *y as f32) / NUDGE_SCALE);
             }
-            Op::Gone(gap) => {
+            Op::Remove(gap) => {
                 self.cursor = self.id_at(*gap)?;
                 self.remove(self.cursor);
             }
@@ -137,7 +137,10 @@ impl Replica {
             Op::Hud(key, None) => drop(self.world.presentation_mut().hud.items.remove(key)),
             Op::Hud(key, Some((content, options, gone_on))) => {
                 let options = HudOptions::from_map(&options.check(HudOptions::SCHEMA)?);
-                self.show(key, HudItem { content: content.clone(), options, gone_on: *gone_on })?;
+                self.set_hud_item(
+                    key,
+                    HudItem { content: content.clone(), options, gone_on: *gone_on },
+                )?;
             }
             Op::Music(music) => self.world.presentation_mut().music = music.clone(),
             Op::Totals(more) => {
@@ -174,7 +177,7 @@ impl Replica {
         let mut missile = missile.ok_or("a shot that is no missile")?;
         missile.set_all(&weapon.fields.check(MissileComponent::SCHEMA)?);
         require_finite(&[spread.unwrap_or(0.0) as f32, speed_step, radius])?;
-        require(count > 0 && stack > 0, "a volley of nothing")?;
+        require(count > 0 && stack > 0, "a formation of no missiles")?;
         let (position, origin) = (Vec2::ZERO, Origin::default());
         let shot = Shot { prefab, position, missile, fired_with: Shot::FIRED, origin };
         Ok((shot, Formation { count, spread, stack, speed_step, radius }))
@@ -197,10 +200,10 @@ impl Replica {
         Ok(())
     }
 
-    fn fly(&mut self, pieces: u64) -> Result<(), Refusal> {
-        require(!self.has_flown, "two flights in one tick")?;
+    fn run_systems(&mut self, pieces: u64) -> Result<(), Refusal> {
+        require(!self.has_run_systems, "systems that run twice in one tick")?;
         let next_id = self.id_after(pieces)?;
-        self.has_flown = true;
+        self.has_run_systems = true;
         self.systems.run_as_guest(&mut self.world, Role::Replica);
         // Pieces that the server did not make have ids that it gave to others.
         (next_id..self.world.next_id()).for_each(|id| self.world.despawn(id));
@@ -222,7 +225,8 @@ impl Replica {
         let transform = self.world.get_mut::<TransformComponent>(id)?;
         transform.move_to(transform.position() + error);
         let (clock, velocity) = (self.world.clock(), *self.world.get::<VelocityComponent>(id)?);
-        let ticks = self.world.get(id).map_or(1, |Seen(tick)| clock.tick.saturating_sub(*tick));
+        let ticks =
+            self.world.get(id).map_or(1, |LastCorrected(tick)| clock.tick.saturating_sub(*tick));
         self.infer(id, velocity.vector() / clock.rate as f32 + error / ticks.max(1) as f32)
     }
 
@@ -233,14 +237,14 @@ impl Replica {
             let step = step.map(|axis| if axis.abs() * NUDGE_SCALE < 1.5 { 0.0 } else { axis });
             let (velocity, tick) = (step * self.world.clock().rate as f32, self.world.clock().tick);
             *self.world.get_mut(id)? = VelocityComponent::of(velocity);
-            self.world.attach(id, Seen(tick));
+            self.world.attach(id, LastCorrected(tick));
         }
         Some(())
     }
 
     fn fix(&mut self, id: EntityId, fix: &Fix) -> Result<(), Refusal> {
         match fix {
-            Fix::Born { prefab, name } => return self.bear(id, *prefab, name.clone()),
+            Fix::Spawn { prefab, name } => return self.spawn(id, *prefab, name.clone()),
             Fix::Set(number, fields) => return self.set(id, *number, fields.as_ref()),
             Fix::Hidden(number, bytes) => {
                 let set = self.world.set_replicated(id, component_numbered(id, *number)?, bytes);
@@ -286,12 +290,12 @@ impl Replica {
                 world.get_mut::<PhysicsComponent>(id)?.crushers.clone_from(all)
             }
             Fix::Stopped(vector) => world.get_mut::<PhysicsComponent>(id)?.stopped = vector,
-            Fix::Born { .. } | Fix::Set(..) | Fix::Hidden(..) => {}
+            Fix::Spawn { .. } | Fix::Set(..) | Fix::Hidden(..) => {}
         }
         Some(())
     }
 
-    fn bear(
+    fn spawn(
         &mut self,
         id: EntityId,
         prefab: Option<u32>,
@@ -338,7 +342,7 @@ impl Replica {
         Ok(())
     }
 
-    fn show(&mut self, key: &Text, item: HudItem) -> Result<(), Refusal> {
+    fn set_hud_item(&mut self, key: &Text, item: HudItem) -> Result<(), Refusal> {
         let items = &mut self.world.presentation_mut().hud.items;
         let is_short = |text: &str| text.chars().nth(MAX_HUD_CHARS).is_none();
         let fits = match &item.content {

@@ -7,12 +7,12 @@ use std::time::Duration;
 use legion::IntoQuery;
 use renet::{ClientId, RenetServer, ServerEvent};
 
-use super::bundle::Bundle;
-use super::census::{self, Row};
+use super::encoder::ServerTick;
 use super::guest::Guest;
+use super::motion::{self, Motion};
 use super::protocol::{FAREWELL, REPORTS, Report, link_config, version};
 use super::replica::MAX_SHARED_ENTITIES;
-use super::scribe::Truth;
+use super::scene_files::SceneFiles;
 use crate::components::STAGE;
 use crate::components::{MAX_SEATS, PlayerComponent};
 use crate::events::Event;
@@ -47,8 +47,8 @@ pub struct Server {
     /// A connection is never taken twice, so a recording of one cannot be played back to us.
     used: BTreeSet<ClientId>,
     scene: Arc<Scene>,
-    bundle: Bundle,
-    rows: Vec<Row>,
+    files: SceneFiles,
+    rows: Vec<Motion>,
     now: Duration,
     sent_at: Duration,
     has_ended: bool,
@@ -58,8 +58,8 @@ impl Server {
     /// `Err` says why the scene cannot be shared.
     pub fn new(sim: &Sim) -> Result<Self, String> {
         let scene = sim.world().scene().clone();
-        let bundle = Bundle::of(&scene, &sim.files());
-        bundle.check_size()?;
+        let files = SceneFiles::of(&scene, &sim.files());
+        files.check_size()?;
         Ok(Self {
             links: RenetServer::new(link_config()),
             news: Vec::new(),
@@ -67,7 +67,7 @@ impl Server {
             callers: BTreeMap::new(),
             used: BTreeSet::new(),
             scene,
-            bundle,
+            files,
             rows: Vec::new(),
             now: Duration::ZERO,
             sent_at: Duration::ZERO,
@@ -151,7 +151,7 @@ impl Server {
                 "the world is over co-op's limit of {MAX_SHARED_ENTITIES} entities"
             ));
         }
-        self.bundle.check_size()
+        self.files.check_size()
     }
 
     /// The first free seat that has a ship, or else the first that a script may give one to.
@@ -198,7 +198,7 @@ impl Server {
         let world = &*sim.world();
         if !Arc::ptr_eq(&self.scene, world.scene()) {
             self.scene = world.scene().clone();
-            self.bundle = Bundle::of(&self.scene, &sim.files());
+            self.files = SceneFiles::of(&self.scene, &sim.files());
         }
         if self.guests.is_empty() {
             return;
@@ -207,17 +207,17 @@ impl Server {
             let everybody: Vec<ClientId> = self.guests.keys().copied().collect();
             return everybody.into_iter().for_each(|id| self.send_away(id, why.clone()));
         }
-        census::take(world, &mut self.rows);
-        let truth = Truth { world, rows: &self.rows, firings: &firings, events };
-        self.guests.values_mut().for_each(|guest| guest.send_tick(truth, &self.bundle, self.now));
+        motion::snapshot(world, &mut self.rows);
+        let source = ServerTick { world, rows: &self.rows, firings: &firings, events };
+        self.guests.values_mut().for_each(|guest| guest.send_tick(source, &self.files, self.now));
     }
 
     /// Tells each guest that the game is over, and exactly how it ended.
     pub fn end(&mut self, world: &World) {
         self.has_ended = true;
-        census::take(world, &mut self.rows);
-        let truth = Truth { world, rows: &self.rows, firings: &[], events: &[] };
-        self.guests.values_mut().for_each(|guest| guest.send_last(truth));
+        motion::snapshot(world, &mut self.rows);
+        let source = ServerTick { world, rows: &self.rows, firings: &[], events: &[] };
+        self.guests.values_mut().for_each(|guest| guest.send_last(source));
     }
 
     /// Says whether it is time for `links` to send, and if so has filled it.

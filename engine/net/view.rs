@@ -1,4 +1,4 @@
-//! The world that a guest sees, which is of two times.
+//! The world that a guest sees: part of it predicted, and part of it delayed.
 //!
 //! What the guest must steer by is run ahead to the tick on which the server will apply their
 //! input: their ship and its children, hostile missiles, solids and the camera. The rest cannot be
@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use legion::{IntoQuery, component};
 
-use super::playout::{Playout, Still};
+use super::playout::{Playout, Snapshot};
 use super::replica::Replica;
 use crate::components::{
     CameraComponent, EntityId, HealthComponent, Identity, ParentComponent, PlayerComponent, STAGE,
@@ -31,7 +31,7 @@ const MAX_ANCESTORS: usize = 16;
 
 /// Marks the entities that are not predicted.
 #[derive(Clone, Copy)]
-struct Late;
+struct Delayed;
 
 /// Hides the difference between a guess and what followed, and lets it die away.
 #[derive(Clone, Copy, Default)]
@@ -77,13 +77,13 @@ fn ship_of(world: &World, seat: u8) -> Option<(EntityId, Vec2)> {
 }
 
 /// Whether it is the seat's ship, or hangs from it.
-fn is_aboard(world: &World, id: EntityId, seat: u8) -> bool {
+fn is_on_ship(world: &World, id: EntityId, seat: u8) -> bool {
     let parent = |id: &EntityId| world.get(*id).map(|parent: &ParentComponent| parent.id);
     let mut line = std::iter::successors(Some(id), parent).take(MAX_ANCESTORS);
     line.any(|id| world.get(id).is_some_and(|player: &PlayerComponent| player.seat == seat))
 }
 
-fn mark_late(world: &mut World, seat: u8) {
+fn mark_delayed(world: &mut World, seat: u8) {
     let mut changed = Vec::new();
     let mut query = <(
         &Identity,
@@ -91,19 +91,19 @@ fn mark_late(world: &mut World, seat: u8) {
         Option<&SolidComponent>,
         Option<&PlayerComponent>,
         Option<&ParentComponent>,
-        Option<&Late>,
+        Option<&Delayed>,
     )>::query();
-    query.for_each(world.ecs(), |(identity, flight, solid, player, parent, late)| {
+    query.for_each(world.ecs(), |(identity, flight, solid, player, parent, delayed)| {
         let is_predicted = flight.is_some_and(|flight| flight.team == Team::Monster)
             || solid.is_some()
             || identity.id == STAGE
-            || (player.is_some() || parent.is_some()) && is_aboard(world, identity.id, seat);
-        if is_predicted == late.is_some() {
+            || (player.is_some() || parent.is_some()) && is_on_ship(world, identity.id, seat);
+        if is_predicted == delayed.is_some() {
             changed.push((identity.id, is_predicted));
         }
     });
     for (id, is_predicted) in changed {
-        if is_predicted { world.detach::<Late>(id) } else { world.attach(id, Late) }
+        if is_predicted { world.detach::<Delayed>(id) } else { world.attach(id, Delayed) }
     }
 }
 
@@ -116,13 +116,13 @@ impl View {
     /// Keeps the tick that the replica has just read, to be shown in its turn.
     pub fn keep(&mut self, replica: &mut Replica, seat: u8) {
         let (world, mut entities) = (&mut replica.world, Storage::default());
-        mark_late(world, seat);
-        entities.add_all_with::<Late>(world.storage());
+        mark_delayed(world, seat);
+        entities.add_all_with::<Delayed>(world.storage());
         let (presentation, cues) =
             (world.presentation().clone(), std::mem::take(&mut replica.cues));
-        let still =
-            Still { tick: world.clock().tick, entities, presentation, game: world.game(), cues };
-        self.playout.push(still, world.clock().rate);
+        let snapshot =
+            Snapshot { tick: world.clock().tick, entities, presentation, game: world.game(), cues };
+        self.playout.push(snapshot, world.clock().rate);
     }
 
     /// Makes `world` the picture of a tick that is past the confirmed one. Gives the cues that are due.
@@ -153,7 +153,7 @@ impl View {
         let (ship, camera) =
             (self.ship.follow(again.0, now.0, kept), self.camera.follow(again.1, now.1, kept));
         self.ease(seat, ship, camera);
-        self.bring_in_the_late();
+        self.replace_delayed();
         self.tick = tick;
         cues
     }
@@ -163,7 +163,7 @@ impl View {
         let mut riders = <&Identity>::query()
             .filter(component::<PlayerComponent>() | component::<ParentComponent>());
         let riders = riders.iter(world.ecs()).map(|identity| identity.id);
-        for id in riders.filter(|id| is_aboard(world, *id, seat)).collect::<Vec<_>>() {
+        for id in riders.filter(|id| is_on_ship(world, *id, seat)).collect::<Vec<_>>() {
             if let Some(transform) = world.get_mut::<TransformComponent>(id) {
                 transform.previous += ship[0];
                 transform.move_to(transform.position() + ship[1]);
@@ -177,35 +177,35 @@ impl View {
 
     /// Swaps the guesses at what cannot be foreseen for what the server said, with every moment in
     /// it moved on to the predicted tick.
-    fn bring_in_the_late(&mut self) {
+    fn replace_delayed(&mut self) {
         let world = &mut self.world;
-        let mut guesses = <&Identity>::query().filter(component::<Late>());
+        let mut guesses = <&Identity>::query().filter(component::<Delayed>());
         for id in guesses.iter(world.ecs()).map(|identity| identity.id).collect::<Vec<_>>() {
             world.storage_mut().remove(id, |_| {});
         }
-        let Some(still) = &self.playout.shown else {
+        let Some(snapshot) = &self.playout.shown else {
             return *world.presentation_mut() = Default::default();
         };
-        world.storage_mut().add_all_with::<Late>(&still.entities);
-        let lag = world.clock().tick.saturating_sub(still.tick);
+        world.storage_mut().add_all_with::<Delayed>(&snapshot.entities);
+        let lag = world.clock().tick.saturating_sub(snapshot.tick);
         let delay = |tick: &mut Tick| *tick = tick.saturating_add(lag);
-        let mut late = <(&mut Identity, &mut TransformComponent, Option<&mut Flight>)>::query()
-            .filter(component::<Late>());
-        late.for_each_mut(world.ecs_mut(), |(identity, transform, flight)| {
+        let mut delayed = <(&mut Identity, &mut TransformComponent, Option<&mut Flight>)>::query()
+            .filter(component::<Delayed>());
+        delayed.for_each_mut(world.ecs_mut(), |(identity, transform, flight)| {
             delay(&mut identity.born);
             flight.into_iter().for_each(|flight| delay(&mut flight.gone_on));
             if self.playout.is_starved {
                 transform.previous = transform.position();
             }
         });
-        let mut sprites = <&mut Arc<SpriteComponent>>::query().filter(component::<Late>());
+        let mut sprites = <&mut Arc<SpriteComponent>>::query().filter(component::<Delayed>());
         let changed =
             sprites.iter_mut(world.ecs_mut()).filter(|sprite| sprite.changed_on.is_some());
         changed.for_each(|sprite| Arc::make_mut(sprite).changed_on.iter_mut().for_each(delay));
         let mut healths = <&mut HealthComponent>::query();
         let hurt = healths.iter_mut(world.ecs_mut()).filter(|health| health.hurt_on > 0);
         hurt.for_each(|health| delay(&mut health.hurt_on));
-        world.presentation_mut().clone_from(&still.presentation);
+        world.presentation_mut().clone_from(&snapshot.presentation);
         world
             .presentation_mut()
             .hud
@@ -213,6 +213,6 @@ impl View {
             .values_mut()
             .filter_map(|item| item.gone_on.as_mut())
             .for_each(delay);
-        world.attach(STAGE, still.game.clone());
+        world.attach(STAGE, snapshot.game.clone());
     }
 }

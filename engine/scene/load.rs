@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::bulk::{self, MAX_PLACED, MAX_PREFABS};
 use super::definition::{Definition, read_component};
 use super::node::Node;
 use super::reader::{Entry, Findings, Place, Reader, Target};
-use super::{Media, Scene, Settings, map, prefabs, showcase};
+use super::size_limit::{self, MAX_PLACED, MAX_PREFABS};
+use super::{Media, Scene, Settings, map, pattern_preview, prefabs};
 use crate::assets::Files;
 use crate::components::{ComponentType, ParentComponent, STAGE_COMPONENTS, Spec, is_pattern};
 use crate::diagnostics::{Fault, unknown};
@@ -51,7 +51,7 @@ impl Loader {
     fn read_file(&mut self, path: &str, files: &mut Files) {
         let is_bare_pattern = self.open.is_empty() && is_pattern(path) && files.read(path).is_ok();
         let text = if is_bare_pattern {
-            Ok(showcase::scene_for(path))
+            Ok(pattern_preview::scene_for(path))
         } else {
             self.sources.insert(path.to_owned());
             files.read_text(path)
@@ -81,7 +81,7 @@ impl Loader {
 
     fn finish(self, path: &str, files: &mut Files) -> Result<Scene, Vec<Fault>> {
         let Self { mut findings, mut parts, sources, .. } = self;
-        if !bulk::fits(&parts.prefabs, &parts.entities, &mut findings) {
+        if !size_limit::fits(&parts.prefabs, &parts.entities, &mut findings) {
             return Err(findings.faults);
         }
         let places =

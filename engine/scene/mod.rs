@@ -1,6 +1,5 @@
 //! RON files to prefabs and entities.
 
-mod bulk;
 mod definition;
 mod keys_file;
 mod load;
@@ -8,10 +7,11 @@ mod looks;
 pub mod map;
 mod media;
 mod node;
+mod pattern_preview;
 mod prefabs;
 mod reader;
 mod settings;
-mod showcase;
+mod size_limit;
 mod timed_input;
 
 use std::collections::{BTreeMap, BTreeSet};

@@ -9,7 +9,7 @@ use crate::assets::{resolve, script_path};
 use crate::diagnostics::{Fault, SourceText};
 use crate::schema::{Kind, Map, Named, Names, Schema, Text, Value};
 
-/// Enough to mend in one sitting; finding each one's line takes a pass over the file.
+/// Enough to fix in one sitting; finding each one's line takes a pass over the file.
 const MAX_FAULTS: usize = 50;
 
 /// A place in a file, kept for a fault that may be found later.

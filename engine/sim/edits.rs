@@ -1,4 +1,4 @@
-//! Changes made from outside the game, such as the inspector's, and a look at scripts that is none.
+//! Changes made from outside the game, such as the inspector's, and the inspector's view of scripts.
 
 use super::Sim;
 use crate::components::{ComponentType, EntityId};

@@ -1,4 +1,5 @@
-//! One running game: the order of a tick, and nothing that knows a clock, a disk or a window.
+//! One running game: its state and its scripts, stepped a tick at a time. It knows no clock, disk
+//! or window.
 
 mod autopilot;
 mod edits;

@@ -1,4 +1,4 @@
-//! The limits that native systems have met, as faults in the scene.
+//! The limits that systems have met, as faults in the scene.
 
 use super::Sim;
 use super::reload::SCENE_FAULTS;

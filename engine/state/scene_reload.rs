@@ -44,7 +44,7 @@ pub fn populate(world: &mut World) {
     // A child may be listed before its parent.
     for id in ids.iter().copied() {
         world.snap_to_parent(id);
-        world.note_birthplace(id);
+        world.remember_placement(id);
     }
     *placed_ids(world) = ids;
     world.aim_camera();

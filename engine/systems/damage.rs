@@ -59,7 +59,7 @@ impl Notice {
 
 /// Damage that a script has dealt.
 #[derive(Clone)]
-pub struct Blow {
+pub struct ScriptDamage {
     pub target: EntityId,
     pub source: EntityId,
     pub damage: f64,
@@ -68,7 +68,7 @@ pub struct Blow {
 #[derive(Clone, Default)]
 pub struct Damage {
     /// They land after the tick's contacts.
-    pub blows: VecDeque<Blow>,
+    pub from_scripts: VecDeque<ScriptDamage>,
     pub collision: Collision,
     contacts_done: usize,
     /// Latest id first.
@@ -110,8 +110,8 @@ impl Damage {
                 }
             } else if let Some(id) = self.expiring.pop() {
                 self.expire(world, id);
-            } else if let Some(blow) = self.blows.pop_front() {
-                self.hurt(world, blow.target, blow.source, blow.damage);
+            } else if let Some(dealt) = self.from_scripts.pop_front() {
+                self.hurt(world, dealt.target, dealt.source, dealt.damage);
             } else if let Some(id) = world.combat_mut().wounded.pop_front() {
                 self.kill_if_empty(world, id);
             } else {
@@ -234,7 +234,7 @@ impl Damage {
         }
     }
 
-    /// Says whether the blow landed. One that lands on something with no health takes nothing.
+    /// Says whether the damage landed. Damage that lands on something with no health takes nothing.
     fn hurt(&mut self, world: &mut World, id: EntityId, other: EntityId, damage: f64) -> bool {
         let (is_player, tick) = (world.get::<PlayerComponent>(id).is_some(), world.clock().tick);
         if !world.is_alive(id) || is_player && world.players_shielded() {

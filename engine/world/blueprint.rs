@@ -26,7 +26,7 @@ pub struct Blueprint {
     pub has_behaviour: bool,
     pub(super) on_fire: Option<Text>,
     /// Whether it has a component that the world indexes or checks when an entity is born.
-    pub(super) needs_welcome: bool,
+    pub(super) derives_per_entity: bool,
     shared: Scratch<BatchTemplate>,
 }
 
@@ -49,7 +49,7 @@ impl Blueprint {
             reach,
             has_behaviour: spec.has::<BehaviourComponent>(),
             on_fire: spec.field::<EffectsComponent>("on_fire").and_then(Value::as_text).cloned(),
-            needs_welcome: spec
+            derives_per_entity: spec
                 .iter()
                 .any(|(component, _)| component.derives.iter().any(|it| it.is_per_entity())),
             shared: Scratch::default(),

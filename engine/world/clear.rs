@@ -33,14 +33,14 @@ impl World {
             if !self.has_room_for(1) {
                 break;
             }
-            let mut newborn = self.newborn(prefab, origin);
-            newborn.transform.jump_to(position);
-            newborn.identity.fired_with = Shot::FIRED;
-            self.stage(newborn);
+            let mut new_entity = self.new_entity(prefab, origin);
+            new_entity.transform.jump_to(position);
+            new_entity.identity.fired_with = Shot::FIRED;
+            self.stage(new_entity);
         }
         self.commit_shots();
         if self.prefabs.or_blank(prefab).missile.is_some() {
-            (first..self.next_id).for_each(|id| self.welcome(id, &Spec::default()));
+            (first..self.next_id).for_each(|id| self.derive_for_spawn(id, &Spec::default()));
         }
     }
 }

@@ -13,7 +13,7 @@ use crate::math::Vec2;
 
 impl World {
     /// Derives everything for an entity that `spawn` has made.
-    pub(super) fn welcome(&mut self, id: EntityId, overrides: &Spec) {
+    pub(super) fn derive_for_spawn(&mut self, id: EntityId, overrides: &Spec) {
         if let Some(missile) = self.get::<MissileComponent>(id) {
             // A velocity that was given wins, unless the missile's speed was given more closely.
             let given_speed = overrides.field::<MissileComponent>("speed").is_some();
@@ -26,12 +26,12 @@ impl World {
                 _ => self.follow_missile(id),
             }
         }
-        self.welcome_shot(id);
-        self.note_birthplace(id);
+        self.derive_for_shot(id);
+        self.remember_placement(id);
     }
 
     /// A script may move or resize a body or a solid before its first tick.
-    pub fn note_birthplace(&mut self, id: EntityId) -> Option<()> {
+    pub fn remember_placement(&mut self, id: EntityId) -> Option<()> {
         let mut entry = self.storage.edit(id)?;
         let place = Placement::of(entry.get_component().ok()?, entry.get_component().ok()?);
         if let Ok(solid) = entry.get_component_mut::<SolidComponent>() {
@@ -41,7 +41,7 @@ impl World {
         Some(())
     }
 
-    pub(super) fn welcome_shot(&mut self, id: EntityId) {
+    pub(super) fn derive_for_shot(&mut self, id: EntityId) {
         self.derive_flight(id, None);
         self.index_tags(id);
         self.check_health(id);

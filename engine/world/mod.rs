@@ -1,4 +1,4 @@
-//! The legion world, with stable ids, prefabs and the indexes that go with it.
+//! Entities: their storage, their ids, and spawning them from prefabs.
 //!
 //! Removal reorders legion's storage, so whatever depends on order sorts by our own ids.
 
@@ -11,6 +11,7 @@ mod clear;
 mod clock;
 mod cues;
 mod derived;
+mod firing;
 mod flight;
 mod glide;
 mod index;
@@ -22,7 +23,6 @@ mod scratch;
 mod spawn;
 mod storage;
 mod turning;
-mod volley;
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -37,6 +37,7 @@ pub use blueprint::{Blueprint, Prefabs};
 pub use call_sites::CallSites;
 pub use clock::Clock;
 pub use cues::{MAX_CUES_PER_TICK, Moment, color_of};
+pub use firing::{Firing, Formation, Shot};
 pub use flight::Flight;
 pub use glide::{Course, Glide};
 pub use link::{Listens, ScriptChange, ScriptLink};
@@ -45,7 +46,6 @@ pub use scratch::Scratch;
 pub use spawn::{MAX_ENTITIES, Origin};
 pub use storage::Storage;
 pub use turning::Turning;
-pub use volley::{Firing, Formation, Shot};
 
 use crate::components::{
     CameraComponent, EntityId, GameComponent, Identity, STAGE, Tick, TransformComponent,
@@ -97,7 +97,7 @@ pub struct World {
     /// The most entities that it may hold.
     capacity: usize,
     /// Entities of one prefab that have ids and are not yet in storage.
-    staged: Vec<storage::Newborn>,
+    staged: Vec<storage::NewEntity>,
     doomed: Vec<EntityId>,
     /// What was overridden when an entity was spawned, which a saved scene leaves alone.
     overrides: FxHashMap<EntityId, spawn::Overrides>,
@@ -258,11 +258,11 @@ impl World {
     }
 
     /// The query that `make` made the first time. Queries of one type are all alike.
-    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::Kept<Q> {
+    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::CachedQuery<Q> {
         self.storage.query(make)
     }
 
-    pub fn kept<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::Kept<Q> {
+    pub fn kept<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::CachedQuery<Q> {
         self.query(make)
     }
 

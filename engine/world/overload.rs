@@ -1,4 +1,4 @@
-//! Limits on what the native systems do by themselves, where there is no script to stop.
+//! Limits on what the systems do by themselves, where there is no script to stop.
 
 use super::World;
 use crate::schema::Text;

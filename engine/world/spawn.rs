@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::storage::{Newborn, Storage};
+use super::storage::{NewEntity, Storage};
 use super::{Flight, ScriptChange, ScriptLink, World};
 use crate::components::{
     COMPONENTS, CameraComponent, ComponentType, EntityId, GameComponent, HitboxComponent, Identity,
@@ -69,10 +69,10 @@ impl World {
     }
 
     /// The next entity, exactly as its prefab has it.
-    pub(super) fn newborn(&self, prefab: u32, origin: Origin) -> Newborn {
+    pub(super) fn new_entity(&self, prefab: u32, origin: Origin) -> NewEntity {
         let blueprint = self.prefabs.or_blank(prefab);
         let with_flight = |missile| (missile, Flight::new(&missile, blueprint.reach, &self.clock));
-        Newborn {
+        NewEntity {
             identity: self.identity(prefab, origin),
             transform: blueprint.transform,
             velocity: blueprint.velocity,
@@ -116,22 +116,18 @@ impl World {
             return Err(format!("the world is at its limit of {MAX_ENTITIES} entities"));
         }
         let id = self.next_id;
-        self.stage(self.newborn(prefab, origin));
+        self.stage(self.new_entity(prefab, origin));
         self.insert_staged();
         if let Some(name) = name {
             self.names.set(id, [name].into());
         }
-        let overridden = self.override_newborn(id, overrides);
-        self.welcome(id, overrides);
+        let overridden = self.apply_overrides(id, overrides);
+        self.derive_for_spawn(id, overrides);
         overridden.map(|()| id).inspect_err(|_| self.despawn(id))
     }
 
     /// Lays overrides on an entity that has only its prefab's components.
-    pub(super) fn override_newborn(
-        &mut self,
-        id: EntityId,
-        overrides: &Spec,
-    ) -> Result<(), String> {
+    pub(super) fn apply_overrides(&mut self, id: EntityId, overrides: &Spec) -> Result<(), String> {
         let prefab = self.get::<Identity>(id).map_or(NO_PREFAB, |identity| identity.prefab);
         let base = &self.prefabs.or_blank(prefab).spec;
         let Some(mut entry) = self.storage.edit(id) else {
@@ -164,13 +160,13 @@ impl World {
 
     /// Takes the next id for an entity that `commit_shots` will put into legion.
     #[inline]
-    pub(super) fn stage(&mut self, newborn: Newborn) {
+    pub(super) fn stage(&mut self, new_entity: NewEntity) {
         let rows = &self.staged;
-        if rows.len() == BATCH || rows.first().is_some_and(|row| !row.is_like(&newborn)) {
+        if rows.len() == BATCH || rows.first().is_some_and(|row| !row.is_like(&new_entity)) {
             self.commit_shots();
         }
         self.next_id += 1;
-        self.staged.push(newborn);
+        self.staged.push(new_entity);
     }
 
     /// Puts every missile fired so far into the world. Nothing can see them before this.
@@ -178,10 +174,10 @@ impl World {
         let Some(first) = self.staged.first().map(|row| row.identity) else { return };
         let count = self.staged.len() as EntityId;
         self.insert_staged();
-        if self.prefabs.or_blank(first.prefab).needs_welcome {
+        if self.prefabs.or_blank(first.prefab).derives_per_entity {
             (first.id..first.id + count).for_each(|id| {
                 self.keep_place_in_ring(id);
-                self.welcome_shot(id);
+                self.derive_for_shot(id);
             });
         }
     }

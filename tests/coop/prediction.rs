@@ -28,7 +28,7 @@ fn five_minutes_over_a_bad_link() {
     });
     let mut foreseen: BTreeMap<Tick, Places> = BTreeMap::new();
     let (mut last, mut shown) =
-        (party.guests[0].view().clock.tick, party.guests[0].view().position(SHIP).unwrap());
+        (party.guests[0].view().clock().tick, party.guests[0].view().position(SHIP).unwrap());
     let (mut missiles, mut ticks, mut exact) = (0, 0, 0);
     party.run_in_agreement(5 * 60 * 60, |party| {
         let (view, world) = (party.guests[0].view(), party.sim.world());

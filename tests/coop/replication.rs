@@ -22,7 +22,7 @@ fn with_script(prefabs: &str, more: &str, script: &str) -> Party {
 }
 
 fn corrections(ops: &[Op]) -> Vec<&Op> {
-    ops.iter().filter(|op| matches!(op, Op::Nudge(..) | Op::Gone(_) | Op::Fix(..))).collect()
+    ops.iter().filter(|op| matches!(op, Op::Nudge(..) | Op::Remove(_) | Op::Fix(..))).collect()
 }
 
 #[test]
@@ -58,7 +58,7 @@ fn a_missile_that_ends_early_costs_a_despawn() {
     let mut party = with_script(r#""shot": (missile: (speed: 10, lifetime: 9))"#, "", script);
     party.seat(CLEAR);
     party.run_in_agreement(100, |_| {});
-    assert_eq!(corrections(&party.guests[0].ops_from(1)), [&Op::Gone(3)]);
+    assert_eq!(corrections(&party.guests[0].ops_from(1)), [&Op::Remove(3)]);
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn guests_follow_the_game_to_another_scene_at_another_tick_rate() {
     let before = place_of(&party.sim.world(), "ship").x;
     assert_near((place_of(&party.run(25).sim.world(), "ship").x - before).into(), 50.0, 0.01);
     assert!(party.guests[0].events.contains(&Event::SceneLoaded("scenes/second.ron".into())));
-    assert_eq!(party.guests[0].view().clock.rate, 25);
+    assert_eq!(party.guests[0].view().clock().rate, 25);
 }
 
 #[test]
@@ -248,7 +248,7 @@ fn a_guest_whose_link_drops_out_catches_up() {
     party.run_in_agreement(200, |_| {});
     assert!(party.guests[0].world().totals().fired > before);
     assert_ne!(place_of(&party.sim.world(), "one"), still);
-    assert!(party.guests[0].view().clock.tick.abs_diff(party.sim.tick()) < 15);
+    assert!(party.guests[0].view().clock().tick.abs_diff(party.sim.tick()) < 15);
 }
 
 #[test]

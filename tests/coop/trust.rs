@@ -2,7 +2,7 @@
 
 use volley::PlayerInput;
 use volley::internals::net::{
-    Ending, MAX_BUNDLE_BYTES, MAX_SHARED_ENTITIES, Message, Press, REPORTS, Reader, Report,
+    Ending, MAX_SCENE_BYTES, MAX_SHARED_ENTITIES, Message, Press, REPORTS, Reader, Report,
     to_bytes, version,
 };
 
@@ -178,7 +178,7 @@ fn a_world_too_large_to_share_sends_its_guests_away_and_runs_on() {
 
 #[test]
 fn a_guest_takes_no_more_files_than_the_limit_and_reads_none_of_its_own() {
-    let (mut reader, half) = (Reader::default(), vec![0; MAX_BUNDLE_BYTES / 2]);
+    let (mut reader, half) = (Reader::default(), vec![0; MAX_SCENE_BYTES / 2]);
     reader.read(&Message::File { path: "a", bytes: &half }).unwrap();
     assert_contains(
         &reader.read(&Message::File { path: "b", bytes: &half }).unwrap_err(),

@@ -10,7 +10,7 @@ use symphonia::core::codecs::audio::{AudioCodecId, AudioCodecParameters, well_kn
 use symphonia::core::packet::Packet;
 use symphonia::core::units::Timestamp;
 
-use super::{damaged, unplayed};
+use super::{damaged, unsupported};
 use crate::assets::Bytes;
 
 /// For samples that are not compressed in blocks.
@@ -163,7 +163,7 @@ impl Wav {
             return Ok(None);
         }
         let codec = layout.codec(format.tag, format.sample_size());
-        let codec = codec.ok_or_else(|| unplayed::message(&format.name()))?;
+        let codec = codec.ok_or_else(|| unsupported::message(&format.name()))?;
         let mut unread = layout.find(bytes, b"data").unwrap_or_default();
         if let Some(length) = chunk(b"ds64").and_then(|chunk| layout.number(chunk, 8..16)) {
             // A recorder that could not go back to its header has left 0 there.

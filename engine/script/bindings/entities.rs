@@ -10,7 +10,7 @@ use crate::schema::{Kind, Value};
 use crate::script::host::Host;
 use crate::script::shared_buffer::SharedBuffer;
 use crate::script::{is_lua, watchdog};
-use crate::systems::damage::{Blow, Notice, Spent};
+use crate::systems::damage::{Notice, ScriptDamage, Spent};
 use crate::world::{Flight, Listens, ScriptChange, ScriptLink};
 
 impl Host {
@@ -120,7 +120,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
                 host.value_of(&amount)?,
                 &**host.world.scene(),
             )?;
-            host.systems.damage.blows.push_back(Blow {
+            host.systems.damage.from_scripts.push_back(ScriptDamage {
                 target,
                 source,
                 damage: amount.as_number().unwrap_or_default(),

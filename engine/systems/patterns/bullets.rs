@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::glide;
-use super::playing::{Frame, Output, Playing};
-use super::rows::{Finder, Row, Rows, Spot};
+use super::instance::{Instance, Output, ScriptContext};
+use super::rows::{Finder, Row, RowHint, Rows};
 use crate::bulletml::{Body, Script};
 use crate::components::{EntityId, Team, Tick, VelocityComponent};
 use crate::systems::enemies::Enemies;
@@ -19,8 +19,8 @@ const LONGEST_GLIDE: Tick = 128;
 const DRIFT: f32 = WHEEL as f32 * f32::EPSILON;
 
 #[derive(Clone)]
-pub struct State {
-    pub playing: Rc<Playing>,
+pub struct BulletState {
+    pub instance: Rc<Instance>,
     pub team: Team,
     /// What the pattern last gave it.
     pub velocity: VelocityComponent,
@@ -36,11 +36,11 @@ struct Bullet {
     id: EntityId,
     due: Tick,
     is_gliding: bool,
-    state: State,
+    state: BulletState,
 }
 
 /// A missile, and its place in `Bullets::all`.
-type Ticket = (Spot, usize);
+type Ticket = (RowHint, usize);
 
 #[derive(Clone)]
 pub struct Bullets {
@@ -63,15 +63,15 @@ impl Bullets {
         size_of_val(&*self.all) + size_of_val(&*self.wheel) + self.all.len() * size_of::<Ticket>()
     }
 
-    pub fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Playing>> {
-        self.all.iter_mut().flatten().map(|bullet| &mut bullet.state.playing)
+    pub fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Instance>> {
+        self.all.iter_mut().flatten().map(|bullet| &mut bullet.state.instance)
     }
 
-    pub fn add(&mut self, id: EntityId, state: State) {
+    pub fn add(&mut self, id: EntityId, state: BulletState) {
         let (due, place) = (state.placed_on, self.free.pop().unwrap_or(self.all.len()));
         self.all.resize_with(self.all.len().max(place + 1), || None);
         self.all[place] = Some(Bullet { id, due, is_gliding: false, state });
-        self.due_on(due).push((Spot::new(id), place));
+        self.due_on(due).push((RowHint::new(id), place));
     }
 
     fn due_on(&mut self, tick: Tick) -> &mut Vec<Ticket> {
@@ -84,7 +84,7 @@ impl Bullets {
         let on_time = due.len();
         if self.gliding > 0 {
             let interrupted = glide::advance_all(world).into_iter();
-            let tickets = interrupted.map(|(id, script)| (Spot::new(id), script as usize - 1));
+            let tickets = interrupted.map(|(id, script)| (RowHint::new(id), script as usize - 1));
             let is_early = |place: usize| self.all[place].as_ref().is_some_and(|it| it.due > now);
             due.extend(tickets.filter(|(_, place)| is_early(*place)));
         }
@@ -92,20 +92,20 @@ impl Bullets {
             return;
         }
         let finder = Finder::of(world);
-        due.iter_mut().for_each(|(spot, _)| finder.locate(spot));
+        due.iter_mut().for_each(|(hint, _)| finder.locate(hint));
         let mut rows = Rows::of(world);
-        for (index, &(spot, place)) in due.iter().enumerate() {
+        for (index, &(hint, place)) in due.iter().enumerate() {
             let Some(bullet) = self.all[place]
                 .as_mut()
-                .filter(|it| it.id == spot.id && (it.due == now || index >= on_time))
+                .filter(|it| it.id == hint.id && (it.due == now || index >= on_time))
             else {
                 continue;
             };
             self.gliding -= usize::from(bullet.is_gliding);
-            let next = rows.get(&spot).and_then(|mut row| {
+            let next = rows.get(&hint).and_then(|mut row| {
                 let state = &mut bullet.state;
                 state.catch_up(&mut row, now, rate, bullet.is_gliding);
-                let next = state.frame(spot.id, &mut row, now, rate, enemies, output)?;
+                let next = state.frame(hint.id, &mut row, now, rate, enemies, output)?;
                 // One that was interrupted keeps its ticket if it can.
                 let next = if bullet.due > now { next.min(bullet.due) } else { next };
                 bullet.is_gliding = state.script.is_ramping() && next - now > 1;
@@ -122,13 +122,13 @@ impl Bullets {
             };
             self.gliding += usize::from(bullet.is_gliding);
             if std::mem::replace(&mut bullet.due, next) != next {
-                self.due_on(next).push((spot, place));
+                self.due_on(next).push((hint, place));
             }
         }
     }
 }
 
-impl State {
+impl BulletState {
     /// Returns when it is next due, if it ever is.
     #[inline]
     fn frame(
@@ -141,7 +141,7 @@ impl State {
         output: &mut Output,
     ) -> Option<Tick> {
         self.body.steered = false;
-        Frame { id, team: self.team, playing: &self.playing, enemies, output }.run(
+        ScriptContext { id, team: self.team, instance: &self.instance, enemies, output }.run(
             &mut self.script,
             &mut self.body,
             now,
@@ -154,7 +154,7 @@ impl State {
             *row.velocity = self.velocity;
         }
         let longest = if self.script.is_ramping() { LONGEST_GLIDE } else { WHEEL - 1 };
-        let next = self.script.due(now).filter(|_| !self.playing.file.is_stopped())?;
+        let next = self.script.due(now).filter(|_| !self.instance.file.is_stopped())?;
         Some(next.min(now.saturating_add(longest)))
     }
 
@@ -162,7 +162,7 @@ impl State {
     /// else has moved or steered it, and then the missile is right.
     #[inline]
     fn catch_up(&mut self, row: &mut Row, now: Tick, rate: f64, was_gliding: bool) {
-        let (before, frames) = (self.playing.in_world(self.body.position), now - self.placed_on);
+        let (before, frames) = (self.instance.in_world(self.body.position), now - self.placed_on);
         if was_gliding {
             let course = glide::course_of(&self.body, &self.script, self.placed_on, &mut self.turn);
             self.body.position += self.body.step() + glide::travel(&course, &self.turn, frames - 1);
@@ -171,13 +171,13 @@ impl State {
             self.body.position += self.body.step() * f64::from(frames);
         }
         self.placed_on = now;
-        let expected = self.playing.in_world(self.body.position);
+        let expected = self.instance.in_world(self.body.position);
         let found = row.transform.position();
         let distance = before.abs().max(found.abs()).max_element().max(1000.0);
         if expected.abs_diff_eq(found, distance * DRIFT) {
             row.transform.move_to(expected);
         } else {
-            self.body.position = self.playing.in_pattern(found);
+            self.body.position = self.instance.in_pattern(found);
         }
         if *row.velocity != self.velocity {
             self.body.follow(row.velocity.vector().as_dvec2() / rate);

@@ -6,8 +6,8 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::Patterns;
-use super::library::Loaded;
-use super::playing::Playing;
+use super::instance::Instance;
+use super::library::PatternFile;
 
 impl Clone for Patterns {
     fn clone(&self) -> Self {
@@ -18,10 +18,10 @@ impl Clone for Patterns {
             ..Self::default()
         };
         let (mut files, mut runs) = Default::default();
-        let mut copy_file = |file: &mut Rc<Loaded>| replace_once(&mut files, file, |_| {});
+        let mut copy_file = |file: &mut Rc<PatternFile>| replace_once(&mut files, file, |_| {});
         copy.library.shared_mut().for_each(&mut copy_file);
-        for playing in copy.emitters.shared_mut().chain(copy.bullets.shared_mut()) {
-            replace_once(&mut runs, playing, |own: &mut Playing| copy_file(&mut own.file));
+        for instance in copy.emitters.shared_mut().chain(copy.bullets.shared_mut()) {
+            replace_once(&mut runs, instance, |own: &mut Instance| copy_file(&mut own.file));
         }
         copy
     }

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::instance::{Instance, Output, ScriptContext};
 use super::library::Library;
-use super::playing::{Frame, Output, Playing};
 use crate::assets::{Files, script_path};
 use crate::bulletml::{Body, Script};
 use crate::components::{
@@ -71,7 +71,7 @@ enum Driver {
 
 #[derive(Clone)]
 struct Run {
-    playing: Rc<Playing>,
+    instance: Rc<Instance>,
     body: Body,
     /// Made on its first frame.
     scripts: Option<Vec<Script>>,
@@ -83,8 +83,8 @@ struct Run {
 }
 
 impl Emitters {
-    pub(super) fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Playing>> {
-        self.all.values_mut().filter_map(|emitter| Some(&mut emitter.run.as_mut()?.playing))
+    pub(super) fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Instance>> {
+        self.all.values_mut().filter_map(|emitter| Some(&mut emitter.run.as_mut()?.instance))
     }
 
     pub fn note(&mut self, world: &World, change: &ScriptChange) {
@@ -114,7 +114,7 @@ impl Emitters {
         let rank_value = Value::Number(rank);
         if emitter.params.get("rank") != Some(&rank_value) {
             Arc::make_mut(&mut emitter.params).insert("rank".into(), rank_value);
-            emitter.run.iter().for_each(|run| run.playing.rank.set(rank));
+            emitter.run.iter().for_each(|run| run.instance.rank.set(rank));
         }
         !emitter.run.as_ref().is_some_and(Run::is_done)
     }
@@ -154,13 +154,13 @@ impl Emitters {
         for ((id, _), emitter) in self.all.iter_mut().filter(|(_, emitter)| emitter.is_stale) {
             emitter.is_stale = false;
             let Some(file) = library.get(&emitter.path, files, faults) else { continue };
-            if !emitter.run.as_ref().is_some_and(|run| Rc::ptr_eq(&run.playing.file, &file)) {
+            if !emitter.run.as_ref().is_some_and(|run| Rc::ptr_eq(&run.instance.file, &file)) {
                 let (phase, seed) = match emitter.driver {
                     Driver::Task { phase, seed, .. } => (Some(phase), seed),
                     Driver::Behaviour(_) => (None, mixed(&emitter.path, seed, *id)),
                 };
                 let position = world.position(*id).unwrap_or_default();
-                emitter.run = Some(Run::new(Playing::new(file, position, phase, seed)));
+                emitter.run = Some(Run::new(Instance::new(file, position, phase, seed)));
             }
             let Some(run) = &mut emitter.run else { continue };
             match run.configure(world, *id, &emitter.params) {
@@ -204,9 +204,9 @@ impl Emitter {
 }
 
 impl Run {
-    fn new(playing: Playing) -> Self {
+    fn new(instance: Instance) -> Self {
         Self {
-            playing: Rc::new(playing),
+            instance: Rc::new(instance),
             body: Body::new(DVec2::ZERO, 180.0, 1.0),
             scripts: None,
             team: None,
@@ -218,12 +218,12 @@ impl Run {
     /// Returns the team that it fires for.
     fn configure(&mut self, world: &World, id: EntityId, params: &Map) -> Result<Team, Fault> {
         self.team = None;
-        let pattern = &self.playing.file.pattern;
+        let pattern = &self.instance.file.pattern;
         let params = PatternParams::check(params, &**world.scene()).map_err(|cause| {
             Fault::in_file(&pattern.path, format!("{}: {cause}", world.describe(id)))
         })?;
-        self.playing.configure(&params, world)?;
-        let prefab = pattern.fires.first().map(|fire| self.playing.prefab(fire.bullet()));
+        self.instance.configure(&params, world)?;
+        let prefab = pattern.fires.first().map(|fire| self.instance.prefab(fire.bullet()));
         let shot = prefab.and_then(|prefab| world.shot_from(id, prefab, Origin::default()));
         self.pinned = params.pinned;
         Ok(*self.team.insert(shot.map_or(Team::Monster, |shot| shot.missile.team())))
@@ -241,16 +241,16 @@ impl Run {
         enemies: &Enemies,
         output: &mut Output,
     ) -> Option<()> {
-        let (now, rate, playing) =
-            (world.clock().tick, f64::from(world.clock().rate), &self.playing);
-        let mut frame = Frame { id, team: self.team?, playing, enemies, output };
+        let (now, rate, instance) =
+            (world.clock().tick, f64::from(world.clock().rate), &self.instance);
+        let mut frame = ScriptContext { id, team: self.team?, instance, enemies, output };
         let velocity = *world.get::<VelocityComponent>(id)?;
         if std::mem::replace(&mut self.velocity, velocity) != velocity && !self.pinned {
             self.body.follow(velocity.vector().as_dvec2() / rate);
         }
-        self.body.position = playing.in_pattern(world.position(id)?);
+        self.body.position = instance.in_pattern(world.position(id)?);
         self.body.steered = false;
-        let tops = playing.file.pattern.tops.iter();
+        let tops = instance.file.pattern.tops.iter();
         let scripts =
             self.scripts.get_or_insert_with(|| tops.map(|top| Script::new(*top, now)).collect());
         scripts.retain_mut(|script| {

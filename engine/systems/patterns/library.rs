@@ -15,7 +15,7 @@ pub const MAX_SHOTS: u32 = 200_000;
 
 /// One version of a file.
 #[derive(Clone)]
-pub struct Loaded {
+pub struct PatternFile {
     pub pattern: Rc<Pattern>,
     stopped: Cell<bool>,
     counted_on: Cell<Tick>,
@@ -25,7 +25,7 @@ pub struct Loaded {
     pub(super) failed: RefCell<BTreeSet<u32>>,
 }
 
-impl Loaded {
+impl PatternFile {
     /// It ran away, and runs nothing until it is saved.
     pub fn is_stopped(&self) -> bool {
         self.stopped.get()
@@ -49,13 +49,13 @@ impl Loaded {
 /// By path; `None` for a file that has never loaded.
 #[derive(Clone, Default)]
 pub struct Library {
-    files: BTreeMap<String, Option<Rc<Loaded>>>,
+    files: BTreeMap<String, Option<Rc<PatternFile>>>,
     /// Rises with each good save.
     pub(super) edition: u64,
 }
 
 impl Library {
-    pub(super) fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<Loaded>> {
+    pub(super) fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<PatternFile>> {
         self.files.values_mut().flatten()
     }
 
@@ -65,7 +65,7 @@ impl Library {
         path: &str,
         files: &mut Files,
         faults: &mut FaultLog,
-    ) -> Option<Rc<Loaded>> {
+    ) -> Option<Rc<PatternFile>> {
         if !self.files.contains_key(path) {
             self.reload(path, files, faults);
         }
@@ -78,7 +78,14 @@ impl Library {
         match Pattern::load(path, &files.read(path)).map(Rc::new) {
             Ok(pattern) => {
                 let (stopped, counted_on, work, shots, failed) = Default::default();
-                *slot = Some(Rc::new(Loaded { pattern, stopped, counted_on, work, shots, failed }));
+                *slot = Some(Rc::new(PatternFile {
+                    pattern,
+                    stopped,
+                    counted_on,
+                    work,
+                    shots,
+                    failed,
+                }));
                 self.edition += 1;
                 faults.clear(path);
                 true

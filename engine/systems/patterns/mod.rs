@@ -8,8 +8,8 @@ mod bullets;
 mod copy;
 mod emitters;
 mod glide;
+mod instance;
 mod library;
-mod playing;
 mod rows;
 
 use std::rc::Rc;
@@ -23,7 +23,7 @@ use crate::components::{EntityId, Identity, Team};
 use crate::diagnostics::FaultLog;
 use crate::math::Vec2;
 use crate::world::{Formation, MAX_ENTITIES, Origin, Shot, World};
-use playing::{Order, Output};
+use instance::{FireRequest, Output};
 
 #[derive(Default)]
 pub struct Patterns {
@@ -33,7 +33,7 @@ pub struct Patterns {
     // The rest is used within one tick, and is not copied.
     enemies: Enemies,
     output: Output,
-    /// The missile for each of `output.orders`.
+    /// The missile for each of `output.fire_requests`.
     shots: Vec<Option<Shot>>,
 }
 
@@ -57,18 +57,18 @@ impl Patterns {
 
     /// Takes each missile from its firer now, since one that vanishes is gone before `release`.
     fn load_shots(&mut self, world: &mut World) {
-        let orders = &mut self.output.orders;
-        orders.retain(|order| !order.playing.file.is_stopped());
+        let fire_requests = &mut self.output.fire_requests;
+        fire_requests.retain(|order| !order.instance.file.is_stopped());
         // The format fires in the order in which the firers were fired.
-        if !orders.is_sorted_by_key(|order| order.firer) {
-            orders.sort_by_key(|order| order.firer);
+        if !fire_requests.is_sorted_by_key(|order| order.firer) {
+            fire_requests.sort_by_key(|order| order.firer);
         }
         let mut last: Option<(EntityId, Shot)> = None;
-        for Order { firer, playing, fired } in orders.iter() {
-            let prefab = playing.prefab(fired.bullet);
+        for FireRequest { firer, instance, fired } in fire_requests.iter() {
+            let prefab = instance.prefab(fired.bullet);
             if last.is_none_or(|(id, shot)| id != *firer || shot.prefab != prefab) {
                 let inherited = world.get::<Identity>(*firer).map_or(0, |identity| identity.phase);
-                let origin = Origin { phase: playing.phase.unwrap_or(inherited), call_site: 0 };
+                let origin = Origin { phase: instance.phase.unwrap_or(inherited), call_site: 0 };
                 last = world.shot_from(*firer, prefab, origin).map(|mut shot| {
                     shot.mark("speed");
                     shot.point(Vec2::X);
@@ -83,26 +83,26 @@ impl Patterns {
     /// move on the next tick.
     pub fn release(&mut self, world: &mut World, faults: &mut FaultLog) {
         let rate = f64::from(world.clock().rate);
-        for (Order { playing, fired, .. }, shot) in
-            self.output.orders.drain(..).zip(self.shots.drain(..))
+        for (FireRequest { instance, fired, .. }, shot) in
+            self.output.fire_requests.drain(..).zip(self.shots.drain(..))
         {
-            let Some(mut shot) = shot.filter(|_| !playing.file.is_stopped()) else { continue };
-            let (pattern, id) = (&playing.file.pattern, world.next_id());
+            let Some(mut shot) = shot.filter(|_| !instance.file.is_stopped()) else { continue };
+            let (pattern, id) = (&instance.file.pattern, world.next_id());
             let line = pattern.fires[fired.fire].line;
             if !world.has_room_for(1) {
                 let cause = format!("the world is at its limit of {MAX_ENTITIES} entities");
-                self.output.faults.push(playing.file.stop(line, &cause));
+                self.output.faults.push(instance.file.stop(line, &cause));
                 continue;
             }
             if world.call_sites().enabled {
                 shot.origin.call_site = world.call_sites_mut().number(&pattern.path, line);
             }
-            shot.position = playing.in_world(fired.body.position);
+            shot.position = instance.in_world(fired.body.position);
             let velocity = glide::steer(&mut shot.missile, &fired.body, rate);
             if let Some(script) = fired.script(world.clock().birth_tick) {
                 world.fire_gliding(&shot);
-                let state = bullets::State {
-                    playing: Rc::clone(&playing),
+                let state = bullets::BulletState {
+                    instance: Rc::clone(&instance),
                     team: shot.missile.team(),
                     velocity,
                     placed_on: world.clock().birth_tick,

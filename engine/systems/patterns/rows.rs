@@ -9,13 +9,13 @@ use crate::world::{Glide, World};
 
 /// A missile, and where it was last seen. It stays there until one near it is removed.
 #[derive(Clone, Copy)]
-pub struct Spot {
+pub struct RowHint {
     pub id: EntityId,
     chunk: u32,
     row: u32,
 }
 
-impl Spot {
+impl RowHint {
     pub fn new(id: EntityId) -> Self {
         Self { id, chunk: 0, row: 0 }
     }
@@ -42,13 +42,13 @@ impl<'a> Finder<'a> {
     }
 
     #[inline]
-    pub fn locate(&self, spot: &mut Spot) {
-        if !self.chunks.get(spot.chunk as usize).is_some_and(|chunk| spot.is_in(chunk))
-            && let Some(identity) = self.world.get::<Identity>(spot.id)
+    pub fn locate(&self, hint: &mut RowHint) {
+        if !self.chunks.get(hint.chunk as usize).is_some_and(|chunk| hint.is_in(chunk))
+            && let Some(identity) = self.world.get::<Identity>(hint.id)
         {
             for (chunk, identities) in (0..).zip(&self.chunks) {
                 if let Some(row) = identities.element_offset(identity) {
-                    (spot.chunk, spot.row) = (chunk, row as u32);
+                    (hint.chunk, hint.row) = (chunk, row as u32);
                 }
             }
         }
@@ -89,13 +89,13 @@ impl<'a> Rows<'a> {
 
     /// `None` unless the missile is alive and where it was last seen.
     #[inline]
-    pub fn get(&mut self, spot: &Spot) -> Option<Row<'_>> {
+    pub fn get(&mut self, hint: &RowHint) -> Option<Row<'_>> {
         let (identities, transforms, velocities, missiles, glides) =
-            self.0.get_mut(spot.chunk as usize)?;
-        if !spot.is_in(identities) {
+            self.0.get_mut(hint.chunk as usize)?;
+        if !hint.is_in(identities) {
             return None;
         }
-        let row = spot.row as usize;
+        let row = hint.row as usize;
         Some(Row {
             transform: &mut transforms[row],
             velocity: &mut velocities[row],

@@ -16,7 +16,7 @@ use crate::world::{Flight, Glide};
 
 /// The components in which a prefab's entities differ.
 #[derive(Clone)]
-pub struct Newborn {
+pub struct NewEntity {
     pub identity: Identity,
     pub transform: TransformComponent,
     pub velocity: VelocityComponent,
@@ -32,7 +32,7 @@ enum Family {
     Gliding,
 }
 
-impl Newborn {
+impl NewEntity {
     fn family(&self) -> Family {
         match self.missile {
             Some(_) if self.can_glide => Family::Gliding,
@@ -71,7 +71,7 @@ struct Fill {
 impl Storage {
     /// Moves rows that are alike, and whose ids follow each other, into storage. The template must
     /// have as many.
-    pub fn insert_batch(&mut self, rows: &mut Vec<Newborn>, prefab: &mut BatchTemplate) {
+    pub fn insert_batch(&mut self, rows: &mut Vec<NewEntity>, prefab: &mut BatchTemplate) {
         let Some(first) = rows.first() else { return };
         let (first_id, family, is_missile) =
             (first.identity.id, first.family(), first.missile.is_some());
@@ -95,7 +95,7 @@ impl Storage {
 
 /// Tells legion how to write new entities' own components beside copies of their template's rows.
 struct Batch<'a> {
-    rows: &'a mut Vec<Newborn>,
+    rows: &'a mut Vec<NewEntity>,
     ids: &'a [Entity],
     family: Family,
     is_missile: bool,
@@ -240,7 +240,7 @@ impl ComponentSource for Batch<'_> {
                     .push_components(writer, ids),
             }
         } else {
-            let tuple = |row: Newborn| (row.identity, row.transform, row.velocity);
+            let tuple = |row: NewEntity| (row.identity, row.transform, row.velocity);
             IntoComponentSource::into(rows.map(tuple)).push_components(writer, ids);
         }
         self.fill.rows = writer.archetype().entities().len();

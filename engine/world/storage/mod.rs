@@ -12,8 +12,8 @@ use legion::world::{Allocate, Entry, EntryMut, EntryRef};
 use legion::{Entity, EntityStore};
 use smallvec::SmallVec;
 
-pub use batch::{BatchTemplate, Newborn};
-pub use queries::Kept;
+pub use batch::{BatchTemplate, NewEntity};
+pub use queries::CachedQuery;
 pub use template::{Template, TemplateRow};
 
 use crate::components::{COMPONENTS, EntityId, Identity, STAGE_COMPONENTS};
@@ -27,7 +27,7 @@ pub struct Storage {
     /// legion never reuses a handle by itself, and leaks for each one.
     spare: Vec<Entity>,
     allocator: Allocate,
-    queries: queries::Shelf,
+    queries: queries::QueryCache,
 }
 
 impl Storage {

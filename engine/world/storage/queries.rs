@@ -1,4 +1,4 @@
-//! Queries that are kept from tick to tick. A new one would search every archetype again, which
+//! A cache of queries, kept from tick to tick. A new one would search every archetype again, which
 //! in a small game takes longer than the work.
 
 use std::any::{Any, TypeId};
@@ -10,24 +10,24 @@ use rustc_hash::FxHashMap;
 
 use super::Storage;
 
-pub(super) type Shelf = Rc<RefCell<FxHashMap<TypeId, Option<Box<dyn Any>>>>>;
+pub(super) type QueryCache = Rc<RefCell<FxHashMap<TypeId, Option<Box<dyn Any>>>>>;
 
 /// A query on loan, which borrows nothing of the world.
-pub struct Kept<Q: 'static> {
+pub struct CachedQuery<Q: 'static> {
     query: Option<Box<Q>>,
-    shelf: Shelf,
+    cache: QueryCache,
 }
 
 impl Storage {
     /// The query that `make` made the first time. Queries of one type are all alike.
-    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> Kept<Q> {
+    pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> CachedQuery<Q> {
         let found = self.queries.borrow_mut().get_mut(&TypeId::of::<Q>()).and_then(Option::take);
         let query = found.and_then(|any| any.downcast().ok()).unwrap_or_else(|| Box::new(make()));
-        Kept { query: Some(query), shelf: self.queries.clone() }
+        CachedQuery { query: Some(query), cache: self.queries.clone() }
     }
 }
 
-impl<Q> Deref for Kept<Q> {
+impl<Q> Deref for CachedQuery<Q> {
     type Target = Q;
 
     fn deref(&self) -> &Q {
@@ -35,15 +35,15 @@ impl<Q> Deref for Kept<Q> {
     }
 }
 
-impl<Q> DerefMut for Kept<Q> {
+impl<Q> DerefMut for CachedQuery<Q> {
     fn deref_mut(&mut self) -> &mut Q {
         self.query.as_mut().expect("it is taken only when dropped")
     }
 }
 
-impl<Q> Drop for Kept<Q> {
+impl<Q> Drop for CachedQuery<Q> {
     fn drop(&mut self) {
         let query = self.query.take().map(|query| query as Box<dyn Any>);
-        self.shelf.borrow_mut().insert(TypeId::of::<Q>(), query);
+        self.cache.borrow_mut().insert(TypeId::of::<Q>(), query);
     }
 }

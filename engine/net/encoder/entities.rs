@@ -5,16 +5,16 @@ use std::sync::Arc;
 use glam::BVec2;
 
 use super::shots::on_course_of;
-use super::{Care, Scribe};
+use super::{DeltaEncoder, Precision};
 use crate::components::{
     ComponentType, EntityId, Facing, LaserComponent, MissileComponent, NO_PREFAB, PhysicsComponent,
     PlayerComponent, ReplicateComponent, Replication, STAGE, SpriteComponent,
 };
 use crate::math::{Vec2, trig};
-use crate::net::census::{Course, Row};
+use crate::net::fields::Fields;
 use crate::net::lifespan::Lifespan;
+use crate::net::motion::{Course, Motion};
 use crate::net::op::{Fix, NUDGE_SCALE, Op};
-use crate::net::packed::Fields;
 use crate::net::replica::components;
 use crate::schema::Record;
 use crate::world::World;
@@ -36,35 +36,35 @@ const LONGEST_NUDGE: f32 = 1024.0;
 /// The most points of a curved laser that a guest who joins is given.
 const MAX_TRAIL: usize = 4096;
 
-impl Scribe {
+impl DeltaEncoder {
     /// Its components are inspected if that is due, and whenever a missile is off course.
-    pub(super) fn mend_entity(
+    pub(super) fn correct_entity(
         &mut self,
         world: &World,
-        real: &Row,
-        copy: Option<&Row>,
+        real: &Motion,
+        copy: Option<&Motion>,
         is_due: bool,
     ) {
         let Some(copy) = copy.filter(|copy| copy.prefab == self.prefab(real.prefab)) else {
-            return self.bear(world, real);
+            return self.spawn(world, real);
         };
         let is_off = real.course.is_some() && is_off_course(real, copy);
-        let changed = (is_due || is_off) && self.mend_components(world, real.id);
+        let changed = (is_due || is_off) && self.correct_components(world, real.id);
         if let Some(copy) = if changed { self.row(real.id) } else { Some(*copy) } {
-            self.mend_motion(real, &copy);
+            self.correct_motion(real, &copy);
         }
     }
 
-    fn row(&self, id: EntityId) -> Option<Row> {
-        Row::of(&self.replica.world.entry(id)?)
+    fn row(&self, id: EntityId) -> Option<Motion> {
+        Motion::of(&self.replica.world.entry(id)?)
     }
 
-    fn bear(&mut self, world: &World, real: &Row) {
+    fn spawn(&mut self, world: &World, real: &Motion) {
         let (id, prefab) = (real.id, Some(self.prefab(real.prefab)).filter(|it| *it != NO_PREFAB));
-        if !self.fix(id, Fix::Born { prefab, name: world.names().first_word(id).cloned() }) {
+        if !self.fix(id, Fix::Spawn { prefab, name: world.names().first_word(id).cloned() }) {
             return;
         }
-        self.mend_components(world, id);
+        self.correct_components(world, id);
         if let Some(course) = real.course {
             self.fix(id, Fix::Jump(real.position));
             self.steer(id, course);
@@ -78,7 +78,7 @@ impl Scribe {
             self.fix(id, Fix::Trail(laser.path.iter().take(MAX_TRAIL).copied().collect()));
         }
         if let Some(copy) = self.row(id) {
-            self.mend_motion(real, &Row { previous: real.previous, ..copy });
+            self.correct_motion(real, &Motion { previous: real.previous, ..copy });
         }
     }
 
@@ -86,8 +86,8 @@ impl Scribe {
         self.fix(id, Fix::Steer { angle: trig::angle_of(course.direction), speed: course.speed });
     }
 
-    fn mend_motion(&mut self, real: &Row, copy: &Row) {
-        let (id, is_exact) = (real.id, real.is_exact || self.care == Care::Exact);
+    fn correct_motion(&mut self, real: &Motion, copy: &Motion) {
+        let (id, is_exact) = (real.id, real.is_exact || self.precision == Precision::Exact);
         // A platform that a script moves in steps is given the velocity that they come to.
         let is_paced = real.is_platform && real.course.is_none() && !is_exact;
         let pace = (real.position - real.previous) * self.replica.world.clock().rate as f32;
@@ -127,9 +127,9 @@ impl Scribe {
     }
 
     /// Says whether anything was sent.
-    pub(super) fn mend_components(&mut self, world: &World, id: EntityId) -> bool {
+    pub(super) fn correct_components(&mut self, world: &World, id: EntityId) -> bool {
         let start = self.out.len();
-        // Gaining a `player` also gives a `team`, so each is looked at after those before are mended.
+        // Gaining a `player` also gives a `team`, so each is looked at after those before are corrected.
         let mut next = 0;
         while let Some((number, fields)) = self.next_change(world, id, next) {
             self.fix(id, Fix::Set(number, fields));
@@ -138,7 +138,7 @@ impl Scribe {
         for fix in self.hidden_changes(world, id).into_iter().flatten() {
             self.fix(id, fix);
         }
-        self.mend_body(world, id);
+        self.correct_body(world, id);
         self.out.len() > start
     }
 
@@ -155,19 +155,19 @@ impl Scribe {
     }
 
     /// What a replica cannot work out from where a body is and how fast it goes.
-    fn mend_body(&mut self, world: &World, id: EntityId) -> Option<()> {
+    fn correct_body(&mut self, world: &World, id: EntityId) -> Option<()> {
         let real = world.get::<PhysicsComponent>(id)?;
         let copy = self.replica.world.get::<PhysicsComponent>(id)?;
         let way = |stopped: Vec2| (stopped.cmplt(Vec2::ZERO), stopped.cmpgt(Vec2::ZERO));
         let turns = |sprite: &Arc<SpriteComponent>| {
             matches!(sprite.facing, Facing::Travel | Facing::Sideways)
         };
-        let faces_amiss =
+        let faces_wrongly =
             way(real.stopped) != way(copy.stopped) && world.get(id).is_some_and(turns);
         if real.crushers != copy.crushers {
             self.fix(id, Fix::Crushers(real.crushers.clone()));
         }
-        if faces_amiss {
+        if faces_wrongly {
             self.fix(id, Fix::Stopped(real.stopped));
         }
         Some(())
@@ -180,7 +180,7 @@ impl Scribe {
             || real.get_component::<PlayerComponent>().is_ok();
         let changes = |component: &ComponentType| {
             let is_useless =
-                self.care != Care::Exact && component.replication == Replication::AtEnd;
+                self.precision != Precision::Exact && component.replication == Replication::AtEnd;
             if is_useless || (component.same)(&real, &copy) {
                 return None;
             }
@@ -190,7 +190,7 @@ impl Scribe {
             // A missile's course has a tolerance, and a `Fix` of its own.
             if let (Ok(real), Ok(copy)) = (real.get_component(), copy.get_component())
                 && component.is::<MissileComponent>()
-                && self.care != Care::Exact
+                && self.precision != Precision::Exact
                 && !wants_exact
             {
                 let real = on_course_of(real, copy);
@@ -214,7 +214,7 @@ impl Scribe {
     }
 }
 
-fn is_off_course(real: &Row, copy: &Row) -> bool {
+fn is_off_course(real: &Motion, copy: &Motion) -> bool {
     let (Some(course), Some(copied)) = (real.course, copy.course) else { return true };
     let swing = course.direction.distance(copied.direction) * course.reach.max(LEAST_REACH);
     let drift = real.velocity.distance(copy.velocity) * LOOK_AHEAD;

@@ -11,14 +11,14 @@ use crate::assets::{Bytes, Content, FileSource, Files, ReadError};
 use crate::components::is_pattern;
 use crate::scene::{self, Scene};
 
-pub const MAX_BUNDLE_BYTES: usize = 64 << 20;
-const MAX_BUNDLE_FILES: usize = 10_000;
+pub const MAX_SCENE_BYTES: usize = 64 << 20;
+const MAX_SCENE_FILES: usize = 10_000;
 
 /// By path from the game's folder.
 #[derive(Clone, Default)]
-pub struct Bundle(BTreeMap<String, Bytes>);
+pub struct SceneFiles(BTreeMap<String, Bytes>);
 
-impl Bundle {
+impl SceneFiles {
     /// Call it as soon as the scene has loaded, since a later save may break its files.
     pub fn of(scene: &Scene, files: &Files) -> Self {
         let read = |path: &String| Some((path.clone(), files.known().get(path)?.clone().ok()?));
@@ -27,16 +27,16 @@ impl Bundle {
 
     pub fn check_size(&self) -> Result<(), String> {
         let bytes: usize = self.0.iter().map(|(path, bytes)| path.len() + bytes.len()).sum();
-        if bytes > MAX_BUNDLE_BYTES || self.0.len() > MAX_BUNDLE_FILES {
+        if bytes > MAX_SCENE_BYTES || self.0.len() > MAX_SCENE_FILES {
             return Err(format!(
-                "the scene's files are over co-op's limit of {} MB in {MAX_BUNDLE_FILES} files",
-                MAX_BUNDLE_BYTES >> 20
+                "the scene's files are over co-op's limit of {} MB in {MAX_SCENE_FILES} files",
+                MAX_SCENE_BYTES >> 20
             ));
         }
         Ok(())
     }
 
-    /// Sends what it takes to turn this bundle into another, and becomes that one.
+    /// Sends what it takes to turn these files into others, and becomes those.
     pub fn send_changes(&mut self, new: &Self, outbox: &mut Outbox) {
         let is_kept = |path: &String| self.0.get(path) == new.0.get(path);
         // All go before any comes, so that the guest is never over the limit on the way.
@@ -71,7 +71,7 @@ impl Bundle {
     }
 }
 
-impl FileSource for Bundle {
+impl FileSource for SceneFiles {
     /// A scene only asks whether its scripts exist, and a guest never runs one.
     fn read(&self, path: &str) -> Content {
         let absent_script =

@@ -2,12 +2,12 @@
 //! as it is written, and compares it with the real world to find the next.
 
 mod entities;
+mod presentation;
 mod shots;
-mod show;
 
 use std::sync::Arc;
 
-use super::census::{self, Row};
+use super::motion::{self, Motion};
 use super::op::{Fix, Gap, MAX_OP_BYTES, Op};
 use super::protocol::encode;
 use super::replica::Replica;
@@ -23,15 +23,15 @@ const CHECK_TICKS: Tick = 128;
 
 /// A tick of the real world.
 #[derive(Clone, Copy)]
-pub struct Truth<'a> {
+pub struct ServerTick<'a> {
     pub world: &'a World,
-    pub rows: &'a [Row],
+    pub rows: &'a [Motion],
     pub firings: &'a [Firing],
     pub events: &'a [Event],
 }
 
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Care {
+enum Precision {
     Usual,
     /// Any component of any entity may have changed.
     Thorough,
@@ -39,32 +39,32 @@ enum Care {
     Exact,
 }
 
-pub struct Scribe {
+pub struct DeltaEncoder {
     replica: Replica,
-    care: Care,
+    precision: Precision,
     /// The replica's number for each of the real world's prefabs.
     prefabs: Vec<u32>,
     /// Entities from this id on are new since the last tick.
     known_ids: EntityId,
-    armed: Option<shots::Armed>,
-    rows: Vec<Row>,
+    last_weapon: Option<shots::LastWeapon>,
+    rows: Vec<Motion>,
     out: Vec<u8>,
 }
 
-impl Scribe {
+impl DeltaEncoder {
     /// Starts with an empty replica, a tick behind the world.
     pub fn new(world: &World) -> Self {
-        let mut scribe = Self {
+        let mut encoder = Self {
             replica: Replica::new(world.scene().clone(), world.clock().tick.saturating_sub(1)),
-            care: Care::Thorough,
+            precision: Precision::Thorough,
             prefabs: Vec::new(),
             known_ids: 0,
-            armed: None,
+            last_weapon: None,
             rows: Vec::new(),
             out: Vec::new(),
         };
-        scribe.number_prefabs(world);
-        scribe
+        encoder.number_prefabs(world);
+        encoder
     }
 
     /// The replica's last tick.
@@ -80,7 +80,7 @@ impl Scribe {
     pub fn adopt_scene(&mut self, world: &World) {
         self.replica.adopt_scene(world.scene().clone());
         self.number_prefabs(world);
-        (self.care, self.armed) = (Care::Thorough, None);
+        (self.precision, self.last_weapon) = (Precision::Thorough, None);
     }
 
     /// The real world also has numbers for prefabs that were dropped before the guest came.
@@ -95,12 +95,12 @@ impl Scribe {
     }
 
     /// The `Op`s of the tick that the world has just run.
-    pub fn write_tick(&mut self, truth: Truth) -> &[u8] {
+    pub fn write_tick(&mut self, source: ServerTick) -> &[u8] {
         self.out.clear();
         self.replica.begin_tick();
-        self.repeat_firings(truth.firings);
-        self.pass_on_cues(truth.events);
-        self.mend(truth);
+        self.repeat_firings(source.firings);
+        self.pass_on_cues(source.events);
+        self.correct(source);
         if self.tick().is_multiple_of(CHECK_TICKS) {
             encode(&Op::Check(self.replica.world.hash()), &mut self.out);
         }
@@ -108,35 +108,41 @@ impl Scribe {
     }
 
     /// The `Op`s that make the tick last written exact.
-    pub fn write_last(&mut self, truth: Truth) -> &[u8] {
+    pub fn write_last(&mut self, source: ServerTick) -> &[u8] {
         self.out.clear();
-        self.care = Care::Exact;
-        self.mend(truth);
+        self.precision = Precision::Exact;
+        self.correct(source);
         &self.out
     }
 
-    fn mend(&mut self, truth: Truth) {
-        self.skip_to(truth.world.next_id());
-        self.mend_components(truth.world, STAGE);
+    fn correct(&mut self, source: ServerTick) {
+        self.skip_to(source.world.next_id());
+        self.correct_components(source.world, STAGE);
         let mut rows = std::mem::take(&mut self.rows);
-        census::take(&self.replica.world, &mut rows);
+        motion::snapshot(&self.replica.world, &mut rows);
         let mut copies = rows.iter().peekable();
-        for real in truth.rows {
+        for real in source.rows {
             while let Some(copy) = copies.next_if(|copy| copy.id < real.id) {
-                self.write(&Op::Gone(self.gap_to(copy.id)));
+                self.write(&Op::Remove(self.gap_to(copy.id)));
             }
             let copy = copies.next_if(|copy| copy.id == real.id);
             let its_turn = real.id % ROUND == u64::from(self.tick()) % ROUND;
-            let is_due = real.is_lively || its_turn || real.id >= self.known_ids;
-            self.mend_entity(truth.world, real, copy, is_due || self.care > Care::Usual);
+            let is_due = real.changes_often || its_turn || real.id >= self.known_ids;
+            self.correct_entity(
+                source.world,
+                real,
+                copy,
+                is_due || self.precision > Precision::Usual,
+            );
         }
         for copy in copies {
-            self.write(&Op::Gone(self.gap_to(copy.id)));
+            self.write(&Op::Remove(self.gap_to(copy.id)));
         }
-        self.mend_show(truth.world);
+        self.correct_presentation(source.world);
         self.replica.cues.clear();
         self.replica.settle();
-        (self.rows, self.care, self.known_ids) = (rows, Care::Usual, truth.world.next_id());
+        (self.rows, self.precision, self.known_ids) =
+            (rows, Precision::Usual, source.world.next_id());
     }
 
     fn skip_to(&mut self, id: EntityId) {

@@ -7,7 +7,7 @@ use crate::world::World;
 /// How ids were given to missiles, in the order that it happened.
 #[derive(Clone, Debug)]
 pub enum Firing {
-    Volley {
+    Formation {
         first: EntityId,
         shot: Shot,
         formation: Formation,

@@ -21,7 +21,7 @@ const MAX_LEAD_SECONDS: f64 = 1.0;
 const MAX_LEAD_TICKS: f64 = 240.0;
 
 #[derive(Default)]
-pub struct Timeline {
+pub struct GuestClock {
     /// Seconds since the guest began.
     now: f64,
     /// When each `Timing` came, and by how many ticks the server's clock was then ahead of `now`.
@@ -30,7 +30,7 @@ pub struct Timeline {
     position: Option<f64>,
 }
 
-impl Timeline {
+impl GuestClock {
     pub fn stamp(&self) -> u32 {
         (self.now * 1000.0) as u32
     }

@@ -11,7 +11,7 @@ use crate::math::Vec2;
 use crate::world::{Flight, ScriptLink, World};
 
 #[derive(Clone, Copy, Debug)]
-pub struct Row {
+pub struct Motion {
     pub id: EntityId,
     pub prefab: u32,
     pub position: Vec2,
@@ -20,7 +20,7 @@ pub struct Row {
     pub velocity: Vec2,
     pub course: Option<Course>,
     /// Scripts or damage may change its components on any tick.
-    pub is_lively: bool,
+    pub changes_often: bool,
     /// It is a player, or asks for its velocity to be sent.
     pub is_exact: bool,
     /// It is a solid and no body. A predicted ship falls through one that is a little off.
@@ -43,7 +43,7 @@ type Parts<'a> = (
     Option<&'a Flight>,
 );
 
-impl Row {
+impl Motion {
     #[inline]
     fn new((identity, transform, velocity, missile, flight): Parts) -> Self {
         Self {
@@ -58,7 +58,7 @@ impl Row {
                 speed: missile.speed,
                 reach: flight.reach,
             }),
-            is_lively: false,
+            changes_often: false,
             is_exact: false,
             is_platform: false,
         }
@@ -77,7 +77,7 @@ impl Row {
 }
 
 /// Fills `rows`, reusing its memory.
-pub fn take(world: &World, rows: &mut Vec<Row>) {
+pub fn snapshot(world: &World, rows: &mut Vec<Motion>) {
     rows.clear();
     let mut query = <(
         &Identity,
@@ -92,15 +92,15 @@ pub fn take(world: &World, rows: &mut Vec<Row>) {
         let is_player = layout.has_component::<PlayerComponent>();
         let is_platform =
             layout.has_component::<SolidComponent>() && !layout.has_component::<PhysicsComponent>();
-        let is_lively = is_player
+        let changes_often = is_player
             || layout.has_component::<ScriptLink>()
             || layout.has_component::<HealthComponent>();
         rows.extend(chunk.into_iter().map(
-            |(identity, transform, velocity, missile, flight, sent)| Row {
-                is_lively,
+            |(identity, transform, velocity, missile, flight, sent)| Motion {
+                changes_often,
                 is_platform,
                 is_exact: is_player || sent.is_some_and(|sent| sent.velocity),
-                ..Row::new((identity, transform, velocity, missile, flight))
+                ..Motion::new((identity, transform, velocity, missile, flight))
             },
         ));
     }

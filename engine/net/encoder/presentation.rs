@@ -1,9 +1,9 @@
 //! Cues, the HUD, the music and the totals.
 
-use super::Scribe;
+use super::DeltaEncoder;
 use crate::events::{Cue, Event};
+use crate::net::fields::Fields;
 use crate::net::op::Op;
-use crate::net::packed::Fields;
 use crate::schema::{Record, Text};
 use crate::state::HudOptions;
 use crate::world::{Totals, World};
@@ -11,7 +11,7 @@ use crate::world::{Totals, World};
 /// Effects in a tick beyond these are not worth their bytes. Sounds and shakes are always sent.
 const MAX_EFFECTS: usize = 48;
 
-impl Scribe {
+impl DeltaEncoder {
     pub(super) fn pass_on_cues(&mut self, events: &[Event]) {
         let mut effects = 0;
         for event in events {
@@ -29,7 +29,7 @@ impl Scribe {
         }
     }
 
-    pub(super) fn mend_show(&mut self, world: &World) {
+    pub(super) fn correct_presentation(&mut self, world: &World) {
         let items = &world.hud().items;
         let shown = self.replica.world.hud().items.keys();
         for key in shown.filter(|key| !items.contains_key(*key)).cloned().collect::<Vec<Text>>() {

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::library::{Loaded, MAX_SHOTS, MAX_WORK};
+use super::library::{MAX_SHOTS, MAX_WORK, PatternFile};
 use crate::bulletml::{Body, Context, Failure, Fired, MAX_CALL_DEPTH, Script, Stop, Variables};
 use crate::components::{EntityId, NO_PREFAB, PatternParams, Team, Tick};
 use crate::diagnostics::Fault;
@@ -15,8 +15,8 @@ use crate::systems::enemies::Enemies;
 use crate::world::World;
 
 #[derive(Clone)]
-pub struct Playing {
-    pub file: Rc<Loaded>,
+pub struct Instance {
+    pub file: Rc<PatternFile>,
     /// The phase that its bullets count toward, if not their firer's.
     pub phase: Option<u32>,
     /// Bodies are placed from here, so a pattern rounds the same way wherever it starts.
@@ -28,8 +28,8 @@ pub struct Playing {
     prefabs: RefCell<Vec<u32>>,
 }
 
-impl Playing {
-    pub fn new(file: Rc<Loaded>, position: Vec2, phase: Option<u32>, seed: u64) -> Self {
+impl Instance {
+    pub fn new(file: Rc<PatternFile>, position: Vec2, phase: Option<u32>, seed: u64) -> Self {
         let (rank, fixed_rand, prefabs) = Default::default();
         let random = RefCell::new(Pcg64Mcg::seed_from_u64(seed));
         Self { file, phase, anchor: position.as_dvec2(), rank, fixed_rand, random, prefabs }
@@ -74,33 +74,33 @@ impl Playing {
 }
 
 /// A bullet that is to be fired.
-pub struct Order {
+pub struct FireRequest {
     pub firer: EntityId,
-    pub playing: Rc<Playing>,
+    pub instance: Rc<Instance>,
     pub fired: Fired,
 }
 
 /// What a tick's frames ask of the world.
 #[derive(Default)]
 pub struct Output {
-    pub orders: Vec<Order>,
+    pub fire_requests: Vec<FireRequest>,
     pub vanished: Vec<EntityId>,
     pub faults: Vec<Fault>,
 }
 
-/// One body's frame.
-pub struct Frame<'a> {
+/// What a body's script can reach while it runs one of BulletML's frames.
+pub struct ScriptContext<'a> {
     pub id: EntityId,
     pub team: Team,
-    pub playing: &'a Rc<Playing>,
+    pub instance: &'a Rc<Instance>,
     pub enemies: &'a Enemies,
     pub output: &'a mut Output,
 }
 
-impl Frame<'_> {
+impl ScriptContext<'_> {
     #[inline]
     pub fn run(&mut self, script: &mut Script, body: &mut Body, now: Tick) {
-        let file = &self.playing.file;
+        let file = &self.instance.file;
         file.count_for(now);
         if !file.is_stopped()
             && let Err(failure) = script.run(&file.pattern, body, now, self)
@@ -111,7 +111,7 @@ impl Frame<'_> {
 
     #[cold]
     fn fail(&mut self, Failure { stop, line }: Failure) {
-        let file = &self.playing.file;
+        let file = &self.instance.file;
         self.output.faults.push(match stop {
             Stop::NotFinite if !file.failed.borrow_mut().insert(line) => return,
             Stop::NotFinite => {
@@ -127,33 +127,37 @@ impl Frame<'_> {
     }
 }
 
-impl Variables for Frame<'_> {
+impl Variables for ScriptContext<'_> {
     fn rank(&self) -> f64 {
-        self.playing.rank.get()
+        self.instance.rank.get()
     }
 
     fn rand(&mut self) -> f64 {
-        self.playing.fixed_rand.get().unwrap_or_else(|| self.playing.random.borrow_mut().random())
+        self.instance.fixed_rand.get().unwrap_or_else(|| self.instance.random.borrow_mut().random())
     }
 }
 
-impl Context for Frame<'_> {
+impl Context for ScriptContext<'_> {
     fn target(&self, from: DVec2) -> Option<DVec2> {
-        let found = self.enemies.nearest_found(self.team, self.playing.in_world(from));
-        found.map(|target| self.playing.in_pattern(target))
+        let found = self.enemies.nearest_found(self.team, self.instance.in_world(from));
+        found.map(|target| self.instance.in_pattern(target))
     }
 
     #[inline]
     fn work(&mut self, amount: u32) -> bool {
-        let work = &self.playing.file.work;
+        let work = &self.instance.file.work;
         work.set(work.get() + u64::from(amount));
         work.get() <= MAX_WORK
     }
 
     fn fire(&mut self, fired: Fired) -> bool {
-        let shots = &self.playing.file.shots;
+        let shots = &self.instance.file.shots;
         shots.set(shots.get() + 1);
-        self.output.orders.push(Order { firer: self.id, playing: self.playing.clone(), fired });
+        self.output.fire_requests.push(FireRequest {
+            firer: self.id,
+            instance: self.instance.clone(),
+            fired,
+        });
         shots.get() <= MAX_SHOTS
     }
 }

@@ -6,7 +6,7 @@ use std::f64::consts::TAU;
 
 pub use log::Firing;
 
-use super::storage::Newborn;
+use super::storage::NewEntity;
 use super::{Flight, Origin, World};
 use crate::components::{
     EntityId, MissileComponent, ParentComponent, Spec, TeamComponent, TransformComponent,
@@ -108,7 +108,7 @@ impl World {
             return;
         }
         if let Some(log) = &mut self.firings {
-            log.push(Firing::Volley { first: self.next_id, shot: *shot, formation: *formation });
+            log.push(Firing::Formation { first: self.next_id, shot: *shot, formation: *formation });
         }
         self.cue_shot(shot, if formation.count == 1 { formation.radius } else { 0.0 });
         let count = f64::from(formation.count);
@@ -138,7 +138,7 @@ impl World {
                 let mut identity = self.identity(shot.prefab, shot.origin);
                 identity.fired_with = each.fired_with;
                 let (velocity, missile) = (each.missile.velocity(), Some((each.missile, flight)));
-                self.stage(Newborn { identity, transform, velocity, missile, can_glide });
+                self.stage(NewEntity { identity, transform, velocity, missile, can_glide });
                 self.totals.fired += 1;
             }
         }
@@ -146,11 +146,11 @@ impl World {
 
     /// Lays overrides on a missile that has just been fired and committed.
     pub fn override_shot(&mut self, id: EntityId, overrides: &Spec) -> Result<(), String> {
-        let overridden = self.override_newborn(id, overrides);
+        let overridden = self.apply_overrides(id, overrides);
         if overrides.has::<ParentComponent>() {
             self.keep_place_in_ring(id);
         }
-        self.welcome_shot(id);
+        self.derive_for_shot(id);
         overridden.inspect_err(|_| self.despawn(id))
     }
 }
