@@ -2,7 +2,8 @@ use super::Component;
 use crate::schema::{Kind, record};
 
 record! {
-    /// Hurts what its hitbox overlaps, or what presses on it, unless that is on its own team.
+    /// Damages entities that its hitbox overlaps, unless they are on its own team. A body and the
+    /// solid that stops it count as overlapping.
     pub struct ContactComponent as "contact" {
         /// Health taken.
         damage: i32 = 1 => Kind::COUNT,

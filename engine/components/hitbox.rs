@@ -15,14 +15,15 @@ record! {
         height: Option<f32> = None => Kind::Optional(&Kind::POSITIVE),
         /// A circle's or capsule's radius.
         radius: Option<f32> = None => Kind::Optional(&Kind::POSITIVE),
-        /// How far a capsule reaches from the entity, along a missile's direction or else its rotation.
-        /// Its turn is swept, up to a quarter turn in one tick.
+        /// How far a capsule reaches from the entity, along a missile's direction or any other
+        /// entity's rotation. It hits whatever it turns across, if it turns a quarter turn or less
+        /// in one tick.
         length: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
         /// Moves the shape right of the entity's centre.
         offset_x: f32 = 0.0 => Kind::REAL,
         /// Moves the shape below the entity's centre.
         offset_y: f32 = 0.0 => Kind::REAL,
-        /// A trigger reports contact and never pushes, even if it is solid.
+        /// A trigger detects touches but blocks nothing, even if the entity has `solid`.
         is_trigger: bool = false => Kind::Flag,
     }
 }

@@ -4,8 +4,8 @@ use crate::schema::{Kind, record};
 use std::collections::VecDeque;
 
 record! {
-    /// Makes a missile a laser, which hits and solids do not use up. A straight one has a capsule
-    /// hitbox; a curved one has a circle and a `trail`.
+    /// Makes a missile a laser, which is not destroyed when it hits a target or a solid. A straight
+    /// laser has a capsule hitbox; a curved one has a circle and a `trail`.
     pub struct LaserComponent as "laser" {
         /// Seconds after firing for which it is a harmless thin line.
         warning: f32 = 0.0 => Kind::NON_NEGATIVE,

@@ -5,8 +5,9 @@ use crate::math::{Vec2, length_and_direction};
 use crate::schema::{Kind, Map, record};
 
 record! {
-    /// Flies by itself and hits the other team's hitboxes, each once. Velocity is speed × direction;
-    /// when anything else changes the velocity, speed and direction follow.
+    /// Makes the entity a projectile, which the engine moves and which hits each hitbox of the
+    /// other team at most once. Its velocity is speed × direction. If a script or gravity changes
+    /// the velocity, speed and direction are updated to match.
     #[non_exhaustive]
     pub struct MissileComponent as "missile" {
         /// Who fired it.
@@ -28,15 +29,16 @@ record! {
         /// Radians per second by which it turns toward `target`. It can orbit a target that is inside its
         /// turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
         homing: f32 = 0.0 => Kind::NON_NEGATIVE,
-        /// What it homes on; the nearest enemy when this is nobody alive.
+        /// The entity that it homes on. If this is 0 or that entity is gone, it homes on the
+        /// nearest enemy.
         target: EntityId = 0 => Kind::Entity,
         /// How many hits it survives.
         pierce: u32 = 0 => Kind::COUNT,
         /// Units per second added to its speed each second.
         acceleration: f32 = 0.0 => Kind::REAL,
-        /// Where slowing down stops.
+        /// The speed below which `acceleration` does not slow it.
         min_speed: f32 = 0.0 => Kind::NON_NEGATIVE,
-        /// Where speeding up stops.
+        /// The speed above which `acceleration` does not take it.
         max_speed: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
         /// Whether it ignores solids.
         through_solids: bool = false => Kind::Flag,

@@ -4,11 +4,12 @@ use crate::schema::{Kind, Map, Text, record};
 use std::collections::VecDeque;
 
 record! {
-    /// Holds the entity at an offset from another, in the same tick, and removes it with that one.
+    /// Attaches the entity to another, at an offset. It moves on the same tick as its parent,
+    /// through solids too, and is removed when its parent is.
     pub struct ParentComponent as "parent" {
-        /// The parent. A script may give the entity itself.
+        /// The parent's id. A script may give the parent entity instead of its id.
         id: EntityId = 0 => Kind::Entity,
-        /// The parent's name, for scenes, which know no ids.
+        /// The parent's name. Use this in a scene file, where ids are not known yet.
         name: Option<Text> = None => Kind::Optional(&Kind::Text),
         /// The offset to the right.
         x: f32 = 0.0 => Kind::REAL,
@@ -16,7 +17,7 @@ record! {
         y: f32 = 0.0 => Kind::REAL,
         /// Whether the offset and the entity turn with the parent's rotation. So does a straight laser's beam.
         rotate: bool = false => Kind::Flag,
-        /// Seconds by which it trails along the parent's path, as a serpent's segment does.
+        /// Makes it follow the parent's path this many seconds behind, like a segment of a serpent.
         lag: f32 = 0.0 => Kind::Real(0.0, 10.0),
     }
     state {

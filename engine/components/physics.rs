@@ -4,18 +4,21 @@ use crate::math::Vec2;
 use crate::schema::{Kind, record};
 
 record! {
-    /// Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop. A body that
-    /// is crushed stays where it is, with the flags of both sides true, and `on_crush` tells its script.
+    /// Gravity, drag and bouncing. An entity with `physics` and a hitbox is a body, which solids
+    /// stop. A body that is crushed stays where it is, its script gets `on_crush`, and two opposite
+    /// flags are true, such as `on_floor` and `on_ceiling`.
     pub struct PhysicsComponent as "physics" {
         /// Whether the scene's gravity and terminal velocity apply.
         responds_to_gravity: bool = true => Kind::Flag,
-        /// The share of velocity kept per 1/60 s. Under drag, an axis below 0.1 stops.
+        /// The fraction of its velocity that it keeps every 1/60 s, so 1 is no drag. With drag, a
+        /// `vx` or `vy` slower than 0.1 becomes 0.
         drag: f32 = 1.0 => Kind::SHARE,
         /// The most that the velocity's magnitude may be.
         max_speed: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
         /// Whether it reflects at the world's edges.
         bounce: bool = false => Kind::Flag,
-        /// The share of speed with which it comes back off a solid. Above 0, a missile survives solids.
+        /// The fraction of its speed that it keeps when it bounces off a solid. Above 0, a missile
+        /// bounces off solids instead of being destroyed.
         rebound: f32 = 0.0 => Kind::SHARE,
         /// Whether a solid stopped it from below on the last tick.
         [ReadOnly] on_floor: bool = false => Kind::Flag,

@@ -9,12 +9,13 @@ record! {
     pub struct PlayerComponent as "player" {
         /// Units per second at full input; diagonals are no faster.
         speed: f32 = 200.0 => Kind::NON_NEGATIVE,
-        /// The missile prefab that the fire button shoots, along its rotation from 30 units ahead.
-        /// It meets whatever is on the way there.
+        /// The missile prefab that the fire button shoots, along the entity's rotation. The missile
+        /// starts 30 units ahead, and still hits any solid or enemy within those 30 units.
         weapon: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Missile)),
         /// Seconds between shots while the button is held.
         cooldown: f32 = 0.15 => Kind::NON_NEGATIVE,
-        /// Whose input moves it in co-op, from 1. Left at 0, it becomes the first free seat.
+        /// The number of the co-op player who controls it, from 1. If left at 0, it gets the first
+        /// free seat.
         seat: u8 = 0 => Kind::Whole(0.0, MAX_SEATS as f64),
     }
     state {

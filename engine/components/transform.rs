@@ -7,11 +7,13 @@ use crate::schema::{Kind, Map, record};
 record! {
     /// Where the entity's centre is. Every entity has one.
     pub struct TransformComponent as "transform" {
-        /// Units from the left edge. Setting it is a jump, which sweeps nothing. A `solid` may also be moved in steps.
+        /// Units from the world's left edge. Setting it teleports the entity, which hits nothing on
+        /// the way. A `solid` that is set up to 32 units away still pushes and carries bodies.
         x: f32 = 0.0 => Kind::REAL,
         /// Units from the top edge.
         y: f32 = 0.0 => Kind::REAL,
-        /// Radians; 0 points right and a positive angle turns toward +y. Setting it points a straight laser.
+        /// Radians; 0 points right and a positive angle turns clockwise. Setting it on a straight
+        /// laser aims the beam.
         rotation: f32 = 0.0 => Kind::REAL,
     }
     state {

@@ -74,8 +74,8 @@ record! {
         stack: u32 = 1 => Kind::Whole(0.0, 100_000.0),
         /// How much faster each missile of a stack is than the one before.
         speed_step: f32 = 0.0 => Kind::REAL,
-        /// How far out along its direction each missile starts. A solid on the way from the firer stops
-        /// it. With a `parent`, it keeps that place.
+        /// How far from the firer each missile starts, along its own direction. A solid in between
+        /// stops it. A missile with a `parent` stays at that offset.
         radius: f32 = 0.0 => Kind::REAL,
     }
 }

@@ -20,7 +20,7 @@ record! {
     pub struct ClearOptions as "clear_missiles" {
         /// Whose missiles.
         team: Team = Team::Monster => Team::KIND,
-        /// A prefab to leave in each one's place.
+        /// A prefab to spawn where each missile was, such as a pick-up.
         into: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Prefab)),
         /// Only those within this distance of `x` and `y`.
         radius: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),

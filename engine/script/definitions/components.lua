@@ -3,15 +3,15 @@
 
 ---Where the entity's centre is. Every entity has one.
 ---@class TransformComponent
----@field x number Units from the left edge. Setting it is a jump, which sweeps nothing. A `solid` may also be moved in steps.
+---@field x number Units from the world's left edge. Setting it teleports the entity, which hits nothing on the way. A `solid` that is set up to 32 units away still pushes and carries bodies.
 ---@field y number Units from the top edge.
----@field rotation number Radians; 0 points right and a positive angle turns toward +y. Setting it points a straight laser.
+---@field rotation number Radians; 0 points right and a positive angle turns clockwise. Setting it on a straight laser aims the beam.
 
 ---Where the entity's centre is. Every entity has one.
 ---@class TransformFields
----@field x? number Units from the left edge. Setting it is a jump, which sweeps nothing. A `solid` may also be moved in steps.
+---@field x? number Units from the world's left edge. Setting it teleports the entity, which hits nothing on the way. A `solid` that is set up to 32 units away still pushes and carries bodies.
 ---@field y? number Units from the top edge.
----@field rotation? number Radians; 0 points right and a positive angle turns toward +y. Setting it points a straight laser.
+---@field rotation? number Radians; 0 points right and a positive angle turns clockwise. Setting it on a straight laser aims the beam.
 
 ---How fast the entity moves. Every entity has one, and it is always finite.
 ---@class VelocityComponent
@@ -23,27 +23,27 @@
 ---@field vx? number Units per second to the right.
 ---@field vy? number Units per second downward.
 
----Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop. A body that is crushed stays where it is, with the flags of both sides true, and `on_crush` tells its script.
+---Gravity, drag and bouncing. An entity with `physics` and a hitbox is a body, which solids stop. A body that is crushed stays where it is, its script gets `on_crush`, and two opposite flags are true, such as `on_floor` and `on_ceiling`.
 ---@class PhysicsComponent
 ---@field responds_to_gravity boolean Whether the scene's gravity and terminal velocity apply.
----@field drag number The share of velocity kept per 1/60 s. Under drag, an axis below 0.1 stops.
+---@field drag number The fraction of its velocity that it keeps every 1/60 s, so 1 is no drag. With drag, a `vx` or `vy` slower than 0.1 becomes 0.
 ---@field max_speed? number The most that the velocity's magnitude may be.
 ---@field bounce boolean Whether it reflects at the world's edges.
----@field rebound number The share of speed with which it comes back off a solid. Above 0, a missile survives solids.
+---@field rebound number The fraction of its speed that it keeps when it bounces off a solid. Above 0, a missile bounces off solids instead of being destroyed.
 ---@field on_floor boolean Whether a solid stopped it from below on the last tick.
 ---@field on_ceiling boolean Whether a solid stopped it from above.
 ---@field on_left_wall boolean Whether a solid stopped it on its left.
 ---@field on_right_wall boolean Whether a solid stopped it on its right.
 
----Gravity, drag and bouncing. With a hitbox, it makes a body that solids stop. A body that is crushed stays where it is, with the flags of both sides true, and `on_crush` tells its script.
+---Gravity, drag and bouncing. An entity with `physics` and a hitbox is a body, which solids stop. A body that is crushed stays where it is, its script gets `on_crush`, and two opposite flags are true, such as `on_floor` and `on_ceiling`.
 ---@class PhysicsFields
 ---@field responds_to_gravity? boolean Whether the scene's gravity and terminal velocity apply.
----@field drag? number The share of velocity kept per 1/60 s. Under drag, an axis below 0.1 stops.
+---@field drag? number The fraction of its velocity that it keeps every 1/60 s, so 1 is no drag. With drag, a `vx` or `vy` slower than 0.1 becomes 0.
 ---@field max_speed? number The most that the velocity's magnitude may be.
 ---@field bounce? boolean Whether it reflects at the world's edges.
----@field rebound? number The share of speed with which it comes back off a solid. Above 0, a missile survives solids.
+---@field rebound? number The fraction of its speed that it keeps when it bounces off a solid. Above 0, a missile bounces off solids instead of being destroyed.
 
----Flies by itself and hits the other team's hitboxes, each once. Velocity is speed × direction; when anything else changes the velocity, speed and direction follow.
+---Makes the entity a projectile, which the engine moves and which hits each hitbox of the other team at most once. Its velocity is speed × direction. If a script or gravity changes the velocity, speed and direction are updated to match.
 ---@class MissileComponent
 ---@field owner integer|Entity Who fired it.
 ---@field from_player boolean Its team: true hits monsters and false hits players.
@@ -54,14 +54,14 @@
 ---@field lifetime number Seconds until it is gone, counted from when it was fired or this field last changed.
 ---@field turn_rate number Radians per second by which it curves.
 ---@field homing number Radians per second by which it turns toward `target`. It can orbit a target that is inside its turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
----@field target integer|Entity What it homes on; the nearest enemy when this is nobody alive.
+---@field target integer|Entity The entity that it homes on. If this is 0 or that entity is gone, it homes on the nearest enemy.
 ---@field pierce number How many hits it survives.
 ---@field acceleration number Units per second added to its speed each second.
----@field min_speed number Where slowing down stops.
----@field max_speed? number Where speeding up stops.
+---@field min_speed number The speed below which `acceleration` does not slow it.
+---@field max_speed? number The speed above which `acceleration` does not take it.
 ---@field through_solids boolean Whether it ignores solids.
 
----Flies by itself and hits the other team's hitboxes, each once. Velocity is speed × direction; when anything else changes the velocity, speed and direction follow.
+---Makes the entity a projectile, which the engine moves and which hits each hitbox of the other team at most once. Its velocity is speed × direction. If a script or gravity changes the velocity, speed and direction are updated to match.
 ---@class MissileFields
 ---@field owner? integer|Entity Who fired it.
 ---@field from_player? boolean Its team: true hits monsters and false hits players.
@@ -72,11 +72,11 @@
 ---@field lifetime? number Seconds until it is gone, counted from when it was fired or this field last changed.
 ---@field turn_rate? number Radians per second by which it curves.
 ---@field homing? number Radians per second by which it turns toward `target`. It can orbit a target that is inside its turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
----@field target? integer|Entity What it homes on; the nearest enemy when this is nobody alive.
+---@field target? integer|Entity The entity that it homes on. If this is 0 or that entity is gone, it homes on the nearest enemy.
 ---@field pierce? number How many hits it survives.
 ---@field acceleration? number Units per second added to its speed each second.
----@field min_speed? number Where slowing down stops.
----@field max_speed? number Where speeding up stops.
+---@field min_speed? number The speed below which `acceleration` does not slow it.
+---@field max_speed? number The speed above which `acceleration` does not take it.
 ---@field through_solids? boolean Whether it ignores solids.
 
 ---What can be hit: a box (`width` and `height`), a circle (`radius`) or a capsule (`radius` and `length`). Touching edges is not overlap, and boxes ignore rotation.
@@ -84,20 +84,20 @@
 ---@field width? number A box's width.
 ---@field height? number A box's height.
 ---@field radius? number A circle's or capsule's radius.
----@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation. Its turn is swept, up to a quarter turn in one tick.
+---@field length? number How far a capsule reaches from the entity, along a missile's direction or any other entity's rotation. It hits whatever it turns across, if it turns a quarter turn or less in one tick.
 ---@field offset_x number Moves the shape right of the entity's centre.
 ---@field offset_y number Moves the shape below the entity's centre.
----@field is_trigger boolean A trigger reports contact and never pushes, even if it is solid.
+---@field is_trigger boolean A trigger detects touches but blocks nothing, even if the entity has `solid`.
 
 ---What can be hit: a box (`width` and `height`), a circle (`radius`) or a capsule (`radius` and `length`). Touching edges is not overlap, and boxes ignore rotation.
 ---@class HitboxFields
 ---@field width? number A box's width.
 ---@field height? number A box's height.
 ---@field radius? number A circle's or capsule's radius.
----@field length? number How far a capsule reaches from the entity, along a missile's direction or else its rotation. Its turn is swept, up to a quarter turn in one tick.
+---@field length? number How far a capsule reaches from the entity, along a missile's direction or any other entity's rotation. It hits whatever it turns across, if it turns a quarter turn or less in one tick.
 ---@field offset_x? number Moves the shape right of the entity's centre.
 ---@field offset_y? number Moves the shape below the entity's centre.
----@field is_trigger? boolean A trigger reports contact and never pushes, even if it is solid.
+---@field is_trigger? boolean A trigger detects touches but blocks nothing, even if the entity has `solid`.
 
 ---Lets the entity be hurt. At 0 or less it dies, once.
 ---@class HealthComponent
@@ -116,22 +116,22 @@
 ---Moved by input. Under gravity, input sets only `vx`. Its team is `Player` unless given.
 ---@class PlayerComponent
 ---@field speed number Units per second at full input; diagonals are no faster.
----@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead. It meets whatever is on the way there.
+---@field weapon? string The missile prefab that the fire button shoots, along the entity's rotation. The missile starts 30 units ahead, and still hits any solid or enemy within those 30 units.
 ---@field cooldown number Seconds between shots while the button is held.
----@field seat number Whose input moves it in co-op, from 1. Left at 0, it becomes the first free seat.
+---@field seat number The number of the co-op player who controls it, from 1. If left at 0, it gets the first free seat.
 
 ---Moved by input. Under gravity, input sets only `vx`. Its team is `Player` unless given.
 ---@class PlayerFields
 ---@field speed? number Units per second at full input; diagonals are no faster.
----@field weapon? string The missile prefab that the fire button shoots, along its rotation from 30 units ahead. It meets whatever is on the way there.
+---@field weapon? string The missile prefab that the fire button shoots, along the entity's rotation. The missile starts 30 units ahead, and still hits any solid or enemy within those 30 units.
 ---@field cooldown? number Seconds between shots while the button is held.
----@field seat? number Whose input moves it in co-op, from 1. Left at 0, it becomes the first free seat.
+---@field seat? number The number of the co-op player who controls it, from 1. If left at 0, it gets the first free seat.
 
----Makes the hitbox block bodies and missiles. It may move, by its velocity or by steps of up to 32 units that a script writes to its position, and carries what stands on it. Bodies and solids meet by their bounding boxes.
+---Makes the hitbox block bodies and missiles, like a wall or a platform. A moving solid carries what stands on it. Move it by its velocity, or by setting its position up to 32 units away each tick. Bodies collide with solids by their bounding boxes.
 ---@class SolidComponent
 ---@field one_way boolean Blocks only bodies that come down onto its top, and no missiles.
 
----Makes the hitbox block bodies and missiles. It may move, by its velocity or by steps of up to 32 units that a script writes to its position, and carries what stands on it. Bodies and solids meet by their bounding boxes.
+---Makes the hitbox block bodies and missiles, like a wall or a platform. A moving solid carries what stands on it. Move it by its velocity, or by setting its position up to 32 units away each tick. Bodies collide with solids by their bounding boxes.
 ---@class SolidFields
 ---@field one_way? boolean Blocks only bodies that come down onto its top, and no missiles.
 
@@ -159,42 +159,42 @@
 ---@field count? number How many it splits into.
 ---@field spread? number The arc that they fan over, about its direction; a ring when left out.
 
----Makes a missile a laser, which hits and solids do not use up. A straight one has a capsule hitbox; a curved one has a circle and a `trail`.
+---Makes a missile a laser, which is not destroyed when it hits a target or a solid. A straight laser has a capsule hitbox; a curved one has a circle and a `trail`.
 ---@class LaserComponent
 ---@field warning number Seconds after firing for which it is a harmless thin line.
 ---@field trail number Seconds of its path that stay dangerous behind it.
 ---@field interval number Seconds before it can hit the same target again.
 
----Makes a missile a laser, which hits and solids do not use up. A straight one has a capsule hitbox; a curved one has a circle and a `trail`.
+---Makes a missile a laser, which is not destroyed when it hits a target or a solid. A straight laser has a capsule hitbox; a curved one has a circle and a `trail`.
 ---@class LaserFields
 ---@field warning? number Seconds after firing for which it is a harmless thin line.
 ---@field trail? number Seconds of its path that stay dangerous behind it.
 ---@field interval? number Seconds before it can hit the same target again.
 
----Holds the entity at an offset from another, in the same tick, and removes it with that one.
+---Attaches the entity to another, at an offset. It moves on the same tick as its parent, through solids too, and is removed when its parent is.
 ---@class ParentComponent
----@field id integer|Entity The parent. A script may give the entity itself.
----@field name? string The parent's name, for scenes, which know no ids.
+---@field id integer|Entity The parent's id. A script may give the parent entity instead of its id.
+---@field name? string The parent's name. Use this in a scene file, where ids are not known yet.
 ---@field x number The offset to the right.
 ---@field y number The offset downward.
 ---@field rotate boolean Whether the offset and the entity turn with the parent's rotation. So does a straight laser's beam.
----@field lag number Seconds by which it trails along the parent's path, as a serpent's segment does.
+---@field lag number Makes it follow the parent's path this many seconds behind, like a segment of a serpent.
 
----Holds the entity at an offset from another, in the same tick, and removes it with that one.
+---Attaches the entity to another, at an offset. It moves on the same tick as its parent, through solids too, and is removed when its parent is.
 ---@class ParentFields
----@field id? integer|Entity The parent. A script may give the entity itself.
----@field name? string The parent's name, for scenes, which know no ids.
+---@field id? integer|Entity The parent's id. A script may give the parent entity instead of its id.
+---@field name? string The parent's name. Use this in a scene file, where ids are not known yet.
 ---@field x? number The offset to the right.
 ---@field y? number The offset downward.
 ---@field rotate? boolean Whether the offset and the entity turn with the parent's rotation. So does a straight laser's beam.
----@field lag? number Seconds by which it trails along the parent's path, as a serpent's segment does.
+---@field lag? number Makes it follow the parent's path this many seconds behind, like a segment of a serpent.
 
----Hurts what its hitbox overlaps, or what presses on it, unless that is on its own team.
+---Damages entities that its hitbox overlaps, unless they are on its own team. A body and the solid that stops it count as overlapping.
 ---@class ContactComponent
 ---@field damage number Health taken.
 ---@field interval number Seconds before it hurts the same entity again while they stay in contact.
 
----Hurts what its hitbox overlaps, or what presses on it, unless that is on its own team.
+---Damages entities that its hitbox overlaps, unless they are on its own team. A body and the solid that stops it count as overlapping.
 ---@class ContactFields
 ---@field damage? number Health taken.
 ---@field interval? number Seconds before it hurts the same entity again while they stay in contact.
@@ -229,11 +229,11 @@
 ---@class CullFields
 ---@field margin? number How far beyond the screen's edge its centre must be.
 
----Keeps the entity on the screen. A body is not taken through a solid for that: it is crushed.
+---Keeps the entity on the screen. A body that is caught between the screen's edge and a solid is crushed.
 ---@class ConfineComponent
 ---@field margin number How far inside the screen's edge its centre stays.
 
----Keeps the entity on the screen. A body is not taken through a solid for that: it is crushed.
+---Keeps the entity on the screen. A body that is caught between the screen's edge and a solid is crushed.
 ---@class ConfineFields
 ---@field margin? number How far inside the screen's edge its centre stays.
 
@@ -401,7 +401,7 @@
 ---@field spread? number The arc, about `angle`, from a fan's first missile to its last.
 ---@field stack? number How many missiles to fire in each direction.
 ---@field speed_step? number How much faster each missile of a stack is than the one before.
----@field radius? number How far out along its direction each missile starts. A solid on the way from the firer stops it. With a `parent`, it keeps that place.
+---@field radius? number How far from the firer each missile starts, along its own direction. A solid in between stops it. A missile with a `parent` stays at that offset.
 ---@field owner? integer|Entity Who fired it.
 ---@field from_player? boolean Its team: true hits monsters and false hits players.
 ---@field damage? number Health taken by a hit, in whole points.
@@ -411,18 +411,18 @@
 ---@field lifetime? number Seconds until it is gone, counted from when it was fired or this field last changed.
 ---@field turn_rate? number Radians per second by which it curves.
 ---@field homing? number Radians per second by which it turns toward `target`. It can orbit a target that is inside its turning circle, whose radius is `speed` / `homing`: raise this, or slow it down.
----@field target? integer|Entity What it homes on; the nearest enemy when this is nobody alive.
+---@field target? integer|Entity The entity that it homes on. If this is 0 or that entity is gone, it homes on the nearest enemy.
 ---@field pierce? number How many hits it survives.
 ---@field acceleration? number Units per second added to its speed each second.
----@field min_speed? number Where slowing down stops.
----@field max_speed? number Where speeding up stops.
+---@field min_speed? number The speed below which `acceleration` does not slow it.
+---@field max_speed? number The speed above which `acceleration` does not take it.
 ---@field through_solids? boolean Whether it ignores solids.
 ---@field params? table<string, any> For the missile's own script.
 
 ---The options of `clear_missiles`.
 ---@class ClearOptions
 ---@field team? "Player"|"Monster" Whose missiles.
----@field into? string A prefab to leave in each one's place.
+---@field into? string A prefab to spawn where each missile was, such as a pick-up.
 ---@field radius? number Only those within this distance of `x` and `y`.
 ---@field x? number The centre, for `radius`.
 ---@field y? number See `x`.
