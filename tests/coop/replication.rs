@@ -260,3 +260,16 @@ fn a_guest_whose_copy_has_gone_astray_is_sent_the_world_again() {
     assert!(place_of(party.run(5).guests[0].world(), "turret").x > 500.0);
     assert_eq!(place_of(party.run(700).guests[0].world(), "turret").x, 450.0);
 }
+
+#[test]
+fn a_replicated_field_reaches_a_guest_though_it_is_in_no_table() {
+    use volley::internals::components::HealthComponent;
+
+    let script = "return { run = function(self) wait(1) damage(self, 1) end }";
+    let mut party = Party::new(Game::scripted("player: (), health: (max: 5)", script).sim);
+    party.seat(STORM);
+    party.run(240);
+    let health = |world: &World| format!("{:?}", world.get::<HealthComponent>(1).unwrap());
+    assert!(!health(&party.sim.world()).contains("hurt_on: 0"));
+    assert_eq!(health(party.guests[0].world()), health(&party.sim.world()));
+}

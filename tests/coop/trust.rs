@@ -206,3 +206,22 @@ fn the_manuals_examples_seat_two_and_four() {
         assert_eq!(party.sim.world().population(), ships);
     }
 }
+
+#[test]
+fn the_version_names_the_revision_of_the_wire_format() {
+    use volley::internals::net::{Fix, Op};
+
+    /// Each variant decodes from its number and enough zeros.
+    fn variants<T: serde::de::DeserializeOwned>() -> usize {
+        let decodes =
+            |tag: &u8| postcard::from_bytes::<T>(&[&[*tag][..], &[0; 64]].concat()).is_ok();
+        (0..128).filter(decodes).count()
+    }
+    let version = version();
+    let revision = version.split_once("+p").and_then(|(_, rest)| rest.split('.').next());
+    assert_eq!(
+        (revision, variants::<Op>(), variants::<Fix>()),
+        (Some("2"), 12, 12),
+        "a new variant needs a new `REVISION`"
+    );
+}
