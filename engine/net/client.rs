@@ -161,7 +161,7 @@ impl Client {
         mut pilot: impl FnMut(&World, Tick) -> PlayerInput,
     ) -> Option<Vec<Event>> {
         let (confirmed, view) = (self.reader.world()?, self.view.as_mut()?);
-        let clock = confirmed.clock;
+        let clock = confirmed.clock();
         let tick = self.clock.advance(elapsed.as_secs_f64(), clock.rate, clock.tick)?;
         if tick <= view.tick {
             return None;
@@ -172,7 +172,7 @@ impl Client {
             self.ticks_played = self.ticks_played.saturating_add(1);
             let input =
                 pilot(if view.tick > 0 { &view.world } else { confirmed }, self.ticks_played);
-            let press = Press::of(&input, &confirmed.scene);
+            let press = Press::of(&input, confirmed.scene());
             if self.changes.back().is_none_or(|(from, held)| *held != press && *from < each) {
                 self.changes.push_back((each, press));
             }
@@ -182,7 +182,7 @@ impl Client {
         }
         let input_on = |tick: Tick| {
             let held = self.changes.iter().rfind(|(from, _)| *from <= tick);
-            held.map(|(_, press)| press.input(&confirmed.scene)).unwrap_or_default()
+            held.map(|(_, press)| press.input(confirmed.scene())).unwrap_or_default()
         };
         let cues = view.compose(confirmed, tick, self.reader.seat, input_on);
         Some(self.new_scene.take().map(Event::SceneLoaded).into_iter().chain(cues).collect())

@@ -133,7 +133,7 @@ impl View {
         seat: u8,
         input_on: impl Fn(Tick) -> PlayerInput,
     ) -> Vec<Event> {
-        let (rate, mut cues) = (confirmed.clock.rate, Vec::new());
+        let (rate, mut cues) = (confirmed.clock().rate, Vec::new());
         let passed = if self.tick == 0 { 1 } else { tick.saturating_sub(self.tick).min(rate) };
         (0..passed).for_each(|_| self.playout.advance(rate, &mut cues));
 

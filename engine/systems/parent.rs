@@ -59,7 +59,7 @@ impl Parents {
 }
 
 fn follow(world: &mut World, child: EntityId, parent: EntityId, is_new_tick: bool) -> Option<()> {
-    let (anchor, clock) = (world.get::<TransformComponent>(parent)?.clone(), world.clock());
+    let (anchor, clock) = (*world.get::<TransformComponent>(parent)?, world.clock());
     let link = world.get_mut::<ParentComponent>(child)?;
     let just_joined = link.path.is_empty();
     let parent_jumped =

@@ -46,15 +46,15 @@ fn five_minutes_over_a_bad_link() {
                 missiles += 1;
             }
         }
-        if view.clock.tick == last {
+        if view.clock().tick == last {
             return;
         }
         let moved = view.position(SHIP).unwrap() - shown;
-        if view.clock.tick == last + 1 {
+        if view.clock().tick == last + 1 {
             assert!(moved.x * pushed.get() > 0.0, "the ship did not answer on tick {last}");
             assert!(moved.length() < 2.0 * STEP, "the ship jumped by {moved} on tick {last}");
         }
-        (last, shown, ticks) = (view.clock.tick, shown + moved, ticks + 1);
+        (last, shown, ticks) = (view.clock().tick, shown + moved, ticks + 1);
         // A piece of a missile that splits is aimed, and numbered, only by guess until it is confirmed.
         let is_known = |id: u64| id < party.guests[0].world().next_id();
         let mut places = places(view);
@@ -101,7 +101,7 @@ fn the_ship_is_predicted_with_gravity_and_solids() {
     let mut foreseen = BTreeMap::new();
     for _ in 0..120 {
         let view = party.run(1).guests[0].view();
-        foreseen.insert(view.clock.tick, view.position(SHIP).unwrap());
+        foreseen.insert(view.clock().tick, view.position(SHIP).unwrap());
         if let Some(place) = foreseen.get(&party.sim.tick()) {
             assert_eq!(*place, place_of(&party.sim.world(), "ship"));
         }

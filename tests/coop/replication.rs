@@ -219,7 +219,7 @@ fn art_sounds_effects_and_the_hud_arrive_and_scripts_never_do() {
     assert_eq!(guest.view().hud().items.len(), 1);
     assert_eq!(guest.view().hud().items["title"].content, HudContent::Text("Ready".into()));
     assert_eq!(guest.view().music().map(|name| &**name), Some("ping"));
-    assert!(guest.view().scene.media.sounds.contains_key("scenes/ping.ogg"));
+    assert!(guest.view().scene().media.sounds.contains_key("scenes/ping.ogg"));
     let cues = guest.events.iter().filter_map(|event| match event {
         Event::Cue(Cue::Sound { name, .. } | Cue::Effect { name, .. }) => Some(&**name),
         _ => None,

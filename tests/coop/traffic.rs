@@ -47,7 +47,7 @@ impl Traffic {
                 traffic.snapshots += (entities * SNAPSHOT_BYTES) as f64 / 1000.0 / seconds as f64;
             }
         }
-        let seen = party.guests[0].client.reader.world().unwrap().clock.tick;
+        let seen = party.guests[0].client.reader.world().unwrap().clock().tick;
         assert!(party.sim.tick() - seen < 60, "the guest has not kept up");
         traffic
     }

@@ -70,7 +70,7 @@ impl Solids {
         }
         self.correct((identity, hitbox, &mut *physics, &mut *transform, velocity, missile));
         if let Some(index) = self.index_of(identity.id) {
-            let (solid, mut stepped) = (&mut self.solids[index], transform.clone());
+            let (solid, mut stepped) = (&mut self.solids[index], *transform);
             stepped.previous = start_of_step(transform, physics.last);
             solid.step = transform.previous.as_dvec2() - stepped.previous.as_dvec2();
             (solid.unsettled, solid.mover) = (false, Mover::new(&stepped, hitbox));
