@@ -3,6 +3,9 @@
 //! Games are written in Lua and RON and played with the `volley` binary. This library runs one
 //! headless, for tools of your own: start at [`Simulation`].
 
+// The lower layers serve the studio too. The full build reports what nothing uses.
+#![cfg_attr(not(feature = "studio"), allow(dead_code, unused_imports))]
+
 mod assets;
 mod bulletml;
 mod commands;
@@ -22,6 +25,7 @@ mod script;
 mod sim;
 mod simulation;
 mod state;
+#[cfg(feature = "studio")]
 mod studio;
 mod systems;
 mod world;
@@ -48,11 +52,12 @@ pub mod internals {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
     open!(assets bulletml components diagnostics draw events input math net replay scene schema script sim state systems world);
-    open!(commands platform player studio);
+    open!(commands platform player);
+    #[cfg(feature = "studio")]
+    open!(studio);
 
     /// Old paths, until every test has moved to the new ones.
     pub mod app {
-        pub use crate::commands::cli;
         pub use crate::platform::{clock as pacer, disk, game};
     }
 }

@@ -1,9 +1,8 @@
 //! `volley completions`.
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
-use super::cli::Cli;
 use crate::platform::exit::CommandResult;
 use crate::platform::terminal::print;
 
@@ -13,9 +12,9 @@ pub struct Options {
     pub shell: Shell,
 }
 
-pub fn run(options: &Options) -> CommandResult {
+pub fn run(options: &Options, mut volley: Command) -> CommandResult {
     // It would panic at a closed pipe, so it writes to memory.
     let mut script = Vec::new();
-    clap_complete::generate(options.shell, &mut Cli::command(), "volley", &mut script);
+    clap_complete::generate(options.shell, &mut volley, "volley", &mut script);
     Ok(print(String::from_utf8_lossy(&script).trim_end())?)
 }

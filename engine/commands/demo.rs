@@ -3,35 +3,13 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use include_dir::{Dir, DirEntry};
-
-use super::cli::Play;
-use super::sim;
-use crate::assets::MemorySource;
+use super::built_in::{BuiltIn, built_in_files};
+use super::launch;
 use crate::platform::exit::CommandResult;
 use crate::platform::game::Game;
-use crate::platform::terminal::say;
-use crate::player::window::{self, NoWindow};
 use crate::sim::Start;
 
 const SCENE: &str = "scenes/demo.ron";
-const HEADLESS_TICKS: u32 = 3600;
-
-/// The folders that are embedded in the binary, with their names.
-pub type BuiltIn<'a> = &'a [(&'a str, &'a Dir<'static>)];
-
-pub fn built_in_files(built_in: BuiltIn) -> MemorySource {
-    let mut files = Vec::new();
-    for (top, folder) in built_in {
-        let mut entries: Vec<&DirEntry> = folder.entries().iter().collect();
-        while let Some(entry) = entries.pop() {
-            entries.extend(entry.children());
-            let path = format!("{top}/{}", entry.path().display()).replace('\\', "/");
-            files.extend(entry.as_file().map(|file| (path, file.contents())));
-        }
-    }
-    files.into_iter().collect()
-}
 
 /// The checkout that this binary was built in or is run from by cargo, if there is one.
 fn checkout() -> Option<PathBuf> {
@@ -58,14 +36,5 @@ fn game(built_in: BuiltIn) -> Game {
 }
 
 pub fn run(built_in: BuiltIn) -> CommandResult {
-    let game = game(built_in);
-    window::play(game.clone(), &window::Options::default())
-        .unwrap_or_else(|why| headless(game, why))
-}
-
-fn headless(game: Game, NoWindow(why): NoWindow) -> CommandResult {
-    say(why);
-    say("There is no display, so the autopilot plays the demo's first minute headless.");
-    let play = Play { autopilot: true, ..Play::default() };
-    sim::play(game, &sim::Options { play, ticks: Some(HEADLESS_TICKS), ..sim::Options::default() })
+    launch::play_anywhere(game(built_in), "demo", false, None)
 }

@@ -1,37 +1,92 @@
-//! The command line: one file for each command.
+//! The command line. Each command is one module, which only this file calls. What several of them
+//! share is in `built_in`, `flags`, `launch` and `project`.
 
 mod balance;
+mod built_in;
 mod bundle;
 mod check;
-pub mod cli;
 mod completions;
 mod demo;
-pub mod join;
+mod flags;
+mod join;
+mod launch;
 mod new;
+mod packed_game;
 mod project;
 mod render;
 mod replay;
-pub mod serve;
+mod run;
+mod serve;
 mod sim;
 mod test;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::platform::{clock, exit};
-use crate::player::window;
-use cli::{Cli, Command};
+
+/// A 2D action-game engine that you program while it runs.
+///
+/// With no command, it plays the built-in demo.
+#[derive(Parser)]
+#[command(name = "volley", version, after_help = "Example:\n  volley run scenes/demo.ron")]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Play a scene in a window, and reload every saved file
+    #[command(after_help = "Example:\n  volley run scenes/demo.ron")]
+    Run(run::Options),
+    /// Run a scene headless at full speed and print a summary
+    #[command(after_help = "Example:\n  volley sim scenes/demo.ron --ticks 600 --autopilot --json")]
+    Sim(sim::Options),
+    /// Write a tick as a PNG, or the run up to it as a GIF
+    #[command(after_help = "Example:\n  volley render scenes/demo.ron --ticks 600 -o demo.png")]
+    Render(render::Options),
+    /// Show a recording in the studio, or check that it still plays the same
+    #[command(after_help = "Example:\n  volley replay boss.rec --verify")]
+    Replay(replay::Options),
+    /// Host a co-op game for up to four players, and reload every saved file
+    #[command(after_help = "Example:\n  volley serve scenes/demo.ron --bind 0.0.0.0 --play")]
+    Serve(serve::Options),
+    /// Join a co-op game; it needs none of the game's files
+    #[command(after_help = "Example:\n  volley join 127.0.0.1 --code CODE")]
+    Join(join::Options),
+    /// Write a small playable game, with a test and editor completion
+    #[command(after_help = "Example:\n  volley new my-game")]
+    New(new::Options),
+    /// Load every scene and script, run every scene and phase headless, and report all errors and warnings
+    #[command(after_help = "Example:\n  volley check my-game --json")]
+    Check(check::Options),
+    /// Run a game's own Lua tests, which are in its tests/ folder
+    #[command(after_help = "Example:\n  volley test my-game --only boss")]
+    Test(test::Options),
+    /// Play many seeds on autopilot, and report deaths, time to kill and bullets for each phase
+    #[command(
+        after_help = "Example:\n  volley balance scenes/demo.ron --seeds 64 --heat-map hits.png"
+    )]
+    Balance(balance::Options),
+    /// Make one executable that holds the engine and a game
+    #[command(after_help = "Example:\n  volley bundle scenes/demo.ron -o my-game")]
+    Bundle(bundle::Options),
+    /// Print a shell's completions for this command
+    #[command(after_help = "Example:\n  source <(volley completions bash)")]
+    Completions(completions::Options),
+}
 
 /// Runs the `volley` command.
-pub fn command_line(built_in: demo::BuiltIn) -> ExitCode {
+pub fn command_line(built_in: built_in::BuiltIn) -> ExitCode {
     crate::script::Scripts::set_backstop(clock::CLOCKS);
-    if let Some(outcome) = bundle::play_own_game() {
-        return exit::status(outcome);
+    if let Some(result) = packed_game::run() {
+        return exit::status(result);
     }
     let result = match Cli::parse().command {
         None => demo::run(built_in),
-        Some(Command::Run(options)) => window::run(&options),
+        Some(Command::Run(options)) => run::run(&options),
         Some(Command::Render(options)) => render::run(&options),
         Some(Command::Serve(options)) => serve::run(&options),
         Some(Command::Join(options)) => join::run(&options),
@@ -42,7 +97,7 @@ pub fn command_line(built_in: demo::BuiltIn) -> ExitCode {
         Some(Command::Test(options)) => test::run(&options),
         Some(Command::Balance(options)) => balance::run(&options),
         Some(Command::Bundle(options)) => bundle::run(&options),
-        Some(Command::Completions(options)) => completions::run(&options),
+        Some(Command::Completions(options)) => completions::run(&options, Cli::command()),
     };
     exit::status(result)
 }

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use indicatif::ProgressBar;
 
+use super::launch;
 use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::terminal::{print, say, say_events};
-use crate::player::window;
 use crate::replay::{EngineVersion, MAGIC, MAX_WEIGHT, Recording, Verifier, decode};
 
 #[derive(Args)]
@@ -28,7 +28,10 @@ pub fn run(options: &Options) -> CommandResult {
     let recording = read(&options.file)
         .map_err(|why| Failure::Message(format!("{}: {why}", options.file.display())))?;
     say_notes(&recording);
-    if options.verify { verify(&recording, options.json) } else { window::replay(recording) }
+    if options.verify {
+        return verify(&recording, options.json);
+    }
+    launch::show_recording(recording).map_err(|why| why.failure("--verify needs none."))?
 }
 
 fn read(path: &Path) -> Result<Recording, Box<dyn std::error::Error>> {

@@ -69,3 +69,13 @@ pub fn catch_interrupts() {
 pub fn interrupted() -> bool {
     INTERRUPTED.load(Ordering::Relaxed)
 }
+
+/// Why no window can be opened.
+pub struct NoWindow(pub String);
+
+impl NoWindow {
+    /// `instead` says what works without one.
+    pub fn failure(self, instead: &str) -> Failure {
+        Failure::Message(format!("no window can be opened: {}\n{instead}", self.0))
+    }
+}

@@ -4,9 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::disk::Folder;
-use super::exit::Failure;
 use crate::assets::FileSource;
-use crate::commands::cli::Play;
 use crate::diagnostics::Fault;
 use crate::sim::Start;
 
@@ -37,11 +35,9 @@ impl Game {
         Ok(Self { source: Arc::new(Folder { root: root.clone() }), folder: Some(root), start })
     }
 
-    pub fn from_flags(play: &Play) -> Result<Self, Failure> {
-        let game = Self::at(&play.scene)?;
-        Ok(Self {
-            start: Start { seed: play.seed, phase: play.phase.clone(), ..game.start },
-            ..game
-        })
+    /// With a seed in place of the scene's, and from a phase.
+    #[must_use]
+    pub fn starting_with(self, seed: Option<u64>, phase: Option<String>) -> Self {
+        Self { start: Start { seed, phase, ..self.start }, ..self }
     }
 }

@@ -1,5 +1,6 @@
 //! All that touches the system: the disk, the clock, the terminal, sound, sockets and the window.
 
+#[cfg(feature = "window")]
 pub mod audio;
 pub mod clock;
 pub mod disk;
@@ -7,6 +8,8 @@ pub mod exit;
 pub mod game;
 pub mod recording_file;
 pub mod sockets;
+pub mod sync;
 pub mod terminal;
 pub mod watcher;
+#[cfg(feature = "window")]
 pub mod window;

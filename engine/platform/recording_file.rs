@@ -7,12 +7,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::exit::{CommandResult, Failure};
-use crate::assets::{MemorySource, Save};
+use crate::assets::Save;
 use crate::components::Tick;
-use crate::events::Event;
 use crate::input::{Stop, TickInput};
 use crate::replay::{Check, Encoder, MAGIC, Recording};
-use crate::sim::{Sim, Start};
 
 /// A killed process loses less than a second of the game, and of the clock if the game runs slowly.
 const LONGEST_UNWRITTEN: Duration = Duration::from_millis(900);
@@ -51,22 +49,6 @@ impl RecordingFile {
         destination(path).map(drop).map_err(|why| failure(path, why))
     }
 
-    /// What to tell of a failure when the game goes on without its recording.
-    pub fn notice_of(failure: &Failure) -> Event {
-        let why = if let Failure::Message(why) = failure { why } else { "it failed" };
-        Event::Printed(format!("recording has stopped: {why}"))
-    }
-
-    /// Records a game that is on tick 0. It takes the game's first reads and its stops.
-    pub fn start(path: &Path, start: &Start, sim: &mut Sim) -> Result<Self, Failure> {
-        let mut recording = Recording::new(start.clone());
-        sim.take_first_reads();
-        recording.files = MemorySource(sim.files().known().clone());
-        recording.add_check(0, Check::Hash(sim.world().hash()));
-        recording.add_stops(0, sim.scripts().take_stops());
-        Self::create(path, &recording)
-    }
-
     /// Writes what there is so far beside the file, and only then takes the file's place.
     pub fn create(path: &Path, so_far: &Recording) -> Result<Self, Failure> {
         let attempt = || -> Result<_, Box<dyn Error>> {
@@ -81,21 +63,14 @@ impl RecordingFile {
         Ok(Self { path, file, encoder, unwritten_ticks: 0, written_at })
     }
 
-    /// Adds the tick that has just run, with the files that it first read. After an `Err`, drop
-    /// the recorder: the file plays up to its last whole second.
-    pub fn record(&mut self, input: &TickInput, reads: &[Save], sim: &mut Sim) -> CommandResult {
-        self.record_stops(&sim.scripts().take_stops())?;
-        let world = sim.world();
-        self.record_checked(input, reads, Check::due(&world), world.clock().rate)
-    }
-
     /// Adds the stops of the tick that is about to be recorded, and of the edits before it.
     pub fn record_stops(&mut self, stops: &[Stop]) -> CommandResult {
         self.encoder.stops(stops).map_err(|why| failure(&self.path, why))
     }
 
-    /// Like `record`, for a caller that has recorded the tick's stops and has its check.
-    pub fn record_checked(
+    /// Adds the tick that has just run, with the files that it first read. After an `Err`, drop
+    /// this: the file plays up to its last whole second.
+    pub fn record_tick(
         &mut self,
         input: &TickInput,
         reads: &[Save],

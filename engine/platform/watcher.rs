@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::time::{Duration, Instant, SystemTime};
 
+use clap::Args;
 use notify::event::{AccessKind, AccessMode};
 use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
@@ -24,6 +25,14 @@ const GAP: Duration = Duration::from_millis(70);
 const POLL: Duration = Duration::from_millis(40);
 /// How often it looks whether the game's folder is still the one that it watches.
 const ROOT_POLL: Duration = Duration::from_millis(100);
+
+/// How saved files are noticed.
+#[derive(Args, Clone, Copy, Debug, Default)]
+pub struct Watching {
+    /// Look for saves by reading the files, for network and WSL folders that announce none
+    #[arg(long)]
+    pub poll: bool,
+}
 
 enum Message {
     Watch(Save),

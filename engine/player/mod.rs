@@ -1,6 +1,10 @@
-//! Plays a game for a person. It is all that a bundle needs.
+//! Plays a game for a person. It is all that a bundle needs, and it does not know the studio.
 
-pub mod guest_window;
+pub mod bundle;
+pub mod coop;
+pub mod headless;
 pub mod pilot;
+pub mod report;
 pub mod session;
+#[cfg(feature = "window")]
 pub mod window;

@@ -1,10 +1,10 @@
 //! Who plays when no keyboard does.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::assets::{Files, text_of};
-use crate::commands::cli::Play;
 use crate::diagnostics::unknown;
 use crate::input::PlayerInput;
 use crate::platform::disk::read_file;
@@ -25,9 +25,14 @@ pub enum Pilot {
 
 impl Pilot {
     /// An input file may name the buttons of this scene, and of any other of the game's.
-    pub fn from_flags(play: &Play, scene: &Scene) -> Result<Self, Failure> {
-        let Some(path) = &play.input else {
-            return Ok(if play.autopilot { Self::Auto } else { Self::Nobody });
+    pub fn choose(
+        autopilot: bool,
+        input: Option<&Path>,
+        game: Option<&Game>,
+        scene: &Scene,
+    ) -> Result<Self, Failure> {
+        let Some(path) = input else {
+            return Ok(if autopilot { Self::Auto } else { Self::Nobody });
         };
         let file = path.display().to_string();
         let text = text_of(&file, &read_file(path))?;
@@ -35,10 +40,10 @@ impl Pilot {
             scene.buttons().into_iter().map(str::to_owned).collect();
         let named = TimedInput::buttons_in(&text);
         if !named.is_subset(&buttons) {
-            match Game::at(&play.scene) {
-                Ok(game) => buttons.extend(buttons_of_every_scene(&game)),
+            match game {
+                Some(game) => buttons.extend(buttons_of_every_scene(game)),
                 // A guest has no files but those of the scene that its host is in.
-                Err(_) => {
+                None => {
                     for name in named.difference(&buttons) {
                         let cause = unknown("button", name, &buttons);
                         say(format!("warning: {file}: only a later scene can take this: {cause}"));

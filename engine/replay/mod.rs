@@ -3,6 +3,7 @@
 mod blocks;
 mod decoder;
 mod encoder;
+mod playback;
 mod recording;
 mod records;
 mod verify;

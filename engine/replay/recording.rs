@@ -184,6 +184,14 @@ impl Recording {
         self.forget_stops_after(last);
     }
 
+    /// Frees what the ticks so far take. More can be added, but it cannot be played from its start.
+    pub fn forget_past(&mut self) {
+        self.controls.drain(..self.controls.len().saturating_sub(1));
+        self.saves.clear();
+        self.edits.retain(|tick, _| *tick > self.ticks);
+        self.checks.clear();
+    }
+
     /// The same play for other files: with no saves, and with players that nothing can hurt.
     pub fn for_new_files(&self) -> Self {
         let mut edits = self.edits.clone();

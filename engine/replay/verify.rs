@@ -38,9 +38,8 @@ pub struct Verifier<'a> {
 impl<'a> Verifier<'a> {
     /// `Err` holds the faults that keep the recorded game from starting.
     pub fn new(recording: &'a Recording) -> Result<Self, Vec<Fault>> {
-        let files = Arc::new(recording.files.clone());
-        let sim = Sim::start_with(files, &recording.start, recording.stops(0));
-        Ok(Self { sim: sim.map_err(|stalled| stalled.faults)?, recording, last_match: None })
+        let sim = recording.start_sim(Arc::new(recording.files.clone()))?;
+        Ok(Self { sim, recording, last_match: None })
     }
 
     /// Compares the tick that it is on and runs the next, or returns `None` after the last.
@@ -52,14 +51,9 @@ impl<'a> Verifier<'a> {
             }
             self.last_match = Some(tick);
         }
-        Ok((tick < self.recording.ticks()).then(|| self.run(tick + 1)))
-    }
-
-    fn run(&mut self, tick: Tick) -> Vec<Event> {
-        let mut input = self.recording.input(tick);
-        // The edits were made on the tick before, and their stops are among its.
-        self.sim.apply_edits(&std::mem::take(&mut input.edits));
-        self.sim.scripts().expect_stops(self.recording.stops(tick));
-        self.sim.step(&input)
+        Ok((tick < self.recording.ticks()).then(|| {
+            self.recording.apply_edits(&mut self.sim);
+            self.recording.run_tick(&mut self.sim)
+        }))
     }
 }

@@ -1,30 +1,23 @@
-//! A simulation with its artist. One plays on the window's thread, and each branch's worker has one.
-//!
-//! On tick N it has also applied the edits of tick N + 1, since those were made while N was shown.
+//! Follows a simulation tick by tick, and makes its frames. The timeline has one, and so has each worker.
 
 use std::sync::Arc;
 
 use legion::IntoQuery;
 
 use super::frame_cache::{Body, Frame, stride};
-use crate::assets::FileSource;
 use crate::components::{
     HitboxComponent, MissileComponent, Tick, TransformComponent, VelocityComponent,
 };
 use crate::diagnostics::Fault;
 use crate::draw::{Artist, DrawList};
 use crate::events::Event;
-use crate::input::{Edit, TickInput};
 use crate::math::trig;
-use crate::replay::Recording;
 use crate::sim::{Sim, Start};
 use crate::world::World;
 
-pub struct Runner {
-    pub sim: Sim,
-    /// The line that made each entity has been noted ever since the start.
-    pub is_traced_throughout: bool,
-    /// How a game would begin in the scene that it is in.
+#[derive(Clone)]
+pub struct FrameBuilder {
+    /// How a game would begin in the scene that the simulation is in.
     pub scene_start: Arc<Start>,
     artist: Artist,
     list: Arc<DrawList>,
@@ -32,63 +25,33 @@ pub struct Runner {
     frame_bytes: usize,
 }
 
-impl Runner {
-    /// Call `settle` next.
-    pub fn start(source: Arc<dyn FileSource>, history: &Recording) -> Result<Self, Vec<Fault>> {
-        let sim = Sim::start_with(source, &history.start, history.stops(0))
-            .map_err(|stalled| stalled.faults)?;
+impl FrameBuilder {
+    /// For a simulation that is on tick 0.
+    pub fn new(start: &Start) -> Self {
         let mut artist = Artist::default();
         artist.keeps_ids = true;
         let (list, faults) = Default::default();
-        let scene_start = Arc::new(Start { phase: None, ..history.start.clone() });
-        Ok(Self {
-            sim,
-            is_traced_throughout: true,
-            artist,
-            list,
-            faults,
-            scene_start,
-            frame_bytes: 0,
-        })
+        let scene_start = Arc::new(Start { phase: None, ..start.clone() });
+        Self { artist, list, faults, scene_start, frame_bytes: 0 }
     }
 
-    pub fn tick(&self) -> Tick {
-        self.sim.tick()
-    }
-
-    /// Runs the history's next tick. Call `settle` next; until then the hash is the tick's own.
-    pub fn step(&mut self, history: &Recording) -> Vec<Event> {
-        self.is_traced_throughout &= self.sim.world().call_sites().enabled;
-        let stops = history.stops(self.tick() + 1);
-        self.sim.scripts().expect_stops(stops);
-        let events =
-            self.sim.step(&TickInput { edits: Vec::new(), ..history.input(self.tick() + 1) });
-        // The branch's own source keeps them.
-        self.sim.take_first_reads();
-        events
-    }
-
-    /// Applies the edits made on this tick, and returns the tick's events with theirs.
-    pub fn settle(&mut self, edits: &[Edit], mut events: Vec<Event>) -> Vec<Event> {
-        self.sim.apply_edits(edits);
-        events.extend(self.sim.take_events());
-        self.artist.observe(&self.sim.world(), &events);
+    /// Takes in a tick that has just run, or an edit.
+    pub fn observe(&mut self, sim: &Sim, events: &[Event]) {
+        self.artist.observe(&sim.world(), events);
         if events.iter().any(|event| matches!(event, Event::SceneLoaded(_))) {
-            let (scene, params) =
-                (self.sim.world().scene().path.clone(), self.sim.scene_params().clone());
+            let (scene, params) = (sim.world().scene().path.clone(), sim.scene_params().clone());
             self.scene_start = Arc::new(Start { scene, params, ..Start::clone(&self.scene_start) });
         }
-        events
     }
 
-    /// Whether this tick is one of those stored, at `coarseness` times the usual stride.
-    pub fn is_due_to_store(&self, coarseness: Tick) -> bool {
-        self.tick().is_multiple_of(stride(self.frame_bytes).max(coarseness))
+    /// Whether a tick is one of those stored, at `coarseness` times the usual stride.
+    pub fn is_due_to_store(&self, tick: Tick, coarseness: Tick) -> bool {
+        tick.is_multiple_of(stride(self.frame_bytes).max(coarseness))
     }
 
     /// A frame to show now. Once it is dropped, its memory serves the next.
-    pub fn frame(&mut self, between: f32, with_bodies: bool) -> Frame {
-        let (world, faults) = (self.sim.world(), self.sim.faults());
+    pub fn frame(&mut self, sim: &Sim, between: f32, with_bodies: bool) -> Frame {
+        let (world, faults) = (sim.world(), sim.faults());
         self.artist.draw(&world, between, Arc::make_mut(&mut self.list));
         if !faults.iter().eq(self.faults.iter()) {
             self.faults = faults.iter().cloned().collect();
@@ -102,8 +65,8 @@ impl Runner {
         }
     }
 
-    pub fn frame_to_store(&mut self, with_bodies: bool) -> Frame {
-        let shown = self.frame(1.0, with_bodies);
+    pub fn frame_to_store(&mut self, sim: &Sim, with_bodies: bool) -> Frame {
+        let shown = self.frame(sim, 1.0, with_bodies);
         self.frame_bytes = shown.bytes();
         Frame { list: Arc::new(DrawList::clone(&shown.list)), ..shown }
     }

@@ -1,15 +1,14 @@
 //! The studio: rewind the fight, save, and see what would have happened.
 
-mod branch;
 pub mod editor;
 mod frame_builder;
 pub mod frame_cache;
+mod frontend;
 mod panels;
 pub mod paths;
 pub mod phases;
-mod sources;
-mod tape;
+mod prerenderer;
 pub mod timeline;
 mod worker;
 
-pub use panels::Studio;
+pub use frontend::Studio;

@@ -1,17 +1,18 @@
-//! The thread that runs a branch again to fill in its frame cache.
+//! The thread that runs a history again to fill in its frame cache.
 
 use std::ops::RangeInclusive;
 use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex};
 
-use super::frame_builder::Runner;
+use super::frame_builder::FrameBuilder;
 use super::frame_cache::FrameCache;
-use super::sources::{FirstReads, lock};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::Edit;
-use crate::replay::Recording;
+use crate::platform::sync::lock;
+use crate::player::session::{History, check_scripts_load};
+use crate::sim::Sim;
 
 /// On the way to the tick on screen, few frames are drawn.
 const COARSE_STRIDE: Tick = 32;
@@ -27,7 +28,7 @@ pub enum Coverage {
     Fine,
 }
 
-/// What a branch and its worker share.
+/// What a prerenderer and its worker share.
 #[derive(Default)]
 pub struct Shared {
     pub cache: FrameCache,
@@ -38,13 +39,13 @@ pub struct Shared {
     pub job: Option<u64>,
     /// How far that job has come.
     pub reached: Tick,
-    /// Why the branch cannot start.
+    /// Why the game cannot start.
     pub stalled: Option<Vec<Fault>>,
 }
 
 pub struct Job {
     pub number: u64,
-    pub history: Arc<Recording>,
+    pub history: History,
     pub history_version: u64,
     /// The ticks that each need a frame. They may reach beyond the history's end.
     pub dense: RangeInclusive<Tick>,
@@ -56,10 +57,10 @@ pub struct Job {
 }
 
 /// The thread ends once the sender is dropped.
-pub fn spawn(source: Arc<FirstReads>, shared: Arc<Mutex<Shared>>) -> std::io::Result<Sender<Job>> {
+pub fn spawn(shared: Arc<Mutex<Shared>>) -> std::io::Result<Sender<Job>> {
     let (sender, jobs) = channel();
     let work = move || {
-        let mut worker = Worker { source, shared, last_run: None };
+        let mut worker = Worker { shared, last_run: None };
         jobs.into_iter().for_each(|job| worker.serve(&job));
     };
     std::thread::Builder::new().name("replay".into()).stack_size(STACK_BYTES).spawn(work)?;
@@ -67,10 +68,24 @@ pub fn spawn(source: Arc<FirstReads>, shared: Arc<Mutex<Shared>>) -> std::io::Re
 }
 
 struct Worker {
-    source: Arc<FirstReads>,
     shared: Arc<Mutex<Shared>>,
-    /// With its version. A job that lies ahead of it need not begin again.
-    last_run: Option<(u64, Runner)>,
+    /// A job that lies ahead of it need not begin again.
+    last_run: Option<Run>,
+}
+
+/// A simulation on some tick of one version of the history.
+struct Run {
+    history_version: u64,
+    sim: Sim,
+    builder: FrameBuilder,
+}
+
+impl Run {
+    fn finish_tick(&mut self, history: &History, mut events: Vec<Event>) -> Vec<Event> {
+        history.apply_edits(&mut self.sim, &mut events);
+        self.builder.observe(&self.sim, &events);
+        events
+    }
 }
 
 impl Worker {
@@ -90,56 +105,57 @@ impl Worker {
 
     fn run(&mut self, job: &Job) -> Result<(), Vec<Fault>> {
         let (history, first) = (&job.history, *job.dense.start());
-        let usable = |(history_version, run): &(u64, Runner)| {
-            *history_version == job.history_version && run.tick() <= first
-        };
-        let (mut runner, mut events) = match self.last_run.take().filter(usable) {
-            Some((_, runner)) => (runner, None),
+        let (history_version, last_played) = (job.history_version, history.recording.ticks());
+        let usable = |run: &Run| run.history_version == history_version && run.sim.tick() <= first;
+        let (mut run, mut events) = match self.last_run.take().filter(usable) {
+            Some(run) => (run, None),
             None => {
-                let mut runner = Runner::start(self.source.clone(), history)?;
-                if job.must_start_whole && !runner.sim.started_whole() {
-                    return Err(runner.sim.faults().iter().cloned().collect());
+                let sim = history.start()?;
+                if job.must_start_whole {
+                    check_scripts_load(&sim)?;
                 }
-                let events = runner.settle(history.edits(1), Vec::new());
-                (runner, Some(events))
+                let builder = FrameBuilder::new(&history.recording.start);
+                let mut run = Run { history_version, sim, builder };
+                let events = run.finish_tick(history, Vec::new());
+                (run, Some(events))
             }
         };
-        let end = if job.coverage == Coverage::Partial { 0 } else { history.ticks() };
+        let end = if job.coverage == Coverage::Partial { 0 } else { last_played };
         let end = end.max(*job.dense.end());
-        while self.keep(job, &mut runner, events.as_deref()).is_some() && runner.tick() < end {
+        while self.keep(job, &mut run, events.as_deref()).is_some() && run.sim.tick() < end {
             // Beyond the end there is only a forecast, which a death would spoil.
-            if runner.tick() == history.ticks() {
-                runner.sim.apply_edits(&[Edit::Invulnerable(true)]);
+            if run.sim.tick() == last_played {
+                run.sim.apply_edits(&[Edit::Invulnerable(true)]);
             }
-            let of_tick = runner.step(history);
-            events = Some(runner.settle(history.edits(runner.tick() + 1), of_tick));
+            let of_tick = history.run_tick(&mut run.sim);
+            events = Some(run.finish_tick(history, of_tick));
         }
-        self.last_run = Some((job.history_version, runner));
+        self.last_run = Some(run);
         Ok(())
     }
 
-    /// Puts the runner's tick in the frame cache. `None` says that the job is no longer wanted.
-    fn keep(&self, job: &Job, runner: &mut Runner, events: Option<&[Event]>) -> Option<()> {
-        let (tick, is_dense) = (runner.tick(), job.dense.contains(&runner.tick()));
+    /// Puts the run's tick in the frame cache. `None` says that the job is no longer wanted.
+    fn keep(&self, job: &Job, run: &mut Run, events: Option<&[Event]>) -> Option<()> {
+        let (tick, is_dense) = (run.sim.tick(), job.dense.contains(&run.sim.tick()));
         let with_bodies = is_dense && job.with_bodies;
         let coarseness = if job.coverage == Coverage::Fine { 1 } else { COARSE_STRIDE };
         {
             let shared = &mut *lock(&self.shared);
             // A later job may go on from here, so this tick is noted even by one that is cancelled.
-            let is_noted =
-                shared.history_version == job.history_version && tick <= job.history.ticks();
+            let is_noted = shared.history_version == job.history_version
+                && tick <= job.history.recording.ticks();
             if let Some(events) = events.filter(|_| is_noted) {
                 shared.cache.note(tick, events);
             }
             shared.job.filter(|wanted| *wanted == job.number)?;
             shared.reached = tick;
-            if !(is_dense || runner.is_due_to_store(coarseness))
+            if !(is_dense || run.builder.is_due_to_store(tick, coarseness))
                 || shared.cache.has(tick, with_bodies)
             {
                 return Some(());
             }
         }
-        let frame = runner.frame_to_store(with_bodies);
+        let frame = run.builder.frame_to_store(&run.sim, with_bodies);
         let shared = &mut *lock(&self.shared);
         shared.job.filter(|wanted| *wanted == job.number)?;
         shared.cache.store(frame);

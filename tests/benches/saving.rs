@@ -4,12 +4,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use volley::internals::assets::{MemorySource, Save};
-use volley::internals::commands::cli::Watching;
 use volley::internals::events::Event;
 use volley::internals::input::{Controls, TickInput};
 use volley::internals::platform::clock::Pacer;
 use volley::internals::platform::game::Game;
-use volley::internals::platform::watcher::Watcher;
+use volley::internals::platform::watcher::{Watcher, Watching};
 use volley::internals::sim::{Sim, Start};
 use volley::internals::studio::timeline::Timeline;
 

@@ -3,9 +3,9 @@
 use std::process::Command;
 use std::time::{Duration, Instant};
 
-use volley::internals::commands::cli::Watching;
 use volley::internals::input::Controls;
 use volley::internals::platform::game::Game;
+use volley::internals::platform::watcher::Watching;
 use volley::internals::sim::Autopilot;
 use volley::internals::studio::paths::paths_ahead;
 use volley::internals::studio::timeline::{FRAME_CAP, SECONDS_AHEAD, Timeline};

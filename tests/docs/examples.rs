@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use clap::Parser;
 use volley::internals::assets::FileSource;
-use volley::internals::commands::cli::Cli;
+use volley::internals::commands::Cli;
 use volley::internals::platform::disk::Folder as Disk;
 use volley::internals::platform::game::Game;
 use volley::internals::sim::{Autopilot, Sim};

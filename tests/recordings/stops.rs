@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-use volley::internals::commands::cli::Watching;
 use volley::internals::input::{Stop, Stops};
 use volley::internals::platform::clock::CLOCKS;
 use volley::internals::platform::game::Game as OnDisk;
+use volley::internals::platform::watcher::Watching;
 use volley::internals::replay::{Verifier, decode};
 use volley::internals::script::Scripts;
 use volley::internals::studio::timeline::Timeline;

@@ -2,6 +2,7 @@
 
 mod inspecting;
 mod mixing;
+mod plain;
 mod replaying;
 mod rewinding;
 mod widgets;
@@ -12,10 +13,10 @@ use std::time::{Duration, Instant};
 
 use volley::PlayerInput;
 use volley::internals::assets::{MemorySource, Save};
-use volley::internals::commands::cli::Watching;
 use volley::internals::draw::DrawList;
 use volley::internals::input::{Controls, Edit, TickInput};
 use volley::internals::platform::game::Game as OnDisk;
+use volley::internals::platform::watcher::Watching;
 use volley::internals::schema::Value;
 use volley::internals::sim::{Sim, Start};
 use volley::internals::studio::timeline::{PlayState, Timeline};

@@ -11,7 +11,7 @@ use volley::internals::studio::Studio;
 
 use super::*;
 
-struct Window<'a>(Harness<'a, App<'a>>);
+struct Window<'a>(Harness<'a, App<Studio<'a>>>);
 
 /// Ten seconds of play with the studio closed.
 fn played() -> Timeline {
@@ -26,15 +26,15 @@ impl<'a> Window<'a> {
     fn on(timeline: &'a mut Timeline) -> Self {
         timeline.pause();
         let keys = PlayerKeys::new(None);
-        let app = App::new(timeline, Studio::default(), Pilot::Nobody, keys, Canvas::default());
+        let app = App::new(Studio::new(timeline), Pilot::Nobody, keys, Canvas::default());
         let builder = Harness::builder().with_size([1100.0, 900.0]).with_step_dt(0.05);
-        let mut window = Self(builder.build_ui_state(|ui, app: &mut App| app.show(ui), app));
+        let mut window = Self(builder.build_ui_state(|ui, app: &mut App<_>| app.show(ui), app));
         window.press(Key::F1);
         window
     }
 
     fn timeline(&mut self) -> &mut Timeline {
-        self.0.state_mut().timeline
+        self.0.state_mut().frontend.timeline
     }
 
     fn press(&mut self, key: Key) {
@@ -85,7 +85,7 @@ impl<'a> Window<'a> {
     fn click_entity(&mut self, id: u64) {
         let places = places(&self.timeline().frame(1.0).unwrap().list);
         let (_, [x, y]) = places.into_iter().find(|(each, _)| *each == id).unwrap();
-        let screen = self.0.state().studio.screen().unwrap();
+        let screen = self.0.state().frontend.panels.screen().unwrap();
         self.click_at(screen.min + vec2(x, y) * screen.width() / 400.0);
     }
 
@@ -175,7 +175,7 @@ fn phases_are_jumped_to_looped_and_started_at() {
     let storm = window.timeline().cursor();
     assert!(storm.abs_diff(121) <= 1, "{storm}");
     window.click("0.25x");
-    assert_eq!(window.0.state().studio.speed(), 0.25);
+    assert_eq!(window.0.state().frontend.panels.speed(), 0.25);
     window.click("Loop");
     assert_eq!(window.timeline().looped, Some(storm..=600));
     assert_eq!(window.timeline().play_state(), PlayState::Reviewing);

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use include_dir::{Dir, include_dir};
 
-use super::demo::{BuiltIn, built_in_files};
+use super::built_in::{BuiltIn, built_in_files};
 use crate::assets::Bytes;
 use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::terminal::print;

@@ -11,13 +11,12 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 use tiny_skia::Pixmap;
 
-use super::cli::Play;
+use super::flags::Play;
 use crate::components::Tick;
 use crate::draw::{Artist, DrawList, Exposure, rasterize};
 use crate::events::Event;
 use crate::platform::disk::write_whole;
 use crate::platform::exit::{self, CommandResult, Failure};
-use crate::platform::game::Game;
 use crate::platform::terminal::say_events;
 use crate::player::pilot::Pilot;
 use crate::sim::Sim;
@@ -73,9 +72,10 @@ struct Renderer<'a> {
 
 pub fn run(options: &Options) -> CommandResult {
     let is_gif = options.check()?;
-    let game = Game::from_flags(&options.play)?;
-    let sim = Sim::start(game.source, &game.start).map_err(|it| Failure::Faults(it.faults))?;
-    let pilot = Pilot::from_flags(&options.play, sim.world().scene())?;
+    let game = options.play.game()?;
+    let sim =
+        Sim::start(game.source.clone(), &game.start).map_err(|it| Failure::Faults(it.faults))?;
+    let pilot = options.play.pilot(&game, sim.world().scene())?;
     let size = sim.world().view().size();
     let usual = size.x.min(if is_gif { GIF_WIDTH } else { PNG_WIDTH }).round().max(1.0);
     let width = options.width.unwrap_or(usual as u32);

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 
-use super::lock;
 use super::stream::Stream;
 use super::voice::Voice;
 use crate::assets::Bytes;
 use crate::assets::sound::Stereo;
+use crate::platform::sync::lock;
 use crate::schema::Text;
 
 /// Sound effects at once. One more cuts off the oldest.

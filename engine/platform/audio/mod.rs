@@ -8,7 +8,7 @@ mod mixer;
 mod stream;
 mod voice;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
@@ -17,6 +17,7 @@ pub use mixer::{MAX_VOICES, Mixer};
 
 use crate::assets::Bytes;
 use crate::events::{Cue, Event};
+use crate::platform::sync::lock;
 use crate::scene::Sound;
 use crate::schema::Text;
 use crate::world::World;
@@ -37,11 +38,6 @@ impl Default for Audio {
     fn default() -> Self {
         Self { requests: Arc::default(), music_file: None, pitches: Pcg32::seed_from_u64(0) }
     }
-}
-
-/// Sound carries on from whatever a thread that panicked has left.
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Audio {

@@ -5,7 +5,7 @@
 
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use renet_netcode::{
@@ -20,6 +20,7 @@ use crate::components::{MAX_SEATS, Tick};
 use crate::input::PlayerInput;
 use crate::net::{Client, Ending, Server, Turn};
 use crate::platform::exit::Failure;
+use crate::platform::sync::lock;
 use crate::world::World;
 
 /// The same in every version, so that two versions can tell each other that they differ.
@@ -100,10 +101,6 @@ pub struct Connection {
     pub local: SocketAddr,
     server: SocketAddr,
     socket: Arc<Mutex<GuestSocket>>,
-}
-
-fn lock(socket: &Mutex<GuestSocket>) -> MutexGuard<'_, GuestSocket> {
-    socket.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Connection {

@@ -113,7 +113,7 @@ impl Inspector {
                 return;
             };
             if let Some((file, line)) = show_origin(ui, details, timeline.knows_all_call_sites()) {
-                self.problem = match &timeline.game().folder {
+                self.problem = match &timeline.session().game().folder {
                     Some(folder) => editor::open(&folder.join(file), line).err(),
                     None => Some("This game's files are not on disk.".to_owned()),
                 };

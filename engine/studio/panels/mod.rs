@@ -9,9 +9,7 @@ mod profiler;
 mod timeline_bar;
 mod viewport;
 
-use eframe::egui::{
-    Color32, Context, Frame as Backing, Key, Margin, Panel, Rect, Ui, ViewportCommand,
-};
+use eframe::egui::{self, Color32, Context, Key, Margin, Panel, Rect, Ui, ViewportCommand};
 
 use super::frame_cache::Frame;
 use super::timeline::{PlayState, Timeline, Wants};
@@ -29,7 +27,7 @@ const GOOD: Color32 = Color32::from_rgb(120, 230, 160);
 const SIDE_WIDTH: f32 = 290.0;
 const ROOMY_WIDTH: f32 = 1040.0;
 
-pub struct Studio {
+pub struct Panels {
     pub is_open: bool,
     pub has_autopilot: bool,
     /// It shows a recording, so leaving a pause goes on with the recorded input.
@@ -46,7 +44,7 @@ pub struct Studio {
     viewport: viewport::Viewport,
 }
 
-impl Default for Studio {
+impl Default for Panels {
     fn default() -> Self {
         Self {
             is_open: false,
@@ -81,7 +79,7 @@ fn make_room(ctx: &Context) {
     }
 }
 
-impl Studio {
+impl Panels {
     /// Open, for a recording.
     pub fn viewer() -> Self {
         Self { is_open: true, is_viewer: true, ..Self::default() }
@@ -167,17 +165,17 @@ impl Studio {
     }
 
     fn show_panels(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
-        let backing = Backing::new().fill(BACKGROUND).inner_margin(Margin::symmetric(10, 8));
+        let ground = egui::Frame::new().fill(BACKGROUND).inner_margin(Margin::symmetric(10, 8));
         ui.visuals_mut().widgets.noninteractive.fg_stroke.color = TEXT;
-        Panel::bottom("timeline").frame(backing).show(ui, |ui| {
+        Panel::bottom("timeline").frame(ground).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| self.show_playback(ui, timeline));
             self.is_dragging = self.timeline_bar.show(ui, timeline);
             ui.horizontal_wrapped(|ui| self.show_switches(ui, timeline));
         });
         let widest = (ui.available_width() / 2.0).max(1.0);
-        let side = Panel::right("side").frame(backing).default_size(SIDE_WIDTH.min(widest));
+        let side = Panel::right("side").frame(ground).default_size(SIDE_WIDTH.min(widest));
         side.max_size(widest).show(ui, |ui| {
-            let part = Backing::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
+            let part = egui::Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
             let height = ui.available_height();
             let console = Panel::bottom("console").frame(part).resizable(true);
             console.default_size(height / 4.0).max_size(height * 0.6).show(ui, |ui| {

@@ -86,14 +86,14 @@ impl PhaseMenu {
         let start = timeline.scene_start();
         self.names.take_if(|(scene, _)| *scene != start);
         if self.names.is_none() && self.naming.is_none() {
-            let (source, start) = (timeline.newest_files(), start.clone());
+            let (source, start) = (timeline.session().newest_files(), start.clone());
             self.naming = Some(std::thread::spawn(move || (start.clone(), groups(source, &start))));
         }
         for Group { script, names, .. } in self.names.iter().flat_map(|(_, groups)| groups) {
             ui.colored_label(MUTED, script.strip_prefix("scripts/").unwrap_or(script));
             for name in names.iter().take(MAX_LISTED) {
                 if ui.button(name).clicked() {
-                    let (source, start) = (timeline.newest_files(), Start::clone(&start));
+                    let (source, start) = (timeline.session().newest_files(), Start::clone(&start));
                     let (script, name) = (script.clone(), name.clone());
                     self.routing = Some(std::thread::spawn(move || Start {
                         phase: Some(route_to(source, &start, &script, &name)),

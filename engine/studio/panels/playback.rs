@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, ComboBox, Context, Event, Key, Label, RichText, Ui};
 
-use super::{GOOD, MUTED, Studio, clock};
+use super::{GOOD, MUTED, Panels, clock};
 use crate::studio::frame_cache::MarkKind;
 use crate::studio::timeline::{OnSave, PlayState, Timeline};
 
@@ -51,7 +51,7 @@ fn loop_phase(timeline: &mut Timeline) {
     timeline.play();
 }
 
-impl Studio {
+impl Panels {
     pub(super) fn show_playback(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
         let play_state = timeline.play_state();
         let play = Button::new(if play_state == PlayState::Paused { "Play" } else { "Pause" });

@@ -1,8 +1,8 @@
 //! A game that can be paused, rewound and run again with other files. It knows no window.
 //!
-//! A simulation cannot be copied or change threads. So what is seen comes from a branch's frame cache,
-//! which its worker fills in, and the one simulation here, which plays and is inspected, catches
-//! up with the tick on screen a slice at a time, and only when it is needed.
+//! A simulation cannot be copied or change threads. So what is seen comes from a cache of frames,
+//! which a worker fills in. The session's simulation, which plays and is inspected, catches up with
+//! the tick on screen a slice at a time, and only when it is needed.
 
 mod playing;
 mod saving;
@@ -15,24 +15,19 @@ use std::time::Duration;
 
 pub use saving::OnSave;
 
-use super::branch::{Branch, Request};
-use super::frame_builder::Runner;
+use super::frame_builder::FrameBuilder;
 use super::frame_cache::Frame;
-use super::sources::{FirstReads, Saved};
-use super::tape::Tape;
+use super::prerenderer::{Prerenderer, Request};
 use super::worker::Shared;
-use crate::assets::{FileSource, MemorySource};
-use crate::commands::cli::Watching;
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::Edit;
-use crate::platform::exit::{CommandResult, Failure};
+use crate::platform::exit::CommandResult;
 use crate::platform::game::Game;
-use crate::platform::recording_file::RecordingFile;
-use crate::platform::watcher::Watcher;
+use crate::platform::watcher::Watching;
+use crate::player::session::{self, History, Session};
 use crate::replay::Recording;
-use crate::scene::Scene;
 use crate::sim::{Profile, Sim, Start};
 
 /// What all stored frames may take: half for the game, and a quarter each for its ghost and for a
@@ -65,6 +60,12 @@ pub struct Wants {
     pub is_dragging: bool,
 }
 
+/// A version of the game other than the session's, with its frames.
+struct Branch {
+    history: History,
+    frames: Prerenderer,
+}
+
 pub struct Timeline {
     pub wants: Wants,
     pub on_save: OnSave,
@@ -72,26 +73,25 @@ pub struct Timeline {
     pub is_invulnerable: bool,
     /// A review goes round within these ticks.
     pub looped: Option<RangeInclusive<Tick>>,
-    game: Game,
-    /// The scene that the game was opened with, at no phase.
-    beginning: Start,
-    saved: Saved,
-    /// A save that the simulation may not have had.
-    has_unsent_saves: bool,
-    /// The files that the preview is for.
-    previewed_files: Vec<String>,
-    replays: u32,
-    take: Branch,
-    /// The branch from before the last replay on save.
+    session: Session,
+    /// It follows the session's simulation.
+    builder: FrameBuilder,
+    /// That simulation has noted the line that made each entity ever since tick 0.
+    is_traced_throughout: bool,
+    /// Of the session's history.
+    frames: Prerenderer,
+    /// The game before the last replay on save.
     ghost: Option<Branch>,
     /// A replay on save that has yet to reach the tick on screen.
     preview: Option<Branch>,
-    /// Why the newest files cannot start.
-    start_errors: Vec<Fault>,
-    is_waiting: bool,
+    /// The saved files that the preview is for.
+    previewed_files: Vec<String>,
+    /// Why the last preview could not start.
+    preview_errors: Vec<Fault>,
+    replays: u32,
+    /// The scene that the game was opened with, at no phase.
+    beginning: Start,
     has_restarted: bool,
-    runner: Option<Runner>,
-    scene: Arc<Scene>,
     cursor: Tick,
     play_state: PlayState,
     /// Live play is for one tick only.
@@ -99,93 +99,78 @@ pub struct Timeline {
     waiting_edits: Vec<Edit>,
     profiles: VecDeque<Profile>,
     events: Vec<Event>,
-    tape: Option<Tape>,
-    /// Why recording has stopped.
-    tape_failure: Option<Failure>,
     cap: usize,
 }
 
 impl Timeline {
     /// Starts a game, live, and records it if a file is given.
     pub fn new(game: Game, watching: Watching, record: Option<PathBuf>) -> Self {
-        let mut timeline = Self::unstarted(game, watching, Recording::default());
-        timeline.tape = record.map(Tape::new);
-        timeline.restart();
-        timeline
+        let options = session::Options { watching: Some(watching), record, keeps_history: true };
+        Self { has_restarted: true, ..Self::of(Session::new(game, options), PlayState::Live) }
     }
 
     /// Opens a recording, under review from its start. `Err` says why its game cannot start.
     pub fn of_recording(recording: Recording) -> Result<Self, Vec<Fault>> {
-        let (source, start) = (Arc::new(recording.files.clone()), recording.start.clone());
-        let game = Game { source, folder: None, start };
-        let mut timeline = Self::unstarted(game, Watching::default(), recording);
-        timeline.events = timeline.start_runner()?;
-        timeline.play_state = PlayState::Reviewing;
-        Ok(timeline)
+        Ok(Self::of(Session::of_recording(recording)?, PlayState::Reviewing))
     }
 
-    fn unstarted(game: Game, watching: Watching, history: Recording) -> Self {
-        let watcher = game.folder.as_ref().map(|folder| Watcher::new(folder, watching.poll));
-        let source = FirstReads::new(MemorySource::default(), game.source.clone());
-        Self {
+    fn of(session: Session, play_state: PlayState) -> Self {
+        let mut timeline = Self {
             wants: Wants::default(),
             on_save: OnSave::default(),
             is_invulnerable: false,
             looped: None,
-            beginning: Start { phase: None, ..game.start.clone() },
-            game,
-            saved: Saved::new(watcher),
-            has_unsent_saves: false,
-            previewed_files: Vec::new(),
-            replays: 0,
-            take: Branch::new(history, source, FRAME_CAP / 2),
+            builder: FrameBuilder::new(&session.game().start),
+            is_traced_throughout: true,
+            frames: Prerenderer::new(session.history(), FRAME_CAP / 2),
             ghost: None,
             preview: None,
-            start_errors: Vec::new(),
-            is_waiting: false,
+            previewed_files: Vec::new(),
+            preview_errors: Vec::new(),
+            replays: 0,
+            beginning: Start { phase: None, ..session.game().start.clone() },
             has_restarted: false,
-            runner: None,
-            scene: Arc::default(),
             cursor: 0,
-            play_state: PlayState::Paused,
+            play_state,
             is_stepping: false,
             waiting_edits: Vec::new(),
             profiles: VecDeque::new(),
             events: Vec::new(),
-            tape: None,
-            tape_failure: None,
             cap: FRAME_CAP,
-        }
+            session,
+        };
+        timeline.events = timeline.session.take_events();
+        timeline.keep_start(&timeline.events.clone());
+        timeline
     }
 
     /// In place of `FRAME_CAP`.
     #[cfg(feature = "internals")]
     pub fn set_frame_cap(&mut self, bytes: usize) {
         self.cap = bytes;
-        self.take.shared().cache.set_cap(bytes / 2);
+        self.frames().cache.set_cap(bytes / 2);
     }
 
     /// Starts again from tick 0, live, with the files as they are now and an empty timeline.
     pub fn restart(&mut self) {
-        self.with_tape(|tape, _| tape.fall_behind());
-        let history = Recording::new(self.game.start.clone());
-        let source = FirstReads::new(self.saved.files.clone(), self.game.source.clone());
-        self.take = Branch::new(history, source, self.cap / 2);
+        self.restart_at(Some(self.session.game().start.clone()));
+    }
+
+    /// Restarts in a scene and at a phase, or with `None` at the very beginning.
+    pub fn restart_at(&mut self, start: Option<Start>) {
+        // Dropping these stops their workers, which would slow the start.
         (self.ghost, self.preview, self.looped, self.cursor) = (None, None, None, 0);
+        self.frames.cancel();
         (self.play_state, self.is_stepping, self.has_restarted) = (PlayState::Live, false, true);
         self.waiting_edits.clear();
-        self.profiles.clear();
-        self.start_errors = match (self.start_runner(), self.sim()) {
-            (Ok(_), Some(sim)) if !sim.started_whole() => sim.faults().iter().cloned().collect(),
-            (Ok(events), _) => {
-                self.events.extend(events);
-                Vec::new()
-            }
-            (Err(faults), _) => faults,
-        };
-        self.is_waiting = !self.start_errors.is_empty();
-        self.runner.take_if(|_| self.is_waiting);
-        self.events.extend(self.start_errors.iter().cloned().map(Event::Fault));
+        self.preview_errors.clear();
+        self.events.extend(self.session.take_events());
+        self.update_tracing();
+        self.session.restart_at(start.unwrap_or_else(|| self.beginning.clone()));
+        self.frames = Prerenderer::new(self.session.history(), self.cap / 2);
+        let events = self.session.take_events();
+        self.keep_start(&events);
+        self.events.extend(events);
     }
 
     /// Whether it has restarted since the last call.
@@ -193,16 +178,10 @@ impl Timeline {
         std::mem::take(&mut self.has_restarted)
     }
 
-    /// Restarts in a scene and at a phase, or with `None` at the very beginning.
-    pub fn restart_at(&mut self, start: Option<Start>) {
-        self.game.start = start.unwrap_or_else(|| self.beginning.clone());
-        self.restart();
-    }
-
     /// Does what is due apart from playing. Call it on every frame; it takes about `budget` at most.
     pub fn update(&mut self, budget: Duration) {
         self.watch_files();
-        if self.is_waiting {
+        if self.is_waiting() {
             return;
         }
         self.follow_preview();
@@ -227,35 +206,33 @@ impl Timeline {
             && (self.play_state == PlayState::Reviewing
                 || self.play_state == PlayState::Paused && self.wants.is_open);
         if is_shown {
-            self.take.request(request)
+            self.frames.request(self.session.history(), request)
         } else {
-            self.take.cancel()
+            self.frames.cancel()
         }
         match &mut self.ghost {
-            Some(ghost) if is_shown => {
-                ghost.request(Request { with_bodies: false, fills_in: false, ..request })
+            Some(Branch { history, frames }) if is_shown => {
+                frames.request(history, Request { with_bodies: false, fills_in: false, ..request })
             }
-            Some(ghost) => ghost.cancel(),
+            Some(ghost) => ghost.frames.cancel(),
             None => {}
-        }
-    }
-
-    fn with_tape(&mut self, act: impl FnOnce(&mut Tape, &Branch) -> CommandResult) {
-        if let Some(Err(failure)) = self.tape.as_mut().map(|tape| act(tape, &self.take)) {
-            self.events.push(RecordingFile::notice_of(&failure));
-            (self.tape, self.tape_failure) = (None, Some(failure));
         }
     }
 
     /// Ends the recording, if there is one, and says whether all of it was written.
     pub fn finish(&mut self) -> CommandResult {
-        self.tape.take().map_or(Ok(()), |tape| tape.finish(&self.take))?;
-        self.tape_failure.take().map_or(Ok(()), Err)
+        self.session.finish_recording()
     }
 
     /// What there is to tell apart from ticks: of starting, of edits and of replays on save.
     pub fn take_events(&mut self) -> Vec<Event> {
+        self.events.extend(self.session.take_events());
         std::mem::take(&mut self.events)
+    }
+
+    /// Its simulation may be on any tick; `sim` gives it on the tick on screen.
+    pub fn session(&self) -> &Session {
+        &self.session
     }
 
     /// The tick on screen.
@@ -264,7 +241,7 @@ impl Timeline {
     }
 
     pub fn end(&self) -> Tick {
-        self.take.history().ticks()
+        self.history().ticks()
     }
 
     pub fn play_state(&self) -> PlayState {
@@ -272,61 +249,43 @@ impl Timeline {
     }
 
     pub fn history(&self) -> &Recording {
-        self.take.history()
-    }
-
-    /// The scene that the simulation was last in.
-    pub fn scene(&self) -> &Arc<Scene> {
-        &self.scene
+        &self.session.history().recording
     }
 
     pub fn tick_rate(&self) -> u32 {
-        self.scene.settings.tick_rate
-    }
-
-    pub fn game(&self) -> &Game {
-        &self.game
-    }
-
-    /// The files that are playing, each as last saved.
-    pub fn newest_files(&self) -> Arc<dyn FileSource> {
-        FirstReads::new(self.saved.over(self.take.source.all()), self.game.source.clone())
+        self.session.tick_rate()
     }
 
     /// How a game would begin in the scene on screen, with what `load_scene` gave that.
-    pub fn scene_start(&mut self) -> Arc<Start> {
-        let here = self.runner_here().map(|runner| runner.scene_start.clone());
+    pub fn scene_start(&self) -> Arc<Start> {
+        let here = self.sim().map(|_| self.builder.scene_start.clone());
         let shown =
             here.or_else(|| Some(self.frames().cache.nearest(self.cursor)?.scene_start.clone()));
-        shown.unwrap_or_else(|| Arc::new(Start { phase: None, ..self.game.start.clone() }))
+        shown.unwrap_or_else(|| Arc::new(Start { phase: None, ..self.history().start.clone() }))
     }
 
-    /// The game is broken at its start, for the reasons in `refusal`.
+    /// The game is broken at its start, for the reasons in `start_errors`.
     pub fn is_waiting(&self) -> bool {
-        self.is_waiting
+        self.session.is_waiting()
     }
 
     /// Why the newest files cannot start. The last good ones are shown meanwhile.
     pub fn start_errors(&self) -> &[Fault] {
-        &self.start_errors
-    }
-
-    fn runner_here(&mut self) -> Option<&mut Runner> {
-        self.runner.as_mut().filter(|runner| runner.tick() == self.cursor)
+        if self.is_waiting() { self.session.start_errors() } else { &self.preview_errors }
     }
 
     /// The simulation, if it is on the tick on screen.
     pub fn sim(&self) -> Option<&Sim> {
-        self.runner.as_ref().map(|runner| &runner.sim).filter(|sim| sim.tick() == self.cursor)
+        self.session.sim().filter(|sim| sim.tick() == self.cursor)
     }
 
     /// For looking only: a change must be an `edit`.
     pub fn sim_mut(&mut self) -> Option<&mut Sim> {
-        self.runner_here().map(|runner| &mut runner.sim)
+        self.session.sim_mut().filter(|sim| sim.tick() == self.cursor)
     }
 
     pub fn knows_all_call_sites(&self) -> bool {
-        self.runner.as_ref().is_some_and(|runner| runner.is_traced_throughout)
+        self.session.sim().is_some() && self.is_traced_throughout
     }
 
     /// The last ticks' times, oldest first.
@@ -337,37 +296,38 @@ impl Timeline {
     /// What to show: the tick on screen or, until that is drawn, the nearest that is stored.
     pub fn frame(&mut self, between: f32) -> Option<Frame> {
         let between = if self.play_state == PlayState::Paused { 1.0 } else { between };
-        let with_bodies = self.wants.bodies;
-        let drawn = self.runner_here().map(|runner| runner.frame(between, with_bodies));
-        drawn.or_else(|| self.frames().cache.nearest(self.cursor).cloned())
+        match self.session.sim().filter(|sim| sim.tick() == self.cursor) {
+            Some(sim) => Some(self.builder.frame(sim, between, self.wants.bodies)),
+            None => self.frames().cache.nearest(self.cursor).cloned(),
+        }
     }
 
     /// Hold it briefly: the worker waits meanwhile.
     pub fn frames(&self) -> MutexGuard<'_, Shared> {
-        self.take.shared()
+        self.frames.shared()
     }
 
     pub fn ghost_frames(&self) -> Option<MutexGuard<'_, Shared>> {
-        self.ghost.as_ref().map(Branch::shared)
+        self.ghost.as_ref().map(|ghost| ghost.frames.shared())
     }
 
     #[cfg(feature = "internals")]
     pub fn stored_bytes(&self) -> usize {
-        let takes = [Some(&self.take), self.ghost.as_ref(), self.preview.as_ref()];
-        takes.into_iter().flatten().map(|take| take.shared().cache.bytes()).sum()
+        let others = self.ghost.iter().chain(&self.preview).map(|branch| &branch.frames);
+        others.chain([&self.frames]).map(|frames| frames.shared().cache.bytes()).sum()
     }
 
     /// How far, from 0 to 1, the run that the screen is waiting for has come.
     pub fn progress(&self) -> Option<f32> {
         let share = |tick: Tick| (tick as f32 / self.cursor.max(1) as f32).min(1.0);
         if let Some(preview) = &self.preview {
-            return Some(share(preview.shared().reached));
+            return Some(share(preview.frames.shared().reached));
         }
-        if self.sim().is_some() || self.is_waiting {
+        if self.sim().is_some() || self.is_waiting() {
             return None;
         }
-        if self.needs_runner() {
-            let behind = self.runner.as_ref().map(Runner::tick).filter(|at| *at < self.cursor);
+        if self.needs_sim() {
+            let behind = self.session.sim().map(Sim::tick).filter(|at| *at < self.cursor);
             return Some(share(behind.unwrap_or(0)));
         }
         let shared = self.frames();
@@ -377,13 +337,14 @@ impl Timeline {
 
     /// Whether `update` has more to do for the simulation.
     pub fn is_catching_up(&self) -> bool {
-        self.needs_runner() && self.sim().is_none() && self.preview.is_none()
+        self.needs_sim() && self.sim().is_none() && self.preview.is_none()
     }
 
     /// Whether something is still being worked out, so that another frame will differ.
     #[cfg(feature = "internals")]
     pub fn is_busy(&self) -> bool {
-        let takes = [Some(&self.take), self.ghost.as_ref()];
-        self.progress().is_some() || takes.into_iter().flatten().any(|it| it.shared().job.is_some())
+        self.progress().is_some()
+            || self.frames().job.is_some()
+            || self.ghost_frames().is_some_and(|ghost| ghost.job.is_some())
     }
 }

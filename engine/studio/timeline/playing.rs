@@ -4,18 +4,17 @@ use std::time::{Duration, Instant};
 
 use super::{PROFILED_TICKS, PlayState, Timeline};
 use crate::components::Tick;
-use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::input::{Controls, Edit, Stops, TickInput};
-use crate::platform::clock::stopwatch;
-use crate::replay::Check;
-use crate::studio::frame_builder::Runner;
+use crate::input::{Controls, Edit};
+use crate::player::session::Tracing;
+use crate::sim::Sim;
+use crate::studio::frame_builder::FrameBuilder;
 use crate::world::World;
 
 impl Timeline {
     pub fn pause(&mut self) {
         (self.play_state, self.is_stepping) = (PlayState::Paused, false);
-        self.with_tape(|tape, _| tape.flush());
+        self.session.flush_recording();
     }
 
     /// Reviews the recorded input or, at its end and with no loop, plays on.
@@ -57,12 +56,12 @@ impl Timeline {
     /// simulation ran it. Only live play asks for `controls`.
     pub fn tick(&mut self, controls: impl FnOnce(&World) -> Controls) -> Option<Vec<Event>> {
         match self.play_state {
-            _ if self.is_waiting || self.preview.is_some() || self.wants.is_dragging => None,
+            _ if self.is_waiting() || self.preview.is_some() || self.wants.is_dragging => None,
             PlayState::Paused => None,
             PlayState::Reviewing => self.review_tick(),
             PlayState::Live => {
                 let controls = controls(&self.sim()?.world());
-                self.live_tick(controls)
+                Some(self.live_tick(controls))
             }
         }
     }
@@ -76,35 +75,22 @@ impl Timeline {
             }
         } else if self.sim().is_some() {
             self.cursor += 1;
-            return self.advance();
+            return Some(self.advance());
         } else if self.frames().cache.has(self.cursor + 1, false) {
             self.cursor += 1;
         }
         None
     }
 
-    fn live_tick(&mut self, controls: Controls) -> Option<Vec<Event>> {
-        let (cursor, sim) = (self.cursor, self.sim()?);
-        let saves = if self.has_unsent_saves {
-            self.saved.missing_from(sim.files().known())
-        } else {
-            vec![]
-        };
-        let needs_shield_changed = sim.world().players_shielded() != self.is_invulnerable;
-        if cursor < self.end() {
-            self.with_tape(|tape, _| tape.fall_behind());
-            self.take.change_after(cursor, |history| history.cut(cursor));
-        }
-        if needs_shield_changed {
+    fn live_tick(&mut self, controls: Controls) -> Vec<Event> {
+        self.session.cut();
+        if self.sim().is_some_and(|sim| sim.world().players_shielded() != self.is_invulnerable) {
             self.apply(Edit::Invulnerable(self.is_invulnerable));
         }
-        let input = TickInput { controls, saves, edits: Vec::new() };
-        self.take.change_after(cursor, |history| history.push(input));
-        (self.cursor, self.ghost, self.has_unsent_saves) = (cursor + 1, None, false);
-        self.start_errors.clear();
-        let events = self.advance();
-        let tick_rate = self.tick_rate();
-        self.with_tape(|tape, take| tape.record(take, tick_rate));
+        (self.cursor, self.ghost) = (self.cursor + 1, None);
+        self.preview_errors.clear();
+        let events = self.session.step(controls);
+        self.keep_tick(&events);
         if self.is_stepping {
             self.pause();
         }
@@ -125,107 +111,95 @@ impl Timeline {
     }
 
     fn apply(&mut self, edit: Edit) {
-        let (cursor, with_bodies) = (self.cursor, self.wants.bodies);
-        let Some(runner) = self.runner_here() else { return };
-        runner.sim.scripts().expect_stops(Stops::Undecided);
-        let events = runner.settle(std::slice::from_ref(&edit), Vec::new());
-        let stops = runner.sim.scripts().take_stops();
-        let frame = runner.frame_to_store(with_bodies);
-        if cursor < self.end() {
-            self.with_tape(|tape, _| tape.fall_behind());
-        }
-        self.take.change_after(cursor, |history| {
-            history.add_edit(cursor + 1, edit);
-            history.add_stops(cursor, stops);
-        });
-        let cache = &mut self.take.shared().cache;
-        cache.note_more(cursor, &events);
+        let events = self.session.edit(edit);
+        self.forget_changed_frames();
+        let Some(sim) = self.session.sim() else { return };
+        self.builder.observe(sim, &events);
+        let frame = self.builder.frame_to_store(sim, self.wants.bodies);
+        let cache = &mut self.frames.shared().cache;
+        cache.note_more(self.cursor, &events);
         cache.store(frame);
         self.events.extend(events);
     }
 
-    pub(super) fn needs_runner(&self) -> bool {
+    pub(super) fn needs_sim(&self) -> bool {
         self.play_state == PlayState::Live || self.wants.sim || !self.waiting_edits.is_empty()
     }
 
     /// Brings the simulation nearer to the tick on screen.
     pub(super) fn catch_up(&mut self, budget: Duration) {
         let began = Instant::now();
-        self.fit_runner();
-        if !self.needs_runner() || self.preview.is_some() || self.wants.is_dragging {
+        self.update_tracing();
+        if !self.needs_sim() || self.preview.is_some() || self.wants.is_dragging {
             return;
         }
         let needs_tracing = self.wants.all_call_sites && self.wants.is_open;
-        let is_of_use = |runner: &Runner| {
-            runner.tick() <= self.cursor && (runner.is_traced_throughout || !needs_tracing)
-        };
-        if !self.runner.as_ref().is_some_and(is_of_use)
-            && let Err(faults) = self.start_runner()
-        {
-            (self.start_errors, self.is_waiting) = (faults, true);
+        let is_of_use =
+            |sim: &Sim| sim.tick() <= self.cursor && (self.is_traced_throughout || !needs_tracing);
+        if !self.session.sim().is_some_and(is_of_use) {
+            let events = self.session.rewind();
+            self.keep_start(&events);
         }
-        while self.sim().is_none() && self.advance().is_some() && began.elapsed() < budget {}
+        while self.session.sim().is_some_and(|sim| sim.tick() < self.cursor) {
+            self.advance();
+            if began.elapsed() >= budget {
+                break;
+            }
+        }
         self.apply_waiting_edits();
     }
 
-    fn fit_runner(&mut self) {
-        if let Some(runner) = &mut self.runner {
-            runner.sim.trace_call_sites(self.wants.is_open);
-            runner.sim.set_stopwatch(self.wants.profile.then_some(stopwatch));
-        }
-    }
-
-    pub(super) fn start_runner(&mut self) -> Result<Vec<Event>, Vec<Fault>> {
-        self.runner = None;
-        self.runner = Some(Runner::start(self.take.source.clone(), self.history())?);
-        self.has_unsent_saves = true;
-        self.profiles.clear();
-        self.fit_runner();
-        Ok(self.settle(Vec::new()).unwrap_or_default())
+    pub(super) fn update_tracing(&mut self) {
+        let tracing = Tracing { call_sites: self.wants.is_open, profile: self.wants.profile };
+        self.session.set_tracing(tracing);
     }
 
     /// Runs the history's next tick.
-    fn advance(&mut self) -> Option<Vec<Event>> {
-        let runner = self.runner.as_mut()?;
-        let events = runner.step(self.take.history());
-        if self.wants.profile {
-            self.profiles.drain(..self.profiles.len().saturating_sub(PROFILED_TICKS - 1));
-            self.profiles.push_back(runner.sim.take_profile());
-        }
-        self.settle(events)
+    fn advance(&mut self) -> Vec<Event> {
+        let events = self.session.advance();
+        self.keep_tick(&events);
+        events
     }
 
-    /// Keeps what there is to keep of the tick that the simulation has just come to.
-    fn settle(&mut self, events: Vec<Event>) -> Option<Vec<Event>> {
-        let runner = self.runner.as_mut()?;
-        let tick = runner.tick();
-        let is_unchecked = self.take.history().last_checked().is_none_or(|last| last < tick);
-        if self.tape.is_some()
-            && is_unchecked
-            && let Some(check) = Check::due(&runner.sim.world())
-        {
-            self.take.history_mut().add_check(tick, check);
+    /// Follows a simulation that has just started.
+    pub(super) fn keep_start(&mut self, events: &[Event]) {
+        (self.builder, self.is_traced_throughout) =
+            (FrameBuilder::new(&self.history().start), true);
+        self.profiles.clear();
+        self.keep_frame(events);
+    }
+
+    /// Follows it through a tick that it has just run.
+    fn keep_tick(&mut self, events: &[Event]) {
+        let Some(sim) = self.session.sim_mut() else { return };
+        self.is_traced_throughout &= sim.world().call_sites().enabled;
+        if self.wants.profile {
+            self.profiles.drain(..self.profiles.len().saturating_sub(PROFILED_TICKS - 1));
+            self.profiles.push_back(sim.take_profile());
         }
-        let events = runner.settle(self.take.history().edits(tick + 1), events);
-        let stops = runner.sim.scripts().take_stops();
-        if !stops.is_empty() {
-            // The worker may have run ahead, and stopped the script elsewhere.
-            self.take
-                .change_after(tick.saturating_sub(1), |history| history.add_stops(tick, stops));
-        } else if self.take.history().stops(tick) == Stops::Undecided {
-            self.take.history_mut().add_stops(tick, stops);
-        }
-        self.scene = runner.sim.world().scene().clone();
-        let is_stored = tick == self.cursor && runner.is_due_to_store(1);
-        let frame = is_stored.then(|| runner.frame_to_store(self.wants.bodies));
-        let cache = &mut self.take.shared().cache;
-        cache.note(tick, &events);
+        self.keep_frame(events);
+    }
+
+    fn keep_frame(&mut self, events: &[Event]) {
+        self.forget_changed_frames();
+        let Some(sim) = self.session.sim() else { return };
+        self.builder.observe(sim, events);
+        let tick = sim.tick();
+        let is_stored = tick == self.cursor && self.builder.is_due_to_store(tick, 1);
+        let frame = is_stored.then(|| self.builder.frame_to_store(sim, self.wants.bodies));
+        let cache = &mut self.frames.shared().cache;
+        cache.note(tick, events);
         if let Some(frame) = frame {
             if self.play_state == PlayState::Live {
                 cache.focus_on(tick, 1);
             }
             cache.store(frame);
         }
-        Some(events)
+    }
+
+    fn forget_changed_frames(&mut self) {
+        if let Some(tick) = self.session.take_change() {
+            self.frames.forget_after(self.session.history(), tick);
+        }
     }
 }

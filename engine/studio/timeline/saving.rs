@@ -1,10 +1,9 @@
 //! What a saved file does to the timeline.
 
-use super::{PlayState, Timeline};
+use super::{Branch, PlayState, Timeline};
 use crate::assets::Save;
 use crate::events::Event;
-use crate::studio::branch::Branch;
-use crate::studio::sources::FirstReads;
+use crate::studio::prerenderer::Prerenderer;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum OnSave {
@@ -19,10 +18,11 @@ pub enum OnSave {
 
 impl Timeline {
     pub(super) fn watch_files(&mut self) {
-        for take in [Some(&mut self.take), self.preview.as_mut()].into_iter().flatten() {
-            self.saved.watch(take.take_reads());
+        if let Some(preview) = &mut self.preview {
+            self.session.watch_files_of(&mut preview.history);
         }
-        self.save(self.saved.take_news());
+        let saves = self.session.take_saves();
+        self.save(saves);
     }
 
     /// Takes in files that were saved together.
@@ -31,39 +31,36 @@ impl Timeline {
             return;
         }
         self.previewed_files = saves.iter().map(|save| save.path.clone()).collect();
-        self.saved.files.0.extend(saves.into_iter().map(|save| (save.path, save.content)));
-        self.has_unsent_saves = true;
+        self.session.add_saves(saves);
         let replays = match self.on_save {
             OnSave::ReplayWhilePaused => self.wants.is_open && self.play_state != PlayState::Live,
             OnSave::Replay => self.wants.is_open,
             OnSave::Reload => false,
         };
-        if self.is_waiting {
+        if self.is_waiting() {
             self.restart();
         } else if replays || self.preview.is_some() {
-            let files = self.saved.over(self.take.source.all());
-            let source = FirstReads::new(files, self.game.source.clone());
-            let mut preview = Branch::new(self.history().for_new_files(), source, self.cap / 4);
-            preview.must_start_whole = true;
+            let history = self.session.with_newest_files();
+            let mut frames = Prerenderer::new(&history, self.cap / 4);
+            frames.must_start_whole = true;
             // Dropping the last one cancels it.
-            self.preview = Some(preview);
+            self.preview = Some(Branch { history, frames });
             self.follow_preview();
         }
     }
 
     pub(super) fn follow_preview(&mut self) {
-        let request = self.request();
         let Some(mut preview) = self.preview.take() else { return };
-        preview.request(request);
+        preview.frames.request(&preview.history, self.request());
         let (stalled, has_arrived) = {
-            let shared = preview.shared();
+            let shared = preview.frames.shared();
             (shared.stalled.clone(), shared.cache.has(self.cursor, false))
         };
         if let Some(faults) = stalled {
             // The save that fixes it may be of a file that only the preview has asked for.
-            self.saved.watch(preview.take_reads());
+            self.session.watch_files_of(&mut preview.history);
             self.events.extend(faults.iter().cloned().map(Event::Fault));
-            self.start_errors = faults;
+            self.preview_errors = faults;
         } else if has_arrived {
             self.adopt(preview);
         } else {
@@ -72,14 +69,14 @@ impl Timeline {
     }
 
     fn adopt(&mut self, preview: Branch) {
-        self.with_tape(|tape, _| tape.fall_behind());
-        let old = std::mem::replace(&mut self.take, preview);
+        let history = self.session.replace_history(preview.history);
+        let frames = std::mem::replace(&mut self.frames, preview.frames);
         self.events.extend(self.previewed_files.drain(..).map(Event::Reloaded));
         self.replays += 1;
-        old.shared().cache.set_cap(self.cap / 4);
-        self.take.shared().cache.set_cap(self.cap / 2);
-        (self.ghost, self.runner) = (Some(old), None);
-        self.start_errors.clear();
+        frames.shared().cache.set_cap(self.cap / 4);
+        self.frames().cache.set_cap(self.cap / 2);
+        self.ghost = Some(Branch { history, frames });
+        self.preview_errors.clear();
     }
 
     /// How many replays on save have reached the screen.

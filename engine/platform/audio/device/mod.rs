@@ -16,8 +16,9 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
 
-use super::{Mixer, lock};
+use super::Mixer;
 use crate::assets::sound::Stereo;
+use crate::platform::sync::lock;
 use crate::platform::terminal::say;
 
 type BackEnd = fn(&Arc<Feed>) -> Option<()>;

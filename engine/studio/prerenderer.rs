@@ -1,15 +1,14 @@
-//! One version of the game: its files, the input played on them, and the frame cache of what came of it.
+//! Keeps the frames of one history drawn round the tick on screen, by giving jobs to a worker.
 
 use std::ops::RangeInclusive;
 use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex, MutexGuard};
 
-use super::sources::{FirstReads, lock};
 use super::worker::{self, Coverage, Job, Shared};
-use crate::assets::Save;
 use crate::components::Tick;
 use crate::diagnostics::Fault;
-use crate::replay::Recording;
+use crate::platform::sync::lock;
+use crate::player::session::History;
 
 /// Which frames the screen needs.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -24,56 +23,40 @@ pub struct Request {
     pub fills_in: bool,
 }
 
-pub struct Branch {
-    pub source: Arc<FirstReads>,
+pub struct Prerenderer {
     /// A script that does not load keeps it from starting.
     pub must_start_whole: bool,
-    history: Arc<Recording>,
     shared: Arc<Mutex<Shared>>,
     /// Made when first needed.
     worker: Option<Sender<Job>>,
     jobs_given: u64,
     /// What the last job was for, and the ticks that it draws.
     asked: Option<(Request, RangeInclusive<Tick>)>,
-    reads_seen: usize,
 }
 
-impl Branch {
-    pub fn new(history: Recording, source: Arc<FirstReads>, cap: usize) -> Self {
+impl Prerenderer {
+    pub fn new(history: &History, cap: usize) -> Self {
         let mut shared = Shared::default();
         shared.cache.set_cap(cap);
-        if history.ticks() == 0 {
+        if history.recording.ticks() == 0 {
             shared.coverage = Coverage::Fine;
         }
         Self {
-            source,
             must_start_whole: false,
-            history: Arc::new(history),
             shared: Arc::new(Mutex::new(shared)),
             worker: None,
             jobs_given: 0,
             asked: None,
-            reads_seen: 0,
         }
     }
 
-    pub fn history(&self) -> &Recording {
-        &self.history
-    }
-
-    /// For a change that leaves every tick as it was.
-    pub fn history_mut(&mut self) -> &mut Recording {
-        Arc::make_mut(&mut self.history)
-    }
-
-    /// For a change to what comes after a tick. The frame cache forgets that part.
-    pub fn change_after(&mut self, tick: Tick, change: impl FnOnce(&mut Recording)) {
-        change(self.history_mut());
+    /// Call it when the history has changed after a tick. The frame cache forgets that part.
+    pub fn forget_after(&mut self, history: &History, tick: Tick) {
         self.asked = None;
         let shared = &mut *lock(&self.shared);
         (shared.job, shared.history_version) = (None, shared.history_version + 1);
         shared.cache.cut(tick);
-        if self.history.ticks() > tick + 1 {
+        if history.recording.ticks() > tick + 1 {
             shared.coverage = Coverage::Partial;
         }
     }
@@ -82,18 +65,13 @@ impl Branch {
         lock(&self.shared)
     }
 
-    /// The files first read since the last call.
-    pub fn take_reads(&mut self) -> Vec<Save> {
-        self.source.since(&mut self.reads_seen)
-    }
-
     /// Lets the worker rest.
     pub fn cancel(&mut self) {
         (self.shared().job, self.asked) = (None, None);
     }
 
     /// Sets the worker to whatever is missing. Call it on every frame.
-    pub fn request(&mut self, request: Request) {
+    pub fn request(&mut self, history: &History, request: Request) {
         let Some((dense, coverage)) = self.plan(request) else { return };
         self.jobs_given += 1;
         self.asked = Some((request, dense.clone()));
@@ -101,7 +79,7 @@ impl Branch {
         (shared.job, shared.reached) = (Some(self.jobs_given), 0);
         let job = Job {
             number: self.jobs_given,
-            history: self.history.clone(),
+            history: history.clone(),
             history_version: shared.history_version,
             dense,
             with_bodies: request.with_bodies,
@@ -109,10 +87,11 @@ impl Branch {
             must_start_whole: self.must_start_whole,
         };
         if self.worker.is_none() {
-            self.worker = worker::spawn(self.source.clone(), self.shared.clone()).ok();
+            self.worker = worker::spawn(self.shared.clone()).ok();
         }
         if self.worker.as_ref().is_none_or(|worker| worker.send(job).is_err()) {
-            let fault = Fault::in_file(&self.history.start.scene, "no thread could run it again");
+            let fault =
+                Fault::in_file(&history.recording.start.scene, "no thread could run it again");
             (shared.job, shared.stalled) = (None, Some(vec![fault]));
         }
     }
@@ -146,7 +125,7 @@ impl Branch {
     }
 }
 
-impl Drop for Branch {
+impl Drop for Prerenderer {
     fn drop(&mut self) {
         self.cancel();
     }

@@ -6,29 +6,25 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{Context, RawInput, Ui, ViewportCommand, Visuals};
 
-use super::window::overlays::{self, Toast};
-use super::window::{self, FaultFilter, NoWindow, PlayerKeys};
-use crate::commands::join::GuestSession;
-use crate::commands::serve::HostStatus;
+use super::input::Input;
+use super::overlays::{self, Toast};
+use super::{FaultFilter, PlayerKeys};
 use crate::draw::{Artist, DrawList};
 use crate::input::PlayerInput;
 use crate::platform::audio::Audio;
-use crate::platform::exit::{CommandResult, Failure};
-use crate::platform::window::keyboard::{self, KeyFeed};
-use crate::platform::window::{Canvas, Controller, Gamepads};
-use crate::world::World;
+use crate::platform::exit::NoWindow;
+use crate::platform::window::{self, Canvas, SHORTEST_FRAME, keyboard};
+use crate::player::coop::{GuestSession, HostStatus};
 
-/// Where the display sets no pace, frames come no faster than this.
-const SHORTEST_FRAME: Duration = Duration::from_millis(4);
 /// A server that is silent for this long is said to be, before it is given up.
 const SILENCE: Duration = Duration::from_secs(1);
 
-/// Returns when the window is closed or the visit is over. `desk` is for the host's own window.
+/// Returns when the window is closed or the guest has left. `desk` is for the host's own window.
 pub fn play(
     guest: &mut GuestSession,
     keys: Option<PathBuf>,
     status: Option<&HostStatus>,
-) -> CommandResult {
+) -> Result<(), NoWindow> {
     // The scene gives the window its shape, and a refusal needs none.
     let size = loop {
         guest.update(|_| PlayerInput::default());
@@ -40,15 +36,12 @@ pub fn play(
     };
     guest.connection.keep_alive();
     let title = format!("Player {} - Volley", guest.connection.client.reader.seat);
-    let app = |canvas| App {
+    let app = |canvas| GuestApp {
         guest,
         status,
         last_frame: Instant::now(),
         last_tick: Instant::now(),
-        key_feed: KeyFeed::default(),
-        controller: Controller::default(),
-        gamepads: Gamepads::open(),
-        keys: PlayerKeys::new(keys),
+        input: Input::new(PlayerKeys::new(keys)),
         artist: Artist::default(),
         list: Arc::default(),
         canvas,
@@ -56,22 +49,15 @@ pub fn play(
         fault_filter: FaultFilter::default(),
         toast: Toast::default(),
     };
-    window::open(&title, size, app).map_err(|NoWindow(why)| {
-        let instead =
-            if status.is_some() { "`volley serve` without `--play`" } else { "`--headless`" };
-        Failure::Message(format!("no window can be opened: {why}\n{instead} needs none."))
-    })
+    window::open(&title, size, app)
 }
 
-struct App<'a, 'b> {
+struct GuestApp<'a, 'b> {
     guest: &'a mut GuestSession<'b>,
     status: Option<&'a HostStatus>,
     last_frame: Instant,
     last_tick: Instant,
-    key_feed: KeyFeed,
-    controller: Controller,
-    gamepads: Gamepads,
-    keys: PlayerKeys,
+    input: Input,
     artist: Artist,
     list: Arc<DrawList>,
     canvas: Canvas,
@@ -80,32 +66,19 @@ struct App<'a, 'b> {
     toast: Toast,
 }
 
-impl App<'_, '_> {
-    fn read_input(&mut self, ctx: &Context) {
-        self.gamepads.poll(&mut self.controller);
-        if ["P", "Escape", "PadSelect"].into_iter().any(|key| self.controller.take_press(key)) {
-            self.toast.say("a shared game cannot be paused".into());
-        }
-        if self.controller.take_press("F11") {
-            let is_full = ctx.input(|input| input.viewport().fullscreen == Some(true));
-            ctx.send_viewport_cmd(ViewportCommand::Fullscreen(!is_full));
-        }
-    }
-}
-
-impl eframe::App for App<'_, '_> {
+impl eframe::App for GuestApp<'_, '_> {
     fn raw_input_hook(&mut self, _ctx: &Context, input: &mut RawInput) {
-        self.key_feed.feed_waiting(input, &mut self.controller);
+        self.input.feed_waiting(input);
     }
 
     /// It runs while the window is hidden too, which keeps the seat.
     fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
         self.last_frame = Instant::now();
-        self.read_input(ctx);
-        let keyboard =
-            |world: &World| self.controller.take_input(self.keys.bindings(world.scene()));
-        let turn = self.guest.update(keyboard);
+        if self.input.poll(ctx) {
+            self.toast.say("a shared game cannot be paused".into());
+        }
+        let turn = self.guest.update(|world| self.input.take(world));
         if let Some(world) = self.guest.connection.client.view().filter(|_| turn.is_new_tick) {
             self.artist.observe(world, &turn.events);
             self.audio.observe(world, &turn.events);
@@ -121,7 +94,7 @@ impl eframe::App for App<'_, '_> {
 
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let (ctx, area, client) = (ui.ctx().clone(), ui.max_rect(), &self.guest.connection.client);
-        self.controller.feed(&self.key_feed.take_rest(&ctx));
+        self.input.feed_rest(&ctx);
         keyboard::keep_from_egui(&ctx);
         if let Some(world) = client.view() {
             self.artist.draw(world, client.between(), Arc::make_mut(&mut self.list));
@@ -130,7 +103,7 @@ impl eframe::App for App<'_, '_> {
         let (faults, reloads) = self.status.map(HostStatus::take).unwrap_or_default();
         self.toast.observe(&reloads);
         let (faults, seconds) =
-            (faults.iter().chain(self.keys.faults()), ctx.input(|it| it.stable_dt));
+            (faults.iter().chain(self.input.keys.faults()), ctx.input(|it| it.stable_dt));
         overlays::show_faults(&ctx, area, self.fault_filter.pass(faults, seconds));
         self.toast.show(&ctx, area);
     }

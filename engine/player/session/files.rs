@@ -1,17 +1,13 @@
-//! The game's files: as a branch first read them, and as they have been saved since.
+//! The game's files: as they were first read, and as they have been saved since.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use crate::assets::{Content, FileSource, MemorySource, Save};
+use crate::platform::sync::lock;
 use crate::platform::watcher::Watcher;
 
-/// Nothing here is left half changed by a panic, so a poisoned lock is as good as any.
-pub fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Gives every run of a branch the same content for a file, whatever has been saved meanwhile.
+/// Gives every run of a history the same content for a file, whatever has been saved meanwhile.
 pub struct FirstReads {
     /// Contents that are known without asking the disk.
     given: MemorySource,
@@ -54,13 +50,13 @@ impl FileSource for FirstReads {
 }
 
 /// The newest content of every file that has been saved.
-pub struct Saved {
+pub struct SavedFiles {
     pub files: MemorySource,
     watcher: Option<Watcher>,
     watched: BTreeSet<String>,
 }
 
-impl Saved {
+impl SavedFiles {
     pub fn new(watcher: Option<Watcher>) -> Self {
         Self { files: MemorySource::default(), watcher, watched: BTreeSet::new() }
     }
@@ -71,7 +67,7 @@ impl Saved {
         new.for_each(|read| watcher.watch(read));
     }
 
-    pub fn take_news(&self) -> Vec<Save> {
+    pub fn take_saves(&self) -> Vec<Save> {
         self.watcher.as_ref().map(Watcher::take_saves).unwrap_or_default()
     }
 

@@ -1,0 +1,135 @@
+//! Opens a window for a command, with as much as this build has: the studio, the player or neither.
+
+use std::path::PathBuf;
+
+use crate::components::Tick;
+use crate::platform::exit::{CommandResult, Failure, NoWindow};
+use crate::platform::game::Game;
+use crate::platform::recording_file::RecordingFile;
+use crate::platform::terminal::say;
+use crate::platform::watcher::Watching;
+use crate::player::headless;
+use crate::player::pilot::Pilot;
+#[cfg(feature = "window")]
+use crate::player::window::App;
+#[cfg(feature = "window")]
+pub use crate::player::window::guest::play as join_in_window;
+use crate::replay::Recording;
+use crate::scene::Scene;
+#[cfg(feature = "studio")]
+use crate::studio::{Studio, timeline::Timeline};
+
+const HEADLESS_TICKS: Tick = 3600;
+
+#[derive(Default)]
+pub struct Options {
+    pub watching: Watching,
+    /// The player's own keys, if they are not in the game's folder.
+    pub keys: Option<PathBuf>,
+    pub record: Option<PathBuf>,
+}
+
+/// In a window or, with no display, for a minute on autopilot. `name` is what to call the game.
+pub fn play_anywhere(
+    game: Game,
+    name: &str,
+    autopilot: bool,
+    keys: Option<PathBuf>,
+) -> CommandResult {
+    let pilot = |scene: &Scene| Pilot::choose(autopilot, None, None, scene);
+    let played = play_in_window(game.clone(), Options { keys, ..Options::default() }, pilot);
+    played.unwrap_or_else(|NoWindow(why)| {
+        say(why);
+        say(format!(
+            "There is no display, so the autopilot plays the {name}'s first minute headless."
+        ));
+        let options = headless::Options { ticks: Some(HEADLESS_TICKS), ..Default::default() };
+        headless::play(game, &options, |_| Ok(Pilot::Auto))
+    })
+}
+
+/// Returns when the window is closed.
+pub fn play_in_window(
+    game: Game,
+    mut options: Options,
+    choose_pilot: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
+) -> Result<CommandResult, NoWindow> {
+    if let Some(path) = options.keys.as_ref().filter(|path| !path.is_file()) {
+        return Ok(Err(Failure::Message(format!("{}: the file does not exist", path.display()))));
+    }
+    if let Some(Err(failure)) = options.record.as_deref().map(RecordingFile::check_path) {
+        return Ok(Err(failure));
+    }
+    options.keys = options.keys.or_else(|| Some(game.folder.as_ref()?.join("keys.ron")));
+    open(game, options, choose_pilot)
+}
+
+#[cfg(feature = "studio")]
+fn open(
+    game: Game,
+    Options { watching, keys, record }: Options,
+    choose_pilot: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
+) -> Result<CommandResult, NoWindow> {
+    let mut timeline = Timeline::new(game, watching, record);
+    let mut studio = Studio::new(&mut timeline);
+    let pilot = match choose_pilot(studio.timeline.session().scene()) {
+        Ok(pilot) => studio.take_autopilot(pilot),
+        Err(failure) => return Ok(Err(failure)),
+    };
+    App::run(studio, pilot, keys).map(|()| timeline.finish())
+}
+
+#[cfg(all(feature = "window", not(feature = "studio")))]
+fn open(
+    game: Game,
+    Options { watching, keys, record }: Options,
+    choose_pilot: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
+) -> Result<CommandResult, NoWindow> {
+    use crate::player::session::{self, Session};
+    use crate::player::window::Plain;
+
+    let options = session::Options { watching: Some(watching), record, keeps_history: false };
+    let mut session = Session::new(game, options);
+    let pilot = match choose_pilot(session.scene()) {
+        Ok(pilot) => pilot,
+        Err(failure) => return Ok(Err(failure)),
+    };
+    App::run(Plain::new(&mut session), pilot, keys).map(|()| session.finish_recording())
+}
+
+#[cfg(not(feature = "window"))]
+fn open(
+    _: Game,
+    _: Options,
+    _: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
+) -> Result<CommandResult, NoWindow> {
+    Err(built_without("window"))
+}
+
+#[cfg(not(feature = "window"))]
+pub fn join_in_window(
+    _: &mut crate::player::coop::GuestSession,
+    _: Option<PathBuf>,
+    _: Option<&crate::player::coop::HostStatus>,
+) -> Result<(), NoWindow> {
+    Err(built_without("window"))
+}
+
+/// Shows a recording in the studio.
+#[cfg(feature = "studio")]
+pub fn show_recording(recording: Recording) -> Result<CommandResult, NoWindow> {
+    match Timeline::of_recording(recording) {
+        Ok(mut timeline) => App::run(Studio::viewer(&mut timeline), Pilot::Nobody, None).map(Ok),
+        Err(faults) => Ok(Err(Failure::Faults(faults))),
+    }
+}
+
+#[cfg(not(feature = "studio"))]
+pub fn show_recording(_: Recording) -> Result<CommandResult, NoWindow> {
+    Err(built_without("studio"))
+}
+
+#[cfg(not(feature = "studio"))]
+fn built_without(feature: &str) -> NoWindow {
+    NoWindow(format!("this volley was built without its `{feature}` feature"))
+}

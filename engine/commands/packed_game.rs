@@ -1,0 +1,50 @@
+//! A bundle's own command line, in place of the engine's: it plays the game that it holds.
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+
+use super::launch;
+use crate::components::Tick;
+use crate::platform::exit::CommandResult;
+use crate::player::bundle::Bundle;
+use crate::player::headless;
+use crate::player::pilot::Pilot;
+
+/// A game made with Volley.
+#[derive(Parser)]
+#[command(name = "game")]
+struct Options {
+    /// Let the autopilot play
+    #[arg(long)]
+    autopilot: bool,
+    /// Seed the random numbers
+    #[arg(long, value_name = "S")]
+    seed: Option<u64>,
+    /// Your own keys, such as {"fire": ["Space"]} [default: keys.ron beside this file]
+    #[arg(long, value_name = "FILE")]
+    keys: Option<PathBuf>,
+    /// Run this many ticks with no window, and print a summary
+    #[arg(long, value_name = "N")]
+    ticks: Option<Tick>,
+    /// Print that summary as JSON
+    #[arg(long, requires = "ticks")]
+    json: bool,
+}
+
+/// `None` if this executable is not a bundle.
+pub fn run() -> Option<CommandResult> {
+    let executable = std::env::current_exe().ok()?;
+    Some(Bundle::read(&executable)?.and_then(|bundle| play(bundle, &executable)))
+}
+
+fn play(bundle: Bundle, executable: &Path) -> CommandResult {
+    let Options { autopilot, seed, keys, ticks, json } = Options::parse();
+    let game = bundle.into_game().starting_with(seed, None);
+    if ticks.is_some() {
+        let options = headless::Options { ticks, json, ..Default::default() };
+        return headless::play(game, &options, |scene| Pilot::choose(autopilot, None, None, scene));
+    }
+    let beside = || Some(executable.with_file_name("keys.ron")).filter(|keys| keys.is_file());
+    launch::play_anywhere(game, "game", autopilot, keys.or_else(beside))
+}

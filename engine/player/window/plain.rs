@@ -1,0 +1,91 @@
+//! A game in a window with no tools round it: it plays, pauses, restarts and reloads.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use eframe::egui::{Rect, Ui};
+
+use super::Frontend;
+use crate::diagnostics::Fault;
+use crate::draw::{Artist, DrawList};
+use crate::events::Event;
+use crate::input::Controls;
+use crate::platform::window::Canvas;
+use crate::player::session::Session;
+use crate::world::World;
+
+pub struct Plain<'a> {
+    session: &'a mut Session,
+    artist: Artist,
+    list: Arc<DrawList>,
+    is_paused: bool,
+    has_restarted: bool,
+}
+
+impl<'a> Plain<'a> {
+    pub fn new(session: &'a mut Session) -> Self {
+        let (artist, list) = Default::default();
+        Self { session, artist, list, is_paused: false, has_restarted: true }
+    }
+
+    fn observe(&mut self, events: &[Event]) {
+        if let Some(sim) = self.session.sim() {
+            self.artist.observe(&sim.world(), events);
+        }
+    }
+}
+
+impl Frontend for Plain<'_> {
+    fn session(&self) -> &Session {
+        self.session
+    }
+
+    fn is_paused(&self) -> bool {
+        self.is_paused
+    }
+
+    fn toggle_pause(&mut self) {
+        self.is_paused = !self.is_paused;
+        self.session.flush_recording();
+    }
+
+    fn restart(&mut self) {
+        self.session.restart();
+        (self.is_paused, self.has_restarted) = (false, true);
+    }
+
+    fn take_restarted(&mut self) -> bool {
+        std::mem::take(&mut self.has_restarted)
+    }
+
+    fn update(&mut self, _passed: Duration) -> Vec<Event> {
+        let was_waiting = self.session.is_waiting();
+        self.session.update();
+        if was_waiting && !self.session.is_waiting() {
+            (self.is_paused, self.has_restarted) = (false, true);
+        }
+        let events = self.session.take_events();
+        if self.has_restarted {
+            self.artist = Artist::default();
+            self.observe(&events);
+        }
+        events
+    }
+
+    fn tick(&mut self, controls: impl FnOnce(&World) -> Controls) -> Option<Vec<Event>> {
+        let controls = controls(&self.session.sim().filter(|_| !self.is_paused)?.world());
+        let events = self.session.step(controls);
+        self.observe(&events);
+        Some(events)
+    }
+
+    fn show(&mut self, ui: &mut Ui, canvas: &Canvas, between: f32) -> (Rect, Arc<[Fault]>) {
+        let area = ui.available_rect_before_wrap();
+        if let Some(sim) = self.session.sim() {
+            let between = if self.is_paused { 1.0 } else { between };
+            self.artist.draw(&sim.world(), between, Arc::make_mut(&mut self.list));
+            canvas.show(ui.painter(), area, &self.list);
+        }
+        (area, self.session.faults().into())
+    }
+}
