@@ -55,9 +55,4 @@ pub mod internals {
     open!(commands platform player);
     #[cfg(feature = "studio")]
     open!(studio);
-
-    /// Old paths, until every test has moved to the new ones.
-    pub mod app {
-        pub use crate::platform::{clock as pacer, disk, game};
-    }
 }

@@ -7,7 +7,8 @@ use super::shapes::ATLAS;
 use super::{DrawList, Part, Style};
 use crate::math::Vec2;
 use crate::schema::Color;
-use crate::world::{Anchor, HudContent, HudOptions, World};
+use crate::state::{Anchor, HudContent, HudOptions};
+use crate::world::World;
 
 /// A line's height, as a share of the text's size.
 const LINE: f32 = 1.2;

@@ -81,7 +81,7 @@ impl<'a> GuestSession<'a> {
         let turn = turn.map_err(|disconnect| Ok(Some(disconnect)))?;
         if let Some(view) = client.view().filter(|_| client.ticks_played >= self.ticks) {
             self.last_tick
-                .get_or_insert(view.clock.tick.saturating_sub(client.ticks_played - self.ticks));
+                .get_or_insert(view.clock().tick.saturating_sub(client.ticks_played - self.ticks));
         }
         // Stay until the server has shown what came of the last input.
         let seen = client.reader.world().map(|world| world.clock().tick);
