@@ -1,4 +1,4 @@
-//! Follows a simulation tick by tick, and makes its frames. The timeline has one, and so has each worker.
+//! Makes the frames of a simulation, tick by tick. The timeline has one, and so has each worker.
 
 use std::sync::Arc;
 

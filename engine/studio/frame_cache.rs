@@ -12,7 +12,7 @@ use crate::events::Event;
 use crate::math::{Shape, Vec2};
 use crate::sim::Start;
 
-/// What a frame counts for beyond its pictures: the allocator's share, and its place in the frame cache.
+/// What a frame counts for beyond its pictures: the allocator's share, and its place in the cache.
 const FRAME_OVERHEAD: usize = 2048;
 /// Frames larger than this are stored for fewer ticks, so that storing costs the same in any game.
 const BYTES_PER_TICK: usize = 64 << 10;
