@@ -32,7 +32,6 @@ use legion::storage::Component as Stored;
 use legion::world::EntryRef;
 use rustc_hash::FxHashMap;
 
-pub use crate::state::{Anchor, HudContent, HudOptions};
 pub use blueprint::{Blueprint, Prefabs};
 pub use call_sites::CallSites;
 pub use clock::Clock;
@@ -88,11 +87,11 @@ pub struct Outbox {
 #[derive(Clone)]
 pub struct World {
     storage: Storage,
-    pub scene: Arc<Scene>,
-    pub prefabs: Prefabs,
-    pub clock: Clock,
-    pub names: index::Index,
-    pub tags: index::Index,
+    scene: Arc<Scene>,
+    prefabs: Prefabs,
+    clock: Clock,
+    names: index::Index,
+    tags: index::Index,
     next_id: EntityId,
     /// The most entities that it may hold.
     capacity: usize,
@@ -101,14 +100,14 @@ pub struct World {
     doomed: Vec<EntityId>,
     /// What was overridden when an entity was spawned, which a saved scene leaves alone.
     overrides: FxHashMap<EntityId, spawn::Overrides>,
-    pub call_sites: CallSites,
+    call_sites: CallSites,
     /// The missiles that have yet to be swept out from their firers, in id order.
     muzzles: Vec<Muzzle>,
     /// What has been fired since the log was last taken, if one is kept.
     firings: Option<Vec<Firing>>,
-    pub totals: Totals,
+    totals: Totals,
     combat: Combat,
-    pub players_shielded: bool,
+    players_shielded: bool,
     outbox: Outbox,
     /// A tick, and how many cues it has had.
     cues_on: (Tick, u32),
