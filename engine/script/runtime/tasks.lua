@@ -17,6 +17,7 @@ local create, resume, running, status, yield =
 ---@field scope Scope|false
 ---@field thread thread|false False once it has ended.
 ---@field wakes_on integer|false False while it waits for something other than time.
+---@field call_site integer? For a task of the standard library, the game's line that started it.
 ---@field waiters TaskState[]?
 ---@field successor TaskState? It failed, and has started over as this one.
 ---@field heard table? The arguments of the event that woke it.
@@ -201,6 +202,7 @@ function tasks.resume_all_of(record, is_retired)
       elseif suspended.body then
         -- A new state, since the old may still be listed for a tick or an event.
         local again = tasks.start(record, task.script, task.scope, suspended.body)
+        again.call_site = task.call_site
         again.waiters, task.waiters, task.successor = task.waiters, nil, again
         tasks.finish(task)
       elseif tick and tick < state.start_tick then

@@ -86,7 +86,11 @@ function api.spawn(prefab, options)
   end
   admit(1)
   state.players = false
-  local call_site = state.tracing and host.call_site() or 0
+  local call_site = 0
+  if state.tracing then
+    call_site = host.call_site()
+    call_site = call_site == 0 and state.task and state.task.call_site or call_site
+  end
   local id = host.spawn(info.index, options, phase_of(acting), call_site)
   return welcome(id, acting, rawget(options, "params")).entity
 end
@@ -136,7 +140,11 @@ function Entity:fire(prefab, options)
   elseif not firer then
     return 0
   end
-  local call_site = state.tracing and host.call_site() or 0
+  local call_site = 0
+  if state.tracing then
+    call_site = host.call_site()
+    call_site = call_site == 0 and state.task and state.task.call_site or call_site
+  end
   if readf64(queue, END) > FULL then
     host.flush()
   end

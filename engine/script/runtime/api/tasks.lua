@@ -3,6 +3,7 @@
 local api = require("runtime.api")
 local check = require("runtime.check")
 local handle_for = require("runtime.api.task_handles")
+local host = require("host")
 local hot = require("runtime.hot")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
@@ -23,7 +24,12 @@ function Entity:task(body)
   if (record.task_count or 0) >= MAX_TASKS then
     check.fail("an entity may have %d tasks at once. Is one started on every tick?", MAX_TASKS)
   end
-  return handle_for(tasks.start(record, state.script, state.scope, body))
+  local task = tasks.start(record, state.script, state.scope, body)
+  -- Noted even while nothing is traced, so that tracing changes no table.
+  if string.sub(debug.info(body, "s"), 1, 7) == "volley/" then
+    task.call_site = host.call_site()
+  end
+  return handle_for(task)
 end
 
 ---Pauses the current task. The time is rounded to a whole number of ticks, and is at least one. A
