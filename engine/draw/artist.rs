@@ -1,5 +1,6 @@
 //! Watches a world tick by tick, and draws it at any instant.
 
+use super::births::BirthLog;
 use super::entities::Entities;
 use super::font::Font;
 use super::instant::Instant;
@@ -17,9 +18,10 @@ use crate::world::World;
 /// animations began.
 #[derive(Clone, Default)]
 pub struct Artist {
-    /// Whether its lists say which entity each picture is, for picking.
+    /// Whether its lists say which entity each picture is, and where it came from.
     pub keeps_ids: bool,
     last_tick: Tick,
+    birth_log: BirthLog,
     bursts: Bursts,
     states: SpriteStates,
     font: Font,
@@ -35,6 +37,12 @@ impl Artist {
         if moved_on || world.clock().tick < self.last_tick {
             (self.bursts, self.states) = Default::default();
         }
+        if world.clock().tick < self.last_tick {
+            self.birth_log = BirthLog::default();
+        }
+        if self.keeps_ids {
+            self.birth_log.observe(world);
+        }
         self.last_tick = world.clock().tick;
         self.bursts.observe(world, events);
         self.states.observe(world);
@@ -48,6 +56,7 @@ impl Artist {
         let moved = if now.tick == 0 { 1.0 } else { between };
         list.clear();
         (list.tick, list.next_id) = (now.tick, world.next_id());
+        list.births = self.birth_log.births.clone();
         // Far from the origin, the view's own size is rounded.
         list.size = Vec2::new(camera.width.unwrap_or(whole.x), camera.height.unwrap_or(whole.y));
         list.corner = camera.previous.lerp(world.view().min, moved) + self.bursts.shake(now);

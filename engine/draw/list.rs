@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::Texture;
+use super::{Births, Texture};
 use crate::components::{EntityId, Tick};
 use crate::math::{Aabb, Vec2};
 use crate::schema::Color;
@@ -97,6 +97,8 @@ pub struct DrawList {
     pub styles: Vec<Style>,
     /// Furthest first.
     pub batches: Vec<Batch>,
+    /// Empty unless the artist keeps ids.
+    pub births: Births,
     /// No entity in the frame has an id this high.
     pub(super) next_id: EntityId,
 }
@@ -112,7 +114,7 @@ impl DrawList {
         self.batches.iter().map(|batch| batch.instances.len()).sum()
     }
 
-    /// The memory that a clone takes, apart from the textures that it shares.
+    /// The memory that a clone takes, apart from the textures and births that it shares.
     pub fn bytes(&self) -> usize {
         let of_batch = |batch: &Batch| {
             size_of::<Batch>() + size_of_val(&batch.instances[..]) + size_of_val(&batch.ids[..])
@@ -147,10 +149,22 @@ impl DrawList {
     /// Only the entities, faded and with no background, to be painted over another frame.
     pub fn ghost(&self, opacity: f32) -> Self {
         let fade = |style: &Style| Style { tint: faded(style.tint, opacity), ..*style };
+        Self { styles: self.styles.iter().map(fade).collect(), ..self.only(Part::is_entities) }
+    }
+
+    /// All that is under the HUD, and the HUD with no background, so that more can go between them.
+    pub fn split_hud(&self) -> [Self; 2] {
+        let under = Self { background: self.background, ..self.only(|part| part < Part::Bars) };
+        [under, self.only(|part| part >= Part::Bars)]
+    }
+
+    /// With no background.
+    fn only(&self, test: impl Fn(Part) -> bool) -> Self {
         Self {
             background: Color::default(),
-            styles: self.styles.iter().map(fade).collect(),
-            batches: self.batches.iter().filter(|each| each.part.is_entities()).cloned().collect(),
+            styles: self.styles.clone(),
+            batches: self.batches.iter().filter(|each| test(each.part)).cloned().collect(),
+            births: self.births.clone(),
             ..*self
         }
     }

@@ -6,6 +6,7 @@
 mod appearance;
 mod artist;
 mod backdrop;
+mod births;
 mod brush;
 mod entities;
 mod exposure;
@@ -24,6 +25,7 @@ mod texture;
 mod tiles;
 
 pub use artist::Artist;
+pub use births::{Birth, Births};
 pub use exposure::Exposure;
 pub use list::{DrawList, Instance, Part, Style};
 pub use raster::rasterize;
