@@ -2,6 +2,7 @@
 
 mod definition;
 mod keys_file;
+pub mod literals;
 mod load;
 mod looks;
 pub mod map;

@@ -108,6 +108,16 @@ impl Kind {
         }
     }
 
+    /// The kind of an item of a list, or of the value that a table or record has at `key`.
+    pub fn within(self, key: &str) -> Self {
+        match self {
+            Self::Optional(kind) => kind.within(key),
+            Self::Pair(each) | Self::List(each) | Self::Table(each) => *each,
+            Self::Record(schema) => schema.field(key).map_or(Self::Any, |field| field.kind),
+            _ => Self::Any,
+        }
+    }
+
     /// The message for a value that breaks this kind's rule.
     pub fn refusal(&self, label: &str, found: impl std::fmt::Display) -> String {
         format!("`{label}` must be {}, not {found}", self.describe())

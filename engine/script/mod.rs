@@ -13,6 +13,7 @@ pub mod hints;
 mod host;
 mod hot;
 mod inspect;
+pub mod literals;
 mod memory;
 mod raw;
 mod reload;

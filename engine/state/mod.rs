@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 pub use hud::{Anchor, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
 pub use presentation::{Music, Presentation};
-pub use scene_reload::{apply_scene, populate};
+pub use scene_reload::{apply_scene, placed_index, populate};
 
 use crate::assets::Files;
 use crate::components::{GameComponent, Outcome, STAGE};

@@ -26,6 +26,11 @@ fn placed_ids(world: &mut World) -> &mut Vec<EntityId> {
     &mut world.singleton_mut::<PlacedIds>().0
 }
 
+/// An entity's place among the scene's `entities`, if it was made from one.
+pub fn placed_index(world: &World, id: EntityId) -> Option<usize> {
+    world.get::<PlacedIds>(STAGE)?.0.iter().position(|placed| *placed == id)
+}
+
 enum Change {
     Remove,
     /// For `params`, the value holds only the keys that changed.

@@ -4,6 +4,7 @@ pub mod editor;
 mod frame_builder;
 pub mod frame_cache;
 mod frontend;
+pub mod numbers;
 mod panels;
 pub mod paths;
 pub mod phases;

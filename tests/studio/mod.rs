@@ -2,6 +2,7 @@
 
 mod inspecting;
 mod mixing;
+mod numbers;
 mod plain;
 mod replaying;
 mod rewinding;

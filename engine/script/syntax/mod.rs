@@ -82,20 +82,20 @@ impl Syntax {
 
     /// `None` for a file that is very long, or that either Luau or full_moon refuses.
     pub fn outline(&self) -> Option<&Outline> {
-        self.outline.get_or_init(|| parse(&self.text)).as_ref()
+        self.outline.get_or_init(|| with_tree(&self.text, walk::outline_of)).as_ref()
     }
 }
 
 /// full_moon recurses with no limit, and with large frames. So it is given only what is within
 /// Luau's limit on nesting, and a stack of its own.
-fn parse(text: &str) -> Option<Outline> {
+pub(super) fn with_tree<T: Send>(text: &str, read: fn(&full_moon::ast::Ast) -> T) -> Option<T> {
     // Luau stops reading at a NUL, and so says nothing of what follows one.
     if text.len() > MAX_PARSED_BYTES || text.contains('\0') {
         return None;
     }
     on_large_stack(|| {
         mlua::chunk::Compiler::new().set_optimization_level(0).compile(text).ok()?;
-        Some(walk::outline_of(&full_moon::parse(text).ok()?))
+        Some(read(&full_moon::parse(text).ok()?))
     })?
 }
 

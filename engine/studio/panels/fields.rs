@@ -31,15 +31,6 @@ impl Change {
     }
 }
 
-fn kind_within(kind: Kind, key: &str) -> Kind {
-    match kind {
-        Kind::Optional(kind) => kind_within(*kind, key),
-        Kind::Pair(each) | Kind::List(each) | Kind::Table(each) => *each,
-        Kind::Record(schema) => schema.field(key).map_or(Kind::Any, |field| field.kind),
-        _ => Kind::Any,
-    }
-}
-
 /// A named row, or a fold of rows for a list or a table.
 pub fn show(ui: &mut Ui, name: &str, doc: &str, kind: Kind, value: &Value) -> Option<Change> {
     let parts: Vec<(String, &Value)> = match value {
@@ -57,7 +48,7 @@ pub fn show(ui: &mut Ui, name: &str, doc: &str, kind: Kind, value: &Value) -> Op
     let mut change = None;
     CollapsingHeader::new(name).default_open(name == "params").show(ui, |ui| {
         for (key, item) in parts {
-            if let Some(mut inner) = show(ui, &key, "", kind_within(kind, &key), item) {
+            if let Some(mut inner) = show(ui, &key, "", kind.within(&key), item) {
                 inner.path.insert(0, key);
                 change = Some(inner);
             }
