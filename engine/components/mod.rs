@@ -1,36 +1,7 @@
 //! What an entity is made of. A new component is one file here and one line in `COMPONENTS`.
 
-mod behaviour;
-mod camera;
-mod confine;
-mod contact;
-mod cull;
-mod effects;
-mod game;
-mod graze;
-mod health;
-mod hitbox;
-mod identity;
-mod laser;
-mod missile;
-mod parent;
-mod pattern_params;
-mod physics;
-mod pickup;
-mod placement;
-mod player;
-mod registry;
-mod replicate;
-mod rules;
-mod score;
-mod solid;
-mod spec;
-mod sprite;
-mod steps;
-mod tags;
-mod team;
-mod transform;
-mod velocity;
+// Every file of this folder is a module.
+automod::dir!(pub "engine/components");
 
 use std::sync::Arc;
 

@@ -1,23 +1,10 @@
-//! The engine's systems, one to a file. `schedule` has their order.
+//! The engine's systems, one to a file. A new one is a file here and a row in `schedule`.
 
-mod blocks;
-mod camera;
+// Every file of this folder is a module.
+automod::dir!(pub "engine/systems");
 pub mod collision;
-pub mod damage;
-mod destruction;
-mod edges;
-mod enemies;
-mod missile;
-pub mod movement;
-mod parent;
 pub mod patterns;
-pub mod physics;
-mod pickup;
-pub mod player;
-pub mod schedule;
 pub mod solids;
-pub mod steps;
-mod turning;
 
 use crate::world::Scratch;
 

@@ -100,6 +100,14 @@ impl Modules {
                         None => self.add_file(inner, &within.join("mod.rs"), within),
                     }
                 }
+                Item::Macro(it) if it.mac.path.segments[0].ident == "automod" => {
+                    for file in std::fs::read_dir(&folder).unwrap().map(|it| it.unwrap().path()) {
+                        let name = file.file_stem().unwrap().to_str().unwrap();
+                        if file.is_file() && name != "mod" {
+                            self.add_file(with(&path, name), &file, folder.join(name));
+                        }
+                    }
+                }
                 // `pub(in path)` says who may use an item, and uses nothing.
                 _ => {
                     let text = item.to_token_stream().to_string();
