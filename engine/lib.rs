@@ -35,6 +35,8 @@ pub use commands::command_line;
 pub use components::{MissileComponent, TransformComponent, VelocityComponent};
 pub use diagnostics::Fault;
 pub use input::PlayerInput;
+pub use script::CheckpointError;
+pub use sim::Checkpoint;
 pub use simulation::Simulation;
 
 /// What the `volley` binary needs of the library. No promise covers it.

@@ -6,7 +6,8 @@ use crate::components::{MissileComponent, TransformComponent, VelocityComponent}
 use crate::diagnostics::Fault;
 use crate::input::PlayerInput;
 use crate::platform::game::Game;
-use crate::sim::Sim;
+use crate::script::CheckpointError;
+use crate::sim::{Checkpoint, Sim};
 
 /// A scene, run headless one tick at a time.
 ///
@@ -33,6 +34,26 @@ impl Simulation {
     /// Runs one tick.
     pub fn step(&mut self, input: &PlayerInput) {
         self.0.step(&input.clone().into());
+    }
+
+    /// Saves the whole game as it is now.
+    ///
+    /// ```
+    /// # use volley::{PlayerInput, Simulation};
+    /// let mut game = Simulation::open("scenes/demo.ron").expect("the demo has no faults");
+    /// let (start, hash) = (game.checkpoint()?, game.hash());
+    /// game.step(&PlayerInput::default().moving(1.0, 0.0));
+    /// game.restore(&start)?;
+    /// assert_eq!((game.tick(), game.hash()), (0, hash));
+    /// # Ok::<(), volley::CheckpointError>(())
+    /// ```
+    pub fn checkpoint(&self) -> Result<Checkpoint, CheckpointError> {
+        self.0.checkpoint()
+    }
+
+    /// Goes back or forward to one of this game's checkpoints, which may be used any number of times.
+    pub fn restore(&mut self, checkpoint: &Checkpoint) -> Result<(), CheckpointError> {
+        self.0.restore(checkpoint)
     }
 
     /// The last tick run; 0 before the first.

@@ -2,6 +2,7 @@
 
 mod bulletml;
 mod cases;
+mod checkpoints;
 mod command_line;
 mod coop;
 mod determinism;

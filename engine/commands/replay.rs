@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use super::launch;
 use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::terminal::{print, say, say_events};
-use crate::replay::{EngineVersion, MAGIC, MAX_WEIGHT, Recording, Verifier, decode};
+use crate::replay::{EngineVersion, Jumps, MAGIC, MAX_WEIGHT, Recording, Verifier, decode};
 
 #[derive(Args)]
 pub struct Options {
@@ -22,6 +22,10 @@ pub struct Options {
     /// With --verify, print the state that it stopped on as JSON
     #[arg(long, requires = "verify")]
     pub json: bool,
+    /// With --verify, also go back to this many random ticks, and play a second from each
+    #[arg(long, value_name = "N", requires = "verify")]
+    #[arg(value_parser = clap::value_parser!(u32).range(..=1_000_000))]
+    pub jumps: Option<u32>,
 }
 
 pub fn run(options: &Options) -> CommandResult {
@@ -29,7 +33,7 @@ pub fn run(options: &Options) -> CommandResult {
         .map_err(|why| Failure::Message(format!("{}: {why}", options.file.display())))?;
     say_notes(&recording);
     if options.verify {
-        return verify(&recording, options.json);
+        return verify(&recording, options);
     }
     launch::show_recording(recording).map_err(|why| why.failure("--verify needs none."))?
 }
@@ -60,11 +64,12 @@ fn say_notes(recording: &Recording) {
     }
 }
 
-fn verify(recording: &Recording, as_json: bool) -> CommandResult {
+fn verify(recording: &Recording, options: &Options) -> CommandResult {
     let mut verifier = Verifier::new(recording).map_err(Failure::Faults)?;
+    let mut jumps = Jumps::new(options.jumps.unwrap_or(0), &verifier);
     let progress = ProgressBar::new(recording.ticks().into());
     let difference = loop {
-        match verifier.step() {
+        match jumps.step(&mut verifier) {
             Ok(Some(events)) if events.is_empty() => {}
             Ok(Some(events)) => progress.suspend(|| say_events(&events)),
             Ok(None) => break None,
@@ -74,7 +79,7 @@ fn verify(recording: &Recording, as_json: bool) -> CommandResult {
     };
     progress.finish_and_clear();
     let (sim, checked) = (&verifier.sim, recording.last_checked().unwrap_or(0));
-    if as_json {
+    if options.json {
         print(sim.to_json(true))?;
     }
     if let Some(difference) = difference {
@@ -83,9 +88,14 @@ fn verify(recording: &Recording, as_json: bool) -> CommandResult {
     if checked < sim.tick() {
         say(format!("note: the recording has no hashes after tick {checked}"));
     }
-    if !as_json {
+    if !options.json {
         let (tick, hash) = (sim.tick(), sim.world().hash());
-        print(format!("tick {tick}, hash {hash:016x}: the same as the recording"))?;
+        let with = match jumps.made {
+            0 => String::new(),
+            1 => ", with 1 jump".to_owned(),
+            made => format!(", with {made} jumps"),
+        };
+        print(format!("tick {tick}, hash {hash:016x}: the same as the recording{with}"))?;
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 mod blocks;
 mod decoder;
 mod encoder;
+mod jumps;
 mod playback;
 mod recording;
 mod records;
@@ -10,10 +11,11 @@ mod verify;
 
 pub use decoder::decode;
 pub use encoder::Encoder;
+pub use jumps::Jumps;
 pub use recording::{Check, EngineVersion, Recording};
 pub use verify::Verifier;
 #[cfg(feature = "internals")]
-pub use {decoder::Unreadable, verify::Difference};
+pub use {decoder::Unreadable, jumps::JumpError, verify::Difference};
 
 /// How every recording begins. The format's version follows, as two bytes.
 pub const MAGIC: &[u8] = b"VOLLEY REC\r\n\x1a\0";

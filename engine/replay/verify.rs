@@ -31,8 +31,8 @@ impl fmt::Display for Difference {
 
 pub struct Verifier<'a> {
     pub sim: Sim,
-    recording: &'a Recording,
-    last_match: Option<Tick>,
+    pub(super) recording: &'a Recording,
+    pub(super) last_match: Option<Tick>,
 }
 
 impl<'a> Verifier<'a> {
@@ -44,6 +44,15 @@ impl<'a> Verifier<'a> {
 
     /// Compares the tick that it is on and runs the next, or returns `None` after the last.
     pub fn step(&mut self) -> Result<Option<Vec<Event>>, Difference> {
+        self.compare()?;
+        let tick = self.sim.tick();
+        Ok((tick < self.recording.ticks()).then(|| {
+            self.recording.apply_edits(&mut self.sim);
+            self.recording.run_tick(&mut self.sim)
+        }))
+    }
+
+    pub(super) fn compare(&mut self) -> Result<(), Difference> {
         let tick = self.sim.tick();
         if let Some(check) = self.recording.check(tick) {
             if !check.accepts(self.sim.world().hash()) {
@@ -51,9 +60,6 @@ impl<'a> Verifier<'a> {
             }
             self.last_match = Some(tick);
         }
-        Ok((tick < self.recording.ticks()).then(|| {
-            self.recording.apply_edits(&mut self.sim);
-            self.recording.run_tick(&mut self.sim)
-        }))
+        Ok(())
     }
 }

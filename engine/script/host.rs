@@ -24,7 +24,7 @@ pub struct Host {
 }
 
 /// What belongs to one Lua VM, and goes with it.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct VmState {
     pub sources: Sources,
     pub parsed: SyntaxCache,

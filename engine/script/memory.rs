@@ -24,7 +24,7 @@ const HARD_LIMIT: usize = 4000 * MEGABYTE;
 const RESERVE: usize = 256 * MEGABYTE;
 const LEAST_GARBAGE: usize = 2 * MEGABYTE;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Collector {
     pub heap: HeapProfile,
     /// The bytes of objects made since the last collection.

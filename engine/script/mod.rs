@@ -6,6 +6,7 @@
 mod binder;
 mod bindings;
 mod bulletml;
+mod checkpoint;
 mod compile;
 mod convert;
 pub mod declarations;
@@ -34,6 +35,9 @@ use mlua::{FromLuaMulti, Function, IntoLuaMulti, Lua};
 
 #[cfg(feature = "internals")]
 pub use bindings::OPTION_TABLES;
+pub use checkpoint::{CheckpointError, ScriptsCheckpoint};
+#[cfg(feature = "internals")]
+pub use checkpoint::{Heap, Image};
 #[cfg(feature = "internals")]
 pub use host::HostType;
 pub use host::{Host, SharedHost};
@@ -54,6 +58,8 @@ use crate::schema::Value;
 /// One scene's Lua VM.
 pub struct Scripts {
     lua: Lua,
+    /// `None` where the VM cannot be saved.
+    heap: Option<std::rc::Rc<checkpoint::Heap>>,
     main: Function,
     /// The runtime's record of each entity that it holds, by id, for the inspector to read.
     records: Option<mlua::Table>,
@@ -72,10 +78,11 @@ impl Scripts {
         let next_tick = host.borrow().world.clock().birth_tick;
         host.borrow_mut().stops.begin_scene(next_tick);
         host.borrow_mut().keep_last_good_versions();
-        let (lua, main) =
+        let (lua, heap, main) =
             vm::create(host).map_err(|error| internal_fault(&host.borrow(), &error))?;
         let mut scripts = Self {
             lua,
+            heap,
             main,
             records: None,
             host: host.clone(),

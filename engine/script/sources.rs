@@ -20,7 +20,7 @@ const MAX_FRAMES: usize = 20;
 pub struct Sources(pub BTreeMap<String, Arc<str>>);
 
 /// Which text of each file is to run. It lasts from scene to scene.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Saves {
     /// Saved files that could not be loaded yet.
     pub waiting: BTreeSet<String>,

@@ -4,16 +4,19 @@ mod metered;
 mod next;
 mod runtime;
 
-use mlua::{Function, Lua, LuaOptions, StdLib};
+use std::rc::Rc;
+
+use mlua::{Function, Lua, StdLib};
 #[cfg(feature = "internals")]
 pub use runtime::api_files;
 
 use super::binder::Binder;
+use super::checkpoint::Heap;
 use super::host::SharedHost;
 use super::{bindings, raw, trig, watchdog};
 
-/// Returns the VM and the function that `runtime/main.lua` returns.
-pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
+/// Returns the VM, what saves it, and the function that `runtime/main.lua` returns.
+pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Function)> {
     let libraries = StdLib::COROUTINE
         | StdLib::TABLE
         | StdLib::STRING
@@ -22,7 +25,8 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
         | StdLib::MATH
         | StdLib::BUFFER
         | StdLib::DEBUG;
-    let lua = Lua::new_with(libraries, LuaOptions::new())?;
+    let (lua, heap) = Heap::new_vm()?;
+    lua.load_std_libs(libraries)?;
     // Luau paces its collector by the clock, which shows in `pairs` order. `memory` collects instead.
     lua.gc_stop();
     metered::install(&lua)?;
@@ -49,5 +53,5 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Function)> {
         Ok(())
     })?;
     lua.type_metatable::<mlua::LuaString>().inspect(|strings| strings.set_readonly(true));
-    Ok((lua, main))
+    Ok((lua, heap, main))
 }

@@ -2,6 +2,7 @@
 //! or window.
 
 mod autopilot;
+mod checkpoint;
 mod edits;
 mod overload;
 mod profile;
@@ -12,6 +13,7 @@ mod summary;
 use std::cell::Ref;
 
 pub use autopilot::Autopilot;
+pub use checkpoint::Checkpoint;
 pub use profile::Profile;
 pub use start::{Stalled, Start};
 pub use summary::faults_json;

@@ -5,6 +5,7 @@
 
 mod bandwidth;
 mod bulletml;
+mod checkpoints;
 mod drawing;
 mod heaps;
 mod measure;
@@ -25,6 +26,8 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("drawing", drawing::run),
     ("saving", saving::run),
     ("bandwidth", bandwidth::run),
+    ("checkpoints", checkpoints::run),
+    ("restores", checkpoints::leaks),
     ("studio", studio::run),
     ("hour", memory::run),
 ];

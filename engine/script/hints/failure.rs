@@ -63,7 +63,7 @@ type Place = (String, String, u32);
 
 /// Each hint that has been worked out, since thousands of entities may fail on one line. It is for
 /// one version of the file: a save that is refused has hints too.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Hints(BTreeMap<(Place, Misuse), (Rc<Syntax>, Option<String>)>);
 
 impl Hints {

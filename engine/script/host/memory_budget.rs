@@ -10,7 +10,7 @@ const LIMIT: usize = 256 << 20;
 /// A component that is smaller than this is part of what any entity may weigh.
 const FREE_BYTES: usize = 512;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(in crate::script) struct MemoryBudget {
     /// The most that each component of each entity has been given.
     bytes: BTreeMap<(EntityId, &'static str), usize>,

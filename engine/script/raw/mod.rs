@@ -24,8 +24,12 @@ thread_local! {
 
 static LAYOUT_HOLDS: LazyLock<bool> = LazyLock::new(layout::holds);
 
+pub fn is_usable() -> bool {
+    *LAYOUT_HOLDS && !DISTRUST_LAYOUT.get()
+}
+
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
-    let (lua, is_usable) = (binder.lua, *LAYOUT_HOLDS && !DISTRUST_LAYOUT.get());
+    let (lua, is_usable) = (binder.lua, is_usable());
     binder.value("HAS_RAW_ACCESS", "boolean", is_usable)?;
     reflection::bind(binder, is_usable)?;
     if !is_usable {

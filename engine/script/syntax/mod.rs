@@ -100,7 +100,7 @@ pub(super) fn with_tree<T: Send>(text: &str, read: fn(&full_moon::ast::Ast) -> T
 }
 
 /// The last version of each file that has been read.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct SyntaxCache(RefCell<BTreeMap<String, Rc<Syntax>>>);
 
 impl SyntaxCache {

@@ -50,7 +50,7 @@ pub struct Verdict {
     pub is_too_much: bool,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct HeapProfile {
     /// By the script's number.
     shares: Vec<Share>,

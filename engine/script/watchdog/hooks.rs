@@ -10,6 +10,7 @@ use std::ptr::NonNull;
 
 use mlua::{Function, Lua, ffi};
 
+use super::reference_stack::{exempt_bytes, is_exempt};
 use super::{HeapProfile, RUNNING, RUNTIME_SOURCE};
 
 thread_local! {
@@ -54,8 +55,11 @@ fn with_heap<R>(action: impl FnOnce(&mut HeapProfile) -> R) -> Option<R> {
 pub fn memory_of(lua: &Lua, script: Option<usize>) -> usize {
     match script {
         Some(script) => with_heap(|heap| heap.held_by(script)).unwrap_or(0),
-        // SAFETY: it only reads a counter of the live state.
-        None => lua.exec_raw_lua(|raw| unsafe { ffi::lua_totalbytes(raw.state(), -1) }),
+        None => {
+            // SAFETY: it only reads a counter of the live state.
+            let total = lua.exec_raw_lua(|raw| unsafe { ffi::lua_totalbytes(raw.state(), -1) });
+            total - exempt_bytes(lua)
+        }
     }
 }
 
@@ -75,6 +79,10 @@ unsafe extern "C-unwind" fn on_allocate(
     type_tag: c_int,
     _userdata_tag: c_int,
 ) {
+    // SAFETY: Luau passes a live state.
+    if old_size > 0 && unsafe { is_exempt(state) } {
+        return;
+    }
     let growth = new_size.saturating_sub(old_size);
     super::count_allocation(growth, (ffi::LUA_TSTRING..=ffi::LUA_TBUFFER).contains(&type_tag));
     if with_heap(|heap| heap.passes(RUNNING.get(), new_size, growth)) == Some(false) {

@@ -3,6 +3,7 @@
 mod backstop;
 mod heap_profile;
 mod hooks;
+mod reference_stack;
 mod stop_log;
 
 use std::cell::{Cell, RefCell};
@@ -12,6 +13,7 @@ use backstop::Backstop;
 pub use backstop::{Clocks, set_clocks};
 pub use heap_profile::HeapProfile;
 pub use hooks::{install, memory_of, stop_caller_if_exhausted};
+pub use reference_stack::exempt_reference_stack;
 pub use stop_log::StopLog;
 
 use crate::components::Tick;

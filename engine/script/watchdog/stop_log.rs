@@ -3,7 +3,7 @@
 use crate::components::Tick;
 use crate::input::{Stop, Stops};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct StopLog {
     /// For whatever runs next.
     pub given: Stops,
