@@ -93,6 +93,7 @@ macro_rules! record {
 
             type Replicated = ($($($sent_type,)+)?);
 
+            #[allow(clippy::unused_unit, reason = "most records replicate no field")]
             fn replicated(&self) -> Self::Replicated {
                 ($($(Clone::clone(&self.$sent),)+)?)
             }

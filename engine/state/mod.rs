@@ -63,7 +63,6 @@ impl State {
     }
 
     /// Roughly the bytes that a clone takes, without what it shares with the original.
-    #[cfg_attr(not(feature = "internals"), expect(dead_code, reason = "only tests ask"))]
     pub fn size(&self) -> usize {
         size_of::<Self>() + self.world.storage().size() + self.systems.patterns.size()
     }

@@ -13,7 +13,9 @@ use std::sync::{Arc, Mutex};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg32;
 
-pub use mixer::{MAX_VOICES, Mixer};
+#[cfg(feature = "internals")]
+pub use mixer::MAX_VOICES;
+pub use mixer::Mixer;
 
 use crate::assets::Bytes;
 use crate::events::{Cue, Event};

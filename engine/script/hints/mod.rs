@@ -10,7 +10,6 @@ mod last_phase;
 mod lint;
 mod names;
 
-pub use builtins::Builtins;
 pub(super) use builtins::Running;
 pub(super) use failure::Hints;
 pub use last_phase::LastPhase;
