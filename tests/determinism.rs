@@ -3,7 +3,7 @@
 use volley::internals::platform::game::Game as Files;
 use volley::internals::sim::{Autopilot, Sim};
 
-use crate::support::{Folder, Game, Ran, assert_contains, repository, volley};
+use crate::support::{Folder, Game, Ran, repository, volley};
 
 fn hashes(ran: Ran) -> Vec<String> {
     ran.ok().json_lines().iter().map(|line| line["hash"].as_str().unwrap().to_owned()).collect()
@@ -71,14 +71,18 @@ fn pairs_over_entities_goes_by_id() {
 }
 
 #[test]
-fn pairs_over_other_tables_warns_with_the_line() {
-    let mut game = Game::scripted(
-        "",
-        "return { update = function()\nfor _ in pairs({ [{}] = 1, [{}] = 2 }) do end end }",
+fn tables_and_functions_as_keys_have_one_order() {
+    same_in_every_process(
+        "local set = {}
+        return { update = function(self)
+          local tick = scene.tick
+          set[{}], set[function() return tick end], set['k' .. tick % 40] = tick, tick * 2, tick * 3
+          for key, value in set do
+            self.vx = (self.vx * 3 + value) % 101
+            if math.random() < 0.1 then set[key] = nil end
+          end
+        end }",
     );
-    let warning = game.step(3).fault();
-    assert_eq!(warning.line, 2);
-    assert_contains(&warning.to_string(), "warning: tables and functions as keys");
 }
 
 #[test]

@@ -3,10 +3,13 @@
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 
-use super::{syntax, trig, watchdog};
+use super::{order, syntax, trig, watchdog};
 
 /// Luau would otherwise read `game.score` once, when a file loads.
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
+
+/// Where the registry notes that a file may make weak tables. Until then none is emptied.
+pub const HAS_WEAK_TABLES: &str = "has weak tables";
 
 const MAX_SOURCE_BYTES: usize = 4 << 20;
 /// Making native code takes far longer than compiling, and a file this long is data.
@@ -51,6 +54,11 @@ pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::R
     let bytecode = (if is_short { Some(translate()) } else { syntax::on_large_stack(translate) })
         .unwrap_or_else(|| Err("1: there is not enough memory to compile the file".to_owned()))
         .map_err(|problem| refusal(path, &problem))?;
+    let bytecode = order::add_checks(&bytecode)
+        .ok_or_else(|| refusal(path, "1: Volley was built with a Luau that it does not know"))?;
+    if text.contains("__mode") {
+        lua.set_named_registry_value(HAS_WEAK_TABLES, true)?;
+    }
     environment.set_safeenv(true);
     let chunk = lua.load(bytecode).set_name(format!("@{path}")).set_mode(ChunkMode::Binary);
     // Luau looks up a chunk's globals as it loads, in the thread's table and not the chunk's own.

@@ -1,13 +1,17 @@
 //! When Lua's garbage is collected, and how much may be left after.
 //!
-//! A collection changes where a deleted key goes back into a table, and so the order of `pairs`.
-//! It therefore happens only between ticks, whole, and on a rule that no clock or address affects.
+//! It is collected between ticks and whole. Bytes decide when, and they differ from one target to
+//! another, so no script can see such a collection. Weak tables are emptied on fixed ticks.
 
 use legion::IntoQuery;
 use mlua::Lua;
 
 use super::Scripts;
+use super::births::Births;
+use super::compile::HAS_WEAK_TABLES;
+use super::raw::{self, Reach};
 use super::watchdog::{self, HeapProfile};
+use crate::components::Tick;
 use crate::world::ScriptLink;
 
 const MEGABYTE: usize = 1 << 20;
@@ -23,10 +27,13 @@ const HARD_LIMIT: usize = 4000 * MEGABYTE;
 /// A script is stopped this long before an allocation would fail, since stopping it allocates too.
 const RESERVE: usize = 256 * MEGABYTE;
 const LEAST_GARBAGE: usize = 2 * MEGABYTE;
+/// Weak tables lose their entries on every so many ticks.
+const WEAK_PERIOD: Tick = 300;
 
 #[derive(Clone, Default)]
 pub struct Collector {
-    pub heap: HeapProfile,
+    heap: HeapProfile,
+    births: Births,
     /// The bytes of objects made since the last collection.
     pub new_objects: usize,
     /// The garbage that the inspector's looking has made since, which must not hasten the next.
@@ -36,6 +43,11 @@ pub struct Collector {
 }
 
 impl Collector {
+    /// Follows what its VM allocates and frees during `run`.
+    pub fn follow<R>(&mut self, run: impl FnOnce() -> R) -> R {
+        self.births.follow(|| self.heap.follow(run))
+    }
+
     fn is_due(&self, lua: &Lua, allowed: usize) -> bool {
         let kept = self.left.next_power_of_two().max(LEAST_GARBAGE);
         let full = self.left.next_multiple_of(32 * MEGABYTE).max(allowed);
@@ -46,10 +58,9 @@ impl Collector {
     }
 
     /// Returns the bytes that are left.
-    fn collect(&mut self, lua: &Lua) -> usize {
+    fn collect(&mut self, lua: &Lua, reach: Reach) -> usize {
         // It fails only if it cannot allocate, and then what is left is too much.
-        let _ = self.heap.follow(|| lua.gc_collect());
-        lua.gc_stop();
+        let _ = self.follow(|| raw::collect(lua, reach));
         (self.left, self.new_objects, self.unseen) = (watchdog::memory_of(lua, None), 0, 0);
         self.left
     }
@@ -71,7 +82,13 @@ impl Scripts {
         let share = ENTITY_SHARE.min(MOST_FOR_ENTITIES / entities.max(1));
         let left_behind = self.collector.heap.left_behind().min(MOST_LEFT_BEHIND);
         let allowed = KEPT_LIMIT + share * entities + left_behind;
-        if self.collector.is_due(&self.lua, allowed) && self.collector.collect(&self.lua) > allowed
+        let tick = self.host.borrow().world.clock().tick;
+        let empties_weak_tables = tick.is_multiple_of(WEAK_PERIOD)
+            && self.lua.named_registry_value(HAS_WEAK_TABLES).unwrap_or(false);
+        let reach = if empties_weak_tables { Reach::WeakEntries } else { Reach::Invisible };
+        if (empties_weak_tables || self.collector.is_due(&self.lua, allowed))
+            && self.collector.collect(&self.lua, reach) > allowed
+            && self.collector.collect(&self.lua, Reach::Everything) > allowed
         {
             self.collector.make_room(&self.lua);
             let message = format!(
@@ -80,9 +97,13 @@ impl Scripts {
             );
             let arguments = (share, message, self.collector.left - allowed, entities);
             let stopped: Option<Vec<u32>> = self.call("stop_greediest", arguments);
-            self.collector.collect(&self.lua);
+            self.collector.collect(&self.lua, Reach::Everything);
             self.collector.heap.disown(&stopped.into_iter().flatten().collect());
         }
+        self.collector.make_room(&self.lua);
+    }
+
+    pub(super) fn make_room(&mut self) {
         self.collector.make_room(&self.lua);
     }
 
@@ -93,7 +114,7 @@ impl Scripts {
 
     fn linked_entities(&self) -> usize {
         let world = &self.host.borrow().world;
-        let mut query = world.kept(<&ScriptLink>::query);
-        query.iter_chunks(&world.ecs).map(|chunk| chunk.archetype().entities().len()).sum()
+        let mut query = world.query(<&ScriptLink>::query);
+        query.iter_chunks(world.ecs()).map(|chunk| chunk.archetype().entities().len()).sum()
     }
 }

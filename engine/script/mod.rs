@@ -5,6 +5,7 @@
 
 mod binder;
 mod bindings;
+mod births;
 mod bulletml;
 mod checkpoint;
 mod compile;
@@ -16,6 +17,7 @@ mod hot;
 mod inspect;
 pub mod literals;
 mod memory;
+mod order;
 mod raw;
 mod reload;
 mod shared_buffer;
@@ -78,19 +80,21 @@ impl Scripts {
         let next_tick = host.borrow().world.clock().birth_tick;
         host.borrow_mut().stops.begin_scene(next_tick);
         host.borrow_mut().keep_last_good_versions();
-        let (lua, heap, main) =
-            vm::create(host).map_err(|error| internal_fault(&host.borrow(), &error))?;
+        let mut collector = memory::Collector::default();
+        let (lua, heap, main) = collector
+            .follow(|| vm::create(host))
+            .map_err(|error| internal_fault(&host.borrow(), &error))?;
         let mut scripts = Self {
             lua,
             heap,
             main,
             records: None,
             host: host.clone(),
-            collector: memory::Collector::default(),
+            collector,
             stopwatch: None,
             times: Vec::new(),
         };
-        scripts.collect_garbage();
+        scripts.make_room();
         scripts.records = scripts.call("records", ());
         scripts.call::<()>("seed", ());
         scripts.learn_scene();
@@ -163,7 +167,7 @@ impl Scripts {
         };
         watchdog::begin(self.stopwatch, clock.tick, &mut self.host.borrow_mut().stops);
         let arguments = (name, clock.tick, clock.birth_tick, clock.rate, tracing, arguments);
-        let result = self.collector.heap.follow(|| self.main.call(arguments));
+        let result = self.collector.follow(|| self.main.call(arguments));
         let host = &mut *self.host.borrow_mut();
         self.collector.new_objects += watchdog::end(&mut host.stops, |script, time| {
             self.times.resize(self.times.len().max(script + 1), Duration::ZERO);

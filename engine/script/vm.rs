@@ -1,7 +1,6 @@
 //! Makes a Luau VM with the runtime in it.
 
 mod metered;
-mod next;
 mod runtime;
 
 use std::rc::Rc;
@@ -13,7 +12,7 @@ pub use runtime::api_files;
 use super::binder::Binder;
 use super::checkpoint::Heap;
 use super::host::SharedHost;
-use super::{bindings, raw, trig, watchdog};
+use super::{bindings, order, raw, trig, watchdog};
 
 /// Returns the VM, what saves it, and the function that `runtime/main.lua` returns.
 pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Function)> {
@@ -30,11 +29,12 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Functio
     // Luau paces its collector by the clock, which shows in `pairs` order. `memory` collects instead.
     lua.gc_stop();
     metered::install(&lua)?;
-    next::install(&lua)?;
+    order::next::install(&lua)?;
     trig::install(&lua)?;
     let binder = Binder::new(&lua, host)?;
-    bindings::bind(&binder)?;
     binder.value("watch", "fun(script: integer, population: integer)", watchdog::install(&lua)?)?;
+    order::bind(&binder)?;
+    bindings::bind(&binder)?;
     runtime::bind(&binder)?;
     raw::bind(&binder)?;
     let bound;
@@ -46,6 +46,9 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Functio
     globals.set("require", &require)?;
     globals.set_safeenv(true);
     watchdog::begin(None, 0, &mut watchdog::StopLog::default());
+    // Before the rest of the runtime is loaded, since a chunk keeps the functions that it finds.
+    globals
+        .set("pairs", require.call::<mlua::Table>("runtime.order")?.get::<Function>("pairs")?)?;
     let main = require.call("runtime.main")?;
     // Every script shares these, so none may change them.
     globals.for_each(|_: mlua::Value, value: mlua::Value| {

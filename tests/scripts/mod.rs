@@ -6,6 +6,7 @@ mod faults;
 mod hints;
 mod library;
 mod methods;
+mod order;
 mod parsing;
 mod phases;
 mod rules;

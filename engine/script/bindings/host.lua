@@ -3,12 +3,14 @@
 
 ---@class Host
 ---@field API_MODULES string[]
+---@field CHECK_NAMES string[]
 ---@field HAS_RAW_ACCESS boolean
 ---@field LISTENS table<string, integer>
 ---@field PHASE_FIELDS table<string, string>
 ---@field QUEUE table<string, integer>
 ---@field SCRIPT_FIELDS table<string, string>
 ---@field SLOT table<string, integer>
+---@field WEAK_KEYS table
 ---@field assume_code fun(a: function, b: function, c: integer): boolean
 ---@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any
 ---@field axes fun(a: any): number, number
@@ -17,6 +19,7 @@
 ---@field call_site fun(): integer
 ---@field charge fun(a: number)
 ---@field check_tag fun(a: string): string?
+---@field checked_next fun(marks: table, next_in_order: function): function
 ---@field clear_faults fun(a: string)
 ---@field clear_missiles fun(a: any, b: integer): integer, integer[]
 ---@field clear_phases fun(a: integer[]): integer[]
@@ -32,24 +35,27 @@
 ---@field find fun(a: any): integer?
 ---@field find_all fun(a: string): any
 ---@field fingerprints fun(a: function): table
+---@field first_plain_key fun(list: table): any
 ---@field flush fun()
 ---@field get_component fun(a: integer, b: string): any
 ---@field get_field fun(a: integer, b: integer): any
 ---@field get_upvalue fun(subject: function, index: number): any, string?
 ---@field has fun(a: integer, b: integer): boolean
 ---@field has_file fun(a: string): boolean
----@field has_object_keys fun(list: table): 1?
+---@field has_plain_keys fun(list: table): 1?
 ---@field hud_bar fun(a: any, b: any, c: any)
 ---@field hud_clear fun()
 ---@field hud_remove fun(a: any)
 ---@field hud_text fun(a: any, b: any, c: any)
 ---@field is_alive fun(a: integer): boolean
 ---@field is_seat_taken fun(a: any): boolean
+---@field key_iterator fun(list: table, keys: any[], from: integer): function
 ---@field know_entity_names fun(a: table[])
 ---@field know_globals fun(a: table)
 ---@field line_of fun(a: string, b: string): integer
 ---@field listen fun(a: integer, b: integer)
 ---@field load_scene fun(a: any, b: any)
+---@field marking_clone fun(marks: table, clone: function): function
 ---@field memory_of fun(a: integer): integer
 ---@field metatable_of fun(subject: any): any
 ---@field methods_in fun(a: string): string[], string[], integer[]
@@ -65,6 +71,7 @@
 ---@field pattern_path fun(a: string): string
 ---@field phase_ended fun(a: integer, b: boolean)
 ---@field phase_started fun(a: integer, b: string)
+---@field place_after fun(records: table, keys: any[], from: integer, key: any): integer
 ---@field play_effect fun(a: any, b: any, c: integer, d: number, e: number)
 ---@field play_music fun(a: any)
 ---@field play_sound fun(a: any, b: any)
@@ -85,6 +92,7 @@
 ---@field run_updates fun(...: table|number|string): integer?
 ---@field scene_field fun(a: any): number
 ---@field seed fun(a: string?): integer
+---@field seek_key fun(list: table, keys: any[], from: integer): integer
 ---@field set_component fun(a: integer, b: string, c: any)
 ---@field set_field fun(a: integer, b: string, c: any, d: any)
 ---@field set_upvalue fun(subject: function, index: integer, value: any)
@@ -95,6 +103,7 @@
 ---@field shot_option fun(a: string, b: any): number
 ---@field shot_options fun(): any
 ---@field show fun(a: any): string
+---@field sorted_keys fun(records: table, list: table, of_objects: boolean): any[]
 ---@field spawn fun(a: integer, b: table, c: integer, d: integer): integer
 ---@field start_pattern fun(a: integer, b: string, c: any, d: integer, e: integer): integer, number
 ---@field unknown fun(a: string, b: string, c: string[]): string

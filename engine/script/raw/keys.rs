@@ -1,16 +1,13 @@
-//! What `pairs` has to know of a table before its first key. In Lua that would be a whole walk.
+//! What a walk has to know of a marked table before its first key. Luau's API takes ten times as long.
 
 use super::layout::Value;
 use super::layout::call_frame::{CallFrame, RawFunction};
-use crate::script::watchdog;
 
-/// `(table)`. It returns 1 if the table's order follows addresses, and else nothing.
-pub struct HasObjectKeys;
+/// `(table)`. It returns 1 if any key is no object, and else nothing.
+pub struct HasPlainKeys;
 
-impl RawFunction<1> for HasObjectKeys {
+impl RawFunction<1> for HasPlainKeys {
     fn call(frame: &mut CallFrame, [table]: [Value; 1]) -> Option<f64> {
-        let (has_them, slots) = table.table()?.has_object_keys(frame);
-        watchdog::count_slots(slots);
-        has_them.then_some(1.0)
+        table.table()?.has_plain_keys(frame).then_some(1.0)
     }
 }

@@ -9,6 +9,7 @@
 
 pub mod call_frame;
 mod check;
+pub mod collection;
 mod functions;
 mod objects;
 
@@ -181,8 +182,9 @@ impl<'lua> Value<'lua> {
 
 impl Node<'_> {
     #[inline]
-    fn has(&self, key: &Key, tag: c_int) -> bool {
-        self.key.tag.get() & TAG_MASK == tag && std::ptr::addr_eq(self.key.address(), key.text)
+    fn has(&self, key: &Key) -> bool {
+        self.key.tag.get() & TAG_MASK == ffi::LUA_TSTRING
+            && std::ptr::addr_eq(self.key.address(), key.text)
     }
 }
 
@@ -206,14 +208,12 @@ impl<'lua> Table<'lua> {
         unsafe { std::slice::from_raw_parts(self.nodes.get(), 1 << self.node_bits.get()) }
     }
 
-    /// Whether any key is a table, a function or the like; and how many nodes were looked at.
-    pub fn has_object_keys(&self, frame: &CallFrame) -> (bool, usize) {
-        let is_object = |node: &Node| {
-            (ffi::LUA_TTABLE..=ffi::LUA_TBUFFER).contains(&(node.key.tag.get() & TAG_MASK))
-                && node.value.tag.get() != ffi::LUA_TNIL
-        };
-        let nodes = self.nodes(frame);
-        (nodes.iter().any(is_object), nodes.len())
+    /// Whether any key is a number, a string or a boolean.
+    pub fn has_plain_keys(&self, frame: &CallFrame) -> bool {
+        let is_set = |value: &Value| value.tag.get() != ffi::LUA_TNIL;
+        let is_plain = |node: &Node| node.key.tag.get() & TAG_MASK < ffi::LUA_TTABLE;
+        (1..).map_while(|index| self.item(frame, index)).any(is_set)
+            || self.nodes(frame).iter().any(|node| is_plain(node) & is_set(&node.value))
     }
 
     /// The place of a key's value, which may hold nil. `None` if adding it is a job for Lua.
@@ -222,10 +222,9 @@ impl<'lua> Table<'lua> {
         // SAFETY: the mask keeps it among the nodes.
         let guess =
             unsafe { &*self.nodes.get().add((key.node.get() & self.node_mask.get()).into()) };
-        if guess.has(key, ffi::LUA_TSTRING) { Some(&guess.value) } else { self.search(frame, key) }
+        if guess.has(key) { Some(&guess.value) } else { self.search(frame, key) }
     }
 
-    /// It takes back a place that a collection has given up, which is as if none had run.
     #[cold]
     #[inline(never)]
     fn search<'a>(&self, frame: &'a CallFrame, key: &Key) -> Option<&'a Value<'lua>> {
@@ -234,10 +233,8 @@ impl<'lua> Table<'lua> {
             0 => None,
             step => at.checked_add_signed(step as isize),
         };
-        let chain = || std::iter::successors(Some(key.text.hash as usize % nodes.len()), next);
-        let with = |tag: c_int| chain().find(|at| nodes[*at].has(key, tag));
-        let at = with(ffi::LUA_TSTRING).or_else(|| with(DEAD_KEY))?;
-        nodes[at].key.tag.update(|word| word & !TAG_MASK | ffi::LUA_TSTRING);
+        let mut chain = std::iter::successors(Some(key.text.hash as usize % nodes.len()), next);
+        let at = chain.find(|at| nodes[*at].has(key))?;
         key.node.set(at as u8);
         Some(&nodes[at].value)
     }

@@ -13,7 +13,9 @@ mod updates;
 use std::cell::Cell;
 use std::sync::LazyLock;
 
-use layout::call_frame;
+pub use layout::collection::Reach;
+use layout::{call_frame, collection};
+use mlua::Lua;
 
 use super::binder::Binder;
 
@@ -24,19 +26,41 @@ thread_local! {
 
 static LAYOUT_HOLDS: LazyLock<bool> = LazyLock::new(layout::holds);
 
+/// Where the registry notes that `collect` reads a VM's objects. It is settled for the VM's life.
+const HIDES_COLLECTIONS: &str = "hides collections";
+/// Like `__mode`, for the runtime's own tables, whose entries no script can see go.
+const ALWAYS_WEAK: &str = "mode in every collection";
+
 pub fn is_usable() -> bool {
     *LAYOUT_HOLDS && !DISTRUST_LAYOUT.get()
+}
+
+/// The only way to collect garbage. Without the layout it is Luau's own, whatever the reach.
+pub fn collect(lua: &Lua, reach: Reach) -> mlua::Result<()> {
+    if lua.named_registry_value(HIDES_COLLECTIONS)? {
+        return collection::collect(lua, reach, &lua.create_string(ALWAYS_WEAK)?);
+    }
+    let collected = lua.gc_collect();
+    lua.gc_stop();
+    collected
 }
 
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     let (lua, is_usable) = (binder.lua, is_usable());
     binder.value("HAS_RAW_ACCESS", "boolean", is_usable)?;
+    binder.value(
+        "WEAK_KEYS",
+        "table",
+        lua.create_table_from([("__mode", "k"), (ALWAYS_WEAK, "k")])?,
+    )?;
     reflection::bind(binder, is_usable)?;
     if !is_usable {
         return Ok(());
     }
-    let function = call_frame::create::<_, keys::HasObjectKeys>(lua)?;
-    binder.value("has_object_keys", "fun(list: table): 1?", function)?;
+    collection::take_over(lua)?;
+    lua.set_named_registry_value(HIDES_COLLECTIONS, true)?;
+    let function = call_frame::create::<_, keys::HasPlainKeys>(lua)?;
+    binder.value("has_plain_keys", "fun(list: table): 1?", function)?;
     let function = call_frame::create::<_, updates::RunUpdates>(lua)?;
     binder.value("run_updates", "fun(...: table|number|string): integer?", function)?;
     let function = call_frame::create::<_, prefetch::PrefetchTasks>(lua)?;

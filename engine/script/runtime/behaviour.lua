@@ -5,6 +5,7 @@ local guard = require("runtime.guard")
 local host = require("host")
 local hot = require("runtime.hot")
 local modules = require("runtime.modules")
+local order = require("runtime.order")
 local phases = require("runtime.phases")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
@@ -22,8 +23,8 @@ local function copy(value, copies)
   if type(value) ~= "table" or getmetatable(value) then
     return value
   elseif not copies[value] then
-    copies[value] = {}
-    for key, item in next, value do
+    copies[value] = order.inherit({}, value)
+    for key, item in pairs(value) do
       copies[value][key] = copy(item, copies)
     end
     host.charge(#value)
@@ -35,9 +36,9 @@ end
 ---@param self table
 ---@param defaults table
 local function fill_defaults(self, defaults)
-  for key, value in next, defaults do
+  for key, value in pairs(defaults) do
     if rawget(self, key) == nil and not hot.OFFSETS[key] then
-      rawset(self, key, type(value) == "table" and copy(value, {}) or value)
+      order.rawset(self, key, type(value) == "table" and copy(value, {}) or value)
     end
   end
 end

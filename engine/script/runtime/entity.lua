@@ -72,7 +72,7 @@ function metatable.__tostring(self)
 end
 
 -- Scripts keep the dead for as long as they like, and the runtime must not.
-setmetatable(record_of, { __mode = "k" })
+setmetatable(record_of, host.WEAK_KEYS)
 host.recognise_entities(record_of)
 host.know_entity_names({ methods, OFFSETS, INFO, { id = true, age = true, params = true } })
 

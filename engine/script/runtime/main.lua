@@ -10,6 +10,7 @@ local hot = require("runtime.hot")
 local inspect = require("runtime.inspect")
 local memory = require("runtime.memory")
 local modules = require("runtime.modules")
+local order = require("runtime.order")
 local phases = require("runtime.phases")
 local prefabs = require("runtime.prefabs")
 local reload = require("runtime.reload")
@@ -22,7 +23,7 @@ local testing = require("runtime.testing")
 for _, name in ipairs(host.API_MODULES) do
   require(name)
 end
-modules.set_globals(table.freeze(api))
+modules.set_globals(table.freeze(setmetatable(api, { __index = order.check_globals })))
 host.know_globals(api)
 
 local main = {}
@@ -158,6 +159,7 @@ return function(name, tick, start_tick, rate, tracing, ...)
   local first, second = main[name](...)
   hot.end_call()
   side_effects.rest()
+  order.rest()
   arguments.warn()
   return first, second
 end

@@ -1,6 +1,7 @@
 -- Which table or function of a file's new version stands for which of the old.
 
 local host = require("host")
+local key_order = require("runtime.order")
 local versions = require("runtime.versions")
 
 local matching = {}
@@ -17,7 +18,7 @@ local MAX_CANDIDATES = 4
 ---@return table<string, FileLocal>
 function matching.file_locals(version)
   local protos, found = versions.protos(version), {}
-  for object in next, version.contents do
+  for object in key_order.sorted(version.contents) do
     local environment, number = host.origin_of(object)
     local proto = rawequal(environment, version.environment) and protos[number]
     for index, name in ipairs(proto and proto.upvalues or {}) do
@@ -144,7 +145,7 @@ function matching.objects(old, new)
       offer_items(old, new, was, now, offer)
       length = #was
     end
-    for key, value in next, was do
+    for key, value in pairs(was) do
       local is_item = type(key) == "number" and key >= 1 and key <= length
       if not is_item and type(key) ~= "table" and type(key) ~= "function" then
         offer(value, now[key])

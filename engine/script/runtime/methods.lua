@@ -34,7 +34,7 @@ function methods.names(path, returned, callbacks)
   end
   local holder = returned ---@type any
   for _ = 1, MAX_INHERITANCE do
-    for key, value in next, holder do
+    for key, value in pairs(holder) do
       if type(key) == "string" then
         add_file_of(value)
       end

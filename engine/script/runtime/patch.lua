@@ -1,6 +1,7 @@
 -- Carries a save into what the game has kept: objects, functions and sleeping tasks.
 
 local host = require("host")
+local key_order = require("runtime.order")
 local matching = require("runtime.matching")
 local snapshot = require("runtime.snapshot")
 local versions = require("runtime.versions")
@@ -54,7 +55,7 @@ local function prepare(succession, replacements)
   for _, was in ipairs(order) do
     local is_globals = rawequal(was, old.environment)
     if is_globals or type(was) == "function" then
-      for name in next, snapshot.of(was) or {} do
+      for name in pairs(snapshot.of(was) or {}) do
         carry_over(old, was, successors[was], name)
       end
     end
@@ -137,7 +138,7 @@ end
 ---@param holder table
 ---@param replacements table<Object, Object>
 local function replace_keys(holder, replacements)
-  for key, value in next, snapshot.of(holder) or {} do
+  for key, value in pairs(snapshot.of(holder) or {}) do
     local new = replacements[key]
     if new then
       snapshot.set(holder, key, nil)
@@ -176,7 +177,7 @@ function patch.apply(root, list, wrapped)
       renew(kept, successions, replacements)
     end
   end
-  local weak = { versions.code_of, versions.maker_of }
+  local weak = { versions.code_of, versions.maker_of, key_order.marks }
   local keyed = host.replace_everywhere(root, weak, retired, replacements, renew_all)
   for _, holder in ipairs(keyed) do
     replace_keys(holder, replacements)

@@ -3,9 +3,8 @@
 
 local guard = require("runtime.guard")
 local host = require("host")
+local order = require("runtime.order")
 local state = require("runtime.state")
-
-local record_of = state.record_of
 
 local sandbox = {
   _VERSION = _VERSION,
@@ -16,10 +15,12 @@ local sandbox = {
   getmetatable = getmetatable,
   ipairs = ipairs,
   math = math,
+  next = order.next,
+  pairs = order.pairs,
   rawequal = rawequal,
   rawget = rawget,
   rawlen = rawlen,
-  rawset = rawset,
+  rawset = order.rawset,
   select = select,
   setmetatable = setmetatable,
   string = string,
@@ -60,10 +61,9 @@ sandbox.coroutine = table.clone(coroutine)
 sandbox.coroutine.resume = charging(coroutine.resume)
 table.freeze(sandbox.coroutine)
 
-local HAS_ADDRESS =
-  { table = true, ["function"] = true, thread = true, buffer = true, userdata = true }
+local HAS_ADDRESS = order.IS_OBJECT
 
-local serials, last_serial = setmetatable({}, { __mode = "k" }), 0
+local serials, last_serial = setmetatable({}, host.WEAK_KEYS), 0
 
 ---Numbers a table or function in place of showing its address.
 ---@param value any
@@ -115,80 +115,25 @@ end
 
 rawset(math, "atan", atan_of_either)
 
-local function warn_of_order()
-  local message =
-    "tables and functions as keys come in another order on each run, which breaks replays"
-  guard.warn(message .. "; use a list, or key by `entity.id`")
-end
+local foreach = rawget(table, "foreach")
 
 ---@param list table
----@param key any
----@return any, any
-function sandbox.next(list, key)
-  local found, value = next(list, key)
-  if HAS_ADDRESS[type(found)] and key ~= nil then
-    warn_of_order()
+---@param visit function
+---@return any
+local function foreach_in_order(list, visit)
+  if not order.marks[list] or type(visit) ~= "function" then
+    return foreach(list, visit)
   end
-  return found, value
-end
-
-local RANKS = { number = 1, string = 2, boolean = 3 }
-
----@param a any
----@param b any
----@return boolean
-local function comes_before(a, b)
-  local rank_a, rank_b = RANKS[type(a)] or 4, RANKS[type(b)] or 4
-  if rank_a ~= rank_b then
-    return rank_a < rank_b
-  elseif rank_a == 4 then
-    return record_of[a].id < record_of[b].id
-  end
-  return rank_a == 3 and b and not a or rank_a < 3 and a < b
-end
-
-local has_object_keys = host.has_object_keys
-  or function(list)
-    for key in next, list do
-      if HAS_ADDRESS[type(key)] then
-        return true
-      end
+  for key, value in pairs(list) do
+    local result = visit(key, value)
+    if result ~= nil then
+      return result
     end
   end
-
----A table with entities among its keys is visited in sorted order, since its own follows their addresses.
----@param list table
----@return function, table|false, nil
-function sandbox.pairs(list)
-  if type(list) ~= "table" then
-    error("`pairs` takes a table, not " .. (list == nil and "nil" or "a " .. type(list)), 0)
-  end
-  if not has_object_keys(list) then
-    return next, list, nil
-  end
-  for key in next, list do
-    if HAS_ADDRESS[type(key)] and not record_of[key] then
-      warn_of_order()
-      return next, list, nil
-    end
-  end
-  local keys, index = {}, 0
-  for key in next, list do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, comes_before)
-  local function step()
-    repeat
-      index = index + 1
-    until keys[index] == nil or rawget(list, keys[index]) ~= nil
-    local key = keys[index]
-    if key ~= nil then
-      return key, rawget(list, key)
-    end
-  end
-  -- Given a table, Luau would walk that by itself and never call `step`.
-  return step, false, nil
 end
+
+rawset(table, "clone", host.marking_clone(order.marks, table.clone))
+rawset(table, "foreach", foreach_in_order)
 
 ---@param ... any
 function sandbox.print(...)

@@ -43,7 +43,7 @@ end
 local function warn_if_misspelt(path, given, fields, taken, is_used)
   for _, kind in ipairs(KINDS) do
     local others, missing = {}, {}
-    for name, value in next, given do
+    for name, value in pairs(given) do
       if type(name) == "string" and type(value) == kind and not (fields[name] or is_used[name]) then
         others[#others + 1] = name
       end

@@ -1,6 +1,7 @@
 -- What a file's top level does to the modules that it requires, such as wrapping a function or
 -- adding a listener. It is taken back before the file runs again, so that saves do not add up.
 
+local order = require("runtime.order")
 local snapshot = require("runtime.snapshot")
 local versions = require("runtime.versions")
 
@@ -104,10 +105,10 @@ local function add_differences(effects, holder, module, was, now)
         { holder = holder, module = module, key = key, before = was[key], after = now[key] }
     end
   end
-  for key in next, now do
+  for key in pairs(now) do
     note(key)
   end
-  for key in next, was do
+  for key in pairs(was) do
     note(key)
   end
 end
@@ -136,7 +137,7 @@ local function look_at(object, reach, effects)
     remember(object, was)
     add_differences(effects, object, versions.maker_of[object] or reach.path, was, now)
   end
-  for key, value in next, now do
+  for key, value in pairs(now) do
     local is_new = type(value) == "table" and not rawequal(was[key], value)
     reach.unseen[#reach.unseen + 1] = is_new and value or nil
   end
@@ -309,11 +310,11 @@ end
 ---Puts every object that a refused save has touched back as it was.
 ---@param originals table<Object, Fields>
 function side_effects.roll_back(originals)
-  for object, fields in next, originals do
-    for key in next, snapshot.of(object) or {} do
+  for object, fields in order.sorted(originals) do
+    for key in pairs(snapshot.of(object) or {}) do
       set(object, key, fields[key])
     end
-    for key, value in next, fields do
+    for key, value in pairs(fields) do
       set(object, key, value)
     end
   end

@@ -2,6 +2,7 @@
 -- its upvalues, by their names.
 
 local host = require("host")
+local order = require("runtime.order")
 local state = require("runtime.state")
 
 local get_upvalue, origin_of = host.get_upvalue, host.origin_of
@@ -12,7 +13,7 @@ local get_upvalue, origin_of = host.get_upvalue, host.origin_of
 local snapshot = {
   ---The engine's own tables, which no snapshot looks into.
   ---@type table<table, true>
-  opaque = setmetatable({}, { __mode = "k" }),
+  opaque = setmetatable({}, host.WEAK_KEYS),
 }
 
 local RUNTIME = origin_of(function() end)
@@ -65,7 +66,7 @@ function snapshot.set(object, key, value)
   if type(object) == "function" then
     host.set_upvalue(object, snapshot.find_upvalue(object, key) or 0, value)
   elseif not table.isfrozen(object) then
-    rawset(object, key, value)
+    order.rawset(object, key, value)
   end
 end
 
@@ -90,7 +91,10 @@ function snapshot.of(object, most)
   then
     return nil, 0
   end
-  for key, value in next, object do
+  order.inherit(fields, object --[[@as table]])
+  for key, value in
+    pairs(object --[[@as table]])
+  do
     fields[key], count = value, count + 1
     if count > most then
       return nil, count
@@ -141,7 +145,7 @@ function snapshot.take(queue, budget, is_wanted, keep)
       budget = budget - 1 - (fields and count or math.floor(count / 4))
       if fields then
         keep(object, fields)
-        for _, value in next, fields do
+        for _, value in pairs(fields) do
           local kind = type(value)
           queue[#queue + 1] = (kind == "table" or kind == "function") and value or nil
         end

@@ -35,10 +35,10 @@ local snapshot = require("runtime.snapshot")
 local versions = {
   ---By each version's globals.
   ---@type table<table, Code>
-  code_of = setmetatable({}, { __mode = "k" }),
+  code_of = setmetatable({}, host.WEAK_KEYS),
   ---The file that made each object.
   ---@type table<Object, string>
-  maker_of = setmetatable({}, { __mode = "k" }),
+  maker_of = setmetatable({}, host.WEAK_KEYS),
 }
 
 ---The fields that are remembered of one file. What lies beyond is data, and is never replaced.

@@ -6,6 +6,7 @@ use std::ffi::c_void;
 use mlua::chunk::Compiler;
 use mlua::{Function, Lua, LuaOptions, StdLib, ffi};
 
+use super::collection::{self, Reach};
 use super::functions::slice;
 use super::{Buffer, Closure, DEAD_KEY, Object, TAG_MASK, Table, Text, Thread, Value};
 
@@ -34,7 +35,9 @@ pub fn holds() -> bool {
         let samples: Samples = lua.load(SAMPLES).set_compiler(compiler).eval()?;
         Ok(stacks_hold(&lua, &samples.0)?
             && tables_hold(&lua, &samples)?
-            && code_holds(&lua, &samples))
+            && code_holds(&lua, &samples)
+            && collection::pages_hold(&lua, &samples.0)?
+            && collections_hold(&lua)?)
     };
     check().unwrap_or(false)
 }
@@ -119,4 +122,21 @@ fn code_holds(lua: &Lua, (.., function, kept, thread): &Samples) -> bool {
         && variable.is_some_and(|variable| variable.value().address() == kept.to_pointer())
         && on_stack.contains(&kept.to_pointer())
         && on_stack.contains(&function.to_pointer())
+}
+
+/// A deleted key keeps its node and its string, and a weak table loses its entry only when it should.
+fn collections_hold(lua: &Lua) -> mlua::Result<bool> {
+    collection::take_over(lua)?;
+    let source = "local keyed = {} keyed[7 .. #keyed] = 1 keyed[7 .. #keyed] = nil
+        return keyed, setmetatable({ {} }, { __mode = 'v' })";
+    let (keyed, weak): (mlua::Table, mlua::Table) = lua.load(source).eval()?;
+    // SAFETY: it is a live table, whose layout has been checked, with one node.
+    let key = unsafe { &(*view::<Table>(keyed.to_pointer()).nodes.get()).key };
+    let after = |reach| {
+        collection::collect(lua, reach, &lua.create_string("no mode")?)?;
+        mlua::Result::Ok((key.tag.get() & TAG_MASK, weak.raw_len()))
+    };
+    Ok(after(Reach::Invisible)? == (ffi::LUA_TSTRING, 1)
+        && after(Reach::WeakEntries)? == (ffi::LUA_TSTRING, 0)
+        && after(Reach::Everything)? == (DEAD_KEY, 0))
 }

@@ -11,6 +11,7 @@ local entity = require("runtime.entity")
 local host = require("host")
 local hot = require("runtime.hot")
 local phases = require("runtime.phases")
+local order = require("runtime.order")
 local prefabs = require("runtime.prefabs")
 local state = require("runtime.state")
 
@@ -61,8 +62,11 @@ end
 local function welcome(id, acting, params, was_fired)
   local record, path = entity.adopt(id)
   record.origin, record.was_fired = state.scope or acting.origin, was_fired
-  for key, value in next, params or NO_OPTIONS do
-    record.params[key] = value
+  if params then
+    order.inherit(record.params, params)
+    for key, value in pairs(params) do
+      record.params[key] = value
+    end
   end
   state.script.adopted = (state.script.adopted or 0) + 1
   host.charge(WORK_REFUND)
@@ -79,7 +83,7 @@ function api.spawn(prefab, options)
   local acting, info = check.acting("spawn"), prefabs.by_name[prefab] or prefabs.refuse(prefab)
   options = options or NO_OPTIONS
   check.type(options, "table", "the options of `spawn`")
-  for key in next, options do
+  for key in pairs(options) do
     if not SPAWN_OPTIONS[key] and not components.INFO[key] then
       check.unknown("`spawn` option", key, SPAWN_OPTIONS, components.INFO)
     end

@@ -21,7 +21,9 @@ pub fn install(lua: &Lua) -> mlua::Result<()> {
     }
 }
 
-unsafe extern "C-unwind" fn next(state: *mut ffi::lua_State) -> c_int {
+/// # Safety
+/// Luau has called it, or a function whose frame it may take over.
+pub(super) unsafe extern "C-unwind" fn next(state: *mut ffi::lua_State) -> c_int {
     // SAFETY: the frame is running with room for twenty values, the first argument is checked to be
     // a table, and nothing here needs dropping at an error.
     unsafe {
