@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use keys::key_names;
 pub use keys::{DEFAULT_KEYS, check_key};
 pub use player_input::{Controls, PlayerInput, STANDARD_BUTTONS};
-pub use stops::{Stop, Stops};
+pub use stops::{Cause, Stop, Stops};
 
 use crate::assets::Save;
 use crate::components::EntityId;

@@ -8,7 +8,7 @@ use crate::components::Tick;
 use crate::input::{Controls, Stop, TickInput};
 use crate::sim::Start;
 
-/// Each took a second to make, and a replay looks through them all whenever another script runs.
+/// A replay looks through them all whenever another script runs.
 const MAX_STOPS_PER_TICK: usize = 10_000;
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -50,6 +50,9 @@ pub fn decode(file: &[u8]) -> Result<Recording, Unreadable> {
         unread.drain(..used);
     }
     decoder.recording.add_stops(decoder.recording.ticks(), Vec::new());
+    let unrecorded =
+        if version == 1 { Some(Tick::MAX) } else { decoder.recording.stops_unrecorded };
+    decoder.recording.stops_unrecorded = unrecorded.min(Some(decoder.recording.ticks()));
     let recording = &decoder.recording;
     match recording.is_finished {
         true if !file.is_empty() || !unread.is_empty() => Err(decoder.damaged()),
@@ -135,13 +138,14 @@ impl Decoder {
             Record::End => recording.is_finished = true,
             Record::Params(_) if recording.ticks() > 0 => return None,
             Record::Params(tokens) => recording.start.params = records::whole(tokens)?,
-            Record::Stop { tick, script, steps } => {
+            Record::StopsUnrecorded(last) => recording.stops_unrecorded = Some(last),
+            Record::Stop { tick, script, steps, cause } => {
                 let earlier = recording.all_stops().last().map_or(0, |stop| stop.tick);
                 let is_in_order = tick >= earlier && tick.checked_sub(recording.ticks())? <= 1;
                 if !is_in_order || recording.stops_of(tick).len() >= MAX_STOPS_PER_TICK {
                     return None;
                 }
-                recording.add_stops(tick, vec![Stop { tick, script, steps }]);
+                recording.add_stops(tick, vec![Stop { tick, script, steps, cause: cause.open() }]);
             }
         }
         Some(())

@@ -48,6 +48,9 @@ impl Encoder {
         for (path, content) in &so_far.files.0 {
             encoder.put_file(Record::Read, path, content)?;
         }
+        if let Some(last) = so_far.stops_unrecorded {
+            encoder.put(&Record::StopsUnrecorded(last))?;
+        }
         encoder.stops(so_far.stops_of(0))?;
         if let Some(Check::Hash(hash)) = so_far.check(0) {
             encoder.hash(hash)?;
@@ -59,9 +62,14 @@ impl Encoder {
         Ok(encoder)
     }
 
-    /// Adds the backstop's stops. Those of a tick go before it, so that no file has it without them.
+    /// Adds stops. Those of a tick go before it, so that no file has it without them.
     pub fn stops(&mut self, stops: &[Stop]) -> Result<(), TooLong> {
-        let record = |&Stop { tick, script, steps }| Record::Stop { tick, script, steps };
+        let record = |&Stop { tick, script, steps, cause }| Record::Stop {
+            tick,
+            script,
+            steps,
+            cause: records::Cause::of(cause),
+        };
         stops.iter().try_for_each(|stop| self.put(&record(stop)))
     }
 

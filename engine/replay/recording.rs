@@ -74,6 +74,8 @@ pub struct Recording {
     stops: Vec<Stop>,
     /// The last tick that has run as it now stands, so that its stops are known.
     decided: Option<Tick>,
+    /// The last tick that comes from a file in format 1, which holds no stops.
+    pub(super) stops_unrecorded: Option<Tick>,
 }
 
 impl Recording {
@@ -144,7 +146,7 @@ impl Recording {
         self.checks.last().map(|(tick, _)| *tick)
     }
 
-    /// Notes that a tick has run, or more edits made on it, and what the backstop stopped there.
+    /// Notes that a tick has run, or more edits made on it, and what was stopped there.
     pub fn add_stops(&mut self, tick: Tick, stops: Vec<Stop>) {
         self.decided = self.decided.max(Some(tick));
         for stop in stops {
@@ -155,6 +157,9 @@ impl Recording {
     /// What a run of a tick has to repeat. Tick 0 is the start.
     pub fn stops(&self, tick: Tick) -> Stops {
         match self.decided >= Some(tick) {
+            true if self.stops_unrecorded >= Some(tick) && self.stops_of(tick).is_empty() => {
+                Stops::Unrecorded
+            }
             true => Stops::Decided(self.stops_of(tick).to_vec()),
             false => Stops::Undecided,
         }
@@ -172,6 +177,7 @@ impl Recording {
     fn forget_stops_after(&mut self, last: Tick) {
         self.stops.truncate(self.stops.partition_point(|stop| stop.tick <= last));
         self.decided = self.decided.min(Some(last));
+        self.stops_unrecorded = self.stops_unrecorded.min(Some(last));
     }
 
     /// Forgets what came after a tick, but for the edits made while paused on it.

@@ -38,14 +38,25 @@ pub enum Record {
     /// The hash that the last tick left, or the start.
     Hash([u8; 8]),
     End,
-    /// Since version 2. The backstop stopped a script on the last tick, or does on the next.
+    /// Since version 2. A script was stopped on the last tick, or is on the next.
     Stop {
         tick: u32,
         script: u32,
         steps: u64,
+        cause: Cause,
     },
     /// Since version 2. The stage's params, if it starts with any, before the first tick.
     Params(Vec<Token>),
+    /// Since version 2. Up to this tick it was made in version 1, which has no stops.
+    StopsUnrecorded(u32),
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Cause {
+    Runaway,
+    Growth,
+    Kept,
+    Collection,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -101,7 +112,11 @@ pub enum Token {
 impl Record {
     /// The first version of the format that has it.
     pub fn version(&self) -> u16 {
-        if matches!(self, Self::Stop { .. } | Self::Params(_)) { 2 } else { 1 }
+        if matches!(self, Self::Stop { .. } | Self::Params(_) | Self::StopsUnrecorded(_)) {
+            2
+        } else {
+            1
+        }
     }
 
     /// How many bytes of a file follow it.
@@ -119,6 +134,26 @@ impl Record {
     pub fn weight(&self, encoded_bytes: usize) -> usize {
         let in_a_tree = matches!(self, Self::Read(_) | Self::Save(_) | Self::Edit(_));
         self.attached() + 32 * encoded_bytes + if in_a_tree { 512 } else { 0 }
+    }
+}
+
+impl Cause {
+    pub fn of(cause: input::Cause) -> Self {
+        match cause {
+            input::Cause::Runaway => Self::Runaway,
+            input::Cause::Growth => Self::Growth,
+            input::Cause::Kept => Self::Kept,
+            input::Cause::Collection => Self::Collection,
+        }
+    }
+
+    pub fn open(self) -> input::Cause {
+        match self {
+            Self::Runaway => input::Cause::Runaway,
+            Self::Growth => input::Cause::Growth,
+            Self::Kept => input::Cause::Kept,
+            Self::Collection => input::Cause::Collection,
+        }
     }
 }
 

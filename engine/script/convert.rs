@@ -3,7 +3,7 @@
 use mlua::{Lua, Table};
 
 use super::host::Host;
-use super::watchdog;
+use super::{order, watchdog};
 use crate::schema::{Map, Text, Value};
 
 const MAX_DEPTH: usize = 16;
@@ -17,6 +17,7 @@ const CUT_OFF: &str = "...";
 
 struct Conversion<'a> {
     records: Option<&'a Table>,
+    marks: Option<&'a Table>,
     items_left: usize,
     bytes_left: usize,
     is_view: bool,
@@ -43,7 +44,7 @@ impl Host {
     /// A view of each of a table's named fields, or of as many as a view shows.
     pub(super) fn view_of_fields(&self, table: &Table) -> Map {
         let mut fields = Map::new();
-        let _ = table.for_each(|key: mlua::Value, value: mlua::Value| {
+        let _ = order::for_each_field(self.vm.marks.as_ref(), table, |key, value| {
             watchdog::charge(5);
             let is_short = |key: &&mlua::LuaString| key.as_bytes().len() <= MAX_SHOWN_BYTES;
             if let Some(key) = key.as_string().filter(is_short)
@@ -59,6 +60,7 @@ impl Host {
     fn convert(&self, value: &mlua::Value, items: usize, is_view: bool) -> (Value, bool) {
         let mut conversion = Conversion {
             records: self.vm.records.as_ref(),
+            marks: self.vm.marks.as_ref(),
             items_left: items,
             bytes_left: MAX_TEXT_BYTES,
             is_view,
@@ -106,7 +108,7 @@ impl Conversion<'_> {
             return Value::text(CUT_OFF);
         }
         let (mut list, mut map) = (Vec::new(), Map::new());
-        let walked = table.for_each(|key: mlua::Value, item: mlua::Value| {
+        let walked = order::for_each_field(self.marks, table, |key, item| {
             self.items_left = self.items_left.checked_sub(1).ok_or(mlua::Error::StackError)?;
             match key {
                 mlua::Value::Integer(index) if index as usize == list.len() + 1 => {

@@ -42,6 +42,8 @@ pub(super) struct VmState {
     pub shots: SharedBuffer<f64>,
     /// The runtime's record of each entity, by the table that scripts see.
     pub records: Option<mlua::Table>,
+    /// The tables that have had an object as a key.
+    pub marks: Option<mlua::Table>,
     /// By the script's number.
     pub script_paths: std::collections::BTreeMap<usize, String>,
     /// Why the file that was last asked for could not be read as text.

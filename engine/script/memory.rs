@@ -2,6 +2,7 @@
 //!
 //! It is collected between ticks and whole. Bytes decide when, and they differ from one target to
 //! another, so no script can see such a collection. Weak tables are emptied on fixed ticks.
+//! Whatever more the limits force is recorded.
 
 use legion::IntoQuery;
 use mlua::Lua;
@@ -12,6 +13,7 @@ use super::compile::HAS_WEAK_TABLES;
 use super::raw::{self, Reach};
 use super::watchdog::{self, HeapProfile};
 use crate::components::Tick;
+use crate::input::{Cause, Stop};
 use crate::world::ScriptLink;
 
 const MEGABYTE: usize = 1 << 20;
@@ -26,6 +28,9 @@ const GROWTH_LIMIT: usize = 640 * MEGABYTE;
 const HARD_LIMIT: usize = 4000 * MEGABYTE;
 /// A script is stopped this long before an allocation would fail, since stopping it allocates too.
 const RESERVE: usize = 256 * MEGABYTE;
+/// Where a recording says who is stopped, scripts may keep so many times as much, and take this much more.
+const KEPT_FACTOR_IN_A_REPLAY: usize = 2;
+const MORE_GROWTH_IN_A_REPLAY: usize = RESERVE / 4;
 const LEAST_GARBAGE: usize = 2 * MEGABYTE;
 /// Weak tables lose their entries on every so many ticks.
 const WEAK_PERIOD: Tick = 300;
@@ -38,7 +43,7 @@ pub struct Collector {
     pub new_objects: usize,
     /// The garbage that the inspector's looking has made since, which must not hasten the next.
     pub unseen: usize,
-    /// What the last collection left. Every use rounds it up, to hide the bytes that vary.
+    /// What the last collection left.
     left: usize,
 }
 
@@ -66,10 +71,11 @@ impl Collector {
     }
 
     /// Sets how much Lua may take from here.
-    fn make_room(&mut self, lua: &Lua) {
+    fn make_room(&mut self, lua: &Lua, is_replay: bool) {
         let limit = (lua.used_memory() + GROWTH_LIMIT + RESERVE).min(HARD_LIMIT);
         let room = limit.saturating_sub(lua.used_memory() + RESERVE);
-        self.heap.set_ceiling(watchdog::memory_of(lua, None) + room);
+        let more = if is_replay { MORE_GROWTH_IN_A_REPLAY } else { 0 };
+        self.heap.set_ceiling(watchdog::memory_of(lua, None) + room + more);
         // It fails only for a VM with another's allocator.
         let _ = lua.set_memory_limit(limit);
     }
@@ -81,30 +87,57 @@ impl Scripts {
         let entities = self.linked_entities();
         let share = ENTITY_SHARE.min(MOST_FOR_ENTITIES / entities.max(1));
         let left_behind = self.collector.heap.left_behind().min(MOST_LEFT_BEHIND);
-        let allowed = KEPT_LIMIT + share * entities + left_behind;
-        let tick = self.host.borrow().world.clock().tick;
+        let (tick, is_replay) = {
+            let host = self.host.borrow();
+            (host.state.world.clock().tick, host.stops.is_complete())
+        };
+        let factor = if is_replay { KEPT_FACTOR_IN_A_REPLAY } else { 1 };
+        let allowed = (KEPT_LIMIT + share * entities + left_behind).saturating_mul(factor);
+        let given = |cause| {
+            let stops = &self.host.borrow().stops;
+            Vec::from_iter(stops.given_on(tick).filter(|it| it.cause == cause).map(|it| it.script))
+        };
+        let (was_forced, mut hoarders) = (!given(Cause::Collection).is_empty(), given(Cause::Kept));
+
         let empties_weak_tables = tick.is_multiple_of(WEAK_PERIOD)
             && self.lua.named_registry_value(HAS_WEAK_TABLES).unwrap_or(false);
         let reach = if empties_weak_tables { Reach::WeakEntries } else { Reach::Invisible };
-        if (empties_weak_tables || self.collector.is_due(&self.lua, allowed))
-            && self.collector.collect(&self.lua, reach) > allowed
-            && self.collector.collect(&self.lua, Reach::Everything) > allowed
-        {
-            self.collector.make_room(&self.lua);
-            let message = format!(
-                "the script keeps too much memory (scripts may keep {} MB), and is stopped",
-                KEPT_LIMIT / MEGABYTE
-            );
-            let arguments = (share, message, self.collector.left - allowed, entities);
-            let stopped: Option<Vec<u32>> = self.call("stop_greediest", arguments);
-            self.collector.collect(&self.lua, Reach::Everything);
-            self.collector.heap.disown(&stopped.into_iter().flatten().collect());
+        let is_over = (empties_weak_tables || self.collector.is_due(&self.lua, allowed))
+            && self.collector.collect(&self.lua, reach) > allowed;
+        if is_over || was_forced {
+            self.note(tick, 0, Cause::Collection);
+            let excess =
+                self.collector.collect(&self.lua, Reach::Everything).saturating_sub(allowed);
+            self.make_room();
+            if excess > 0 && hoarders.is_empty() {
+                let greediest: Option<_> = self.call("greediest", (share, excess, entities));
+                hoarders = greediest.unwrap_or_default();
+            }
+            self.stop_hoarders(tick, hoarders);
         }
-        self.collector.make_room(&self.lua);
+        self.make_room();
+    }
+
+    fn stop_hoarders(&mut self, tick: Tick, scripts: Vec<u32>) {
+        if scripts.is_empty() {
+            return;
+        }
+        scripts.iter().for_each(|script| self.note(tick, *script, Cause::Kept));
+        let message = format!(
+            "the script keeps too much memory (scripts may keep {} MB), and is stopped",
+            KEPT_LIMIT / MEGABYTE
+        );
+        self.call::<()>("stop_hoarders", (&scripts[..], message));
+        self.collector.collect(&self.lua, Reach::Everything);
+        self.collector.heap.disown(&scripts.into_iter().collect());
+    }
+
+    fn note(&self, tick: Tick, script: u32, cause: Cause) {
+        self.host.borrow_mut().stops.note(Stop { tick, script, steps: 0, cause });
     }
 
     pub(super) fn make_room(&mut self) {
-        self.collector.make_room(&self.lua);
+        self.collector.make_room(&self.lua, self.host.borrow().stops.is_complete());
     }
 
     /// The bytes that Lua holds, garbage included.

@@ -145,7 +145,7 @@ impl Scripts {
         self.host.borrow_mut().stops.given = stops;
     }
 
-    /// The stops that the backstop has made since the last call, which a recording needs.
+    /// The stops that have been made since the last call, which a recording needs.
     pub fn take_stops(&mut self) -> Vec<Stop> {
         std::mem::take(&mut self.host.borrow_mut().stops.made)
     }

@@ -1,6 +1,6 @@
 //! The bytes.
 
-use volley::internals::input::{Stop, Stops};
+use volley::internals::input::{Cause, Stop, Stops};
 use volley::internals::replay::{Difference, MAGIC, Unreadable, Verifier, decode};
 
 use super::*;
@@ -48,7 +48,7 @@ fn the_first_version_verifies() {
 
 #[test]
 fn records_of_the_second_version_come_back_and_are_damage_in_the_first() {
-    let stop = Stop { tick: 1, script: 300, steps: 1 << 40 };
+    let stop = Stop { tick: 1, script: 300, steps: 1 << 40, cause: Cause::Runaway };
     let params = Value::Map(Map::from([("level".into(), Value::Number(2.0))]));
     for (stops, params) in [(vec![stop], Value::None), (Vec::new(), params)] {
         let mut recording = Recording::new(Start { params, ..start() });

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use volley::internals::input::{Stop, Stops};
+use volley::internals::input::{Cause, Stop, Stops};
 use volley::internals::platform::clock::CLOCKS;
 use volley::internals::platform::game::Game as OnDisk;
 use volley::internals::platform::watcher::Watching;
@@ -59,7 +59,9 @@ fn a_stop_falls_on_the_same_step_whether_or_not_the_studio_is_looking() {
             let source = Arc::new(MemorySource::from_iter(files(quick)));
             let mut sim = Sim::start(source, &start()).ok().unwrap();
             sim.trace_call_sites(is_traced);
-            let stops = (1..9).map(|script| Stop { tick: 1, script, steps }).collect();
+            let stops = (1..9)
+                .map(|script| Stop { tick: 1, script, steps, cause: Cause::Runaway })
+                .collect();
             sim.scripts().expect_stops(Stops::Decided(stops));
             sim.step(&TickInput::default());
             assert!(sim.faults().has_errors());
@@ -111,7 +113,7 @@ fn the_studio_repeats_stops_when_it_rewinds_and_records_them() {
 
 #[test]
 fn a_change_to_the_past_forgets_the_stops_after_it() {
-    let stop = |tick| Stop { tick, script: 2, steps: 9 };
+    let stop = |tick| Stop { tick, script: 2, steps: 9, cause: Cause::Runaway };
     let changes: [fn(&mut Recording); 2] =
         [|it| it.cut(1), |it| it.add_edit(2, Edit::Invulnerable(true))];
     for change in changes {

@@ -269,3 +269,13 @@ fn weak_tables_lose_their_entries_on_fixed_ticks() {
         print(scene.tick, show(keys), values.kept == kept)";
     assert_eq!(same_whatever_the_junk(302, run), ["301\tkept\ttrue"]);
 }
+
+#[test]
+fn print_cuts_a_marked_table_off_at_the_same_key() {
+    let run = "local t = {} for n = 1, 300 do t[{}], t['k' .. 1000 + n] = 0, n end print(t)";
+    let shown = &printed(run)[0];
+    assert!(
+        shown.contains("k1001") && shown.contains("k1200") && !shown.contains("k1201"),
+        "{shown}"
+    );
+}

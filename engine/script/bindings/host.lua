@@ -52,6 +52,7 @@
 ---@field key_iterator fun(list: table, keys: any[], from: integer): function
 ---@field know_entity_names fun(a: table[])
 ---@field know_globals fun(a: table)
+---@field know_marks fun(a: table)
 ---@field line_of fun(a: string, b: string): integer
 ---@field listen fun(a: integer, b: integer)
 ---@field load_scene fun(a: any, b: any)

@@ -141,7 +141,7 @@ function main.resume_test(next_scene)
   return testing.resume(stage, next_scene)
 end
 
-main.stop_greediest = memory.stop_greediest
+main.greediest, main.stop_hoarders = memory.greediest, memory.stop_hoarders
 
 ---The way in for all of the above.
 ---@param name string

@@ -41,13 +41,12 @@ local function end_stray_tasks()
   end
 end
 
----Stops those that hold the most beyond their entities' share, until enough will be freed.
+---Those that hold the most beyond their entities' share, and together enough.
 ---@param share integer The bytes allowed for each entity.
----@param message string
 ---@param wanted integer The bytes to free.
 ---@param entities integer How many have a share.
----@return integer[] stopped The scripts' numbers.
-function memory.stop_greediest(share, message, wanted, entities)
+---@return integer[] greediest The scripts' numbers.
+function memory.greediest(share, wanted, entities)
   local suspects = {} ---@type { script: Script, excess: number }[]
   for _, script in next, modules.scripts do
     -- An entity's tables count against the script that made them, which may not be its own.
@@ -60,16 +59,30 @@ function memory.stop_greediest(share, message, wanted, entities)
   table.sort(suspects, function(a, b)
     return a.excess > b.excess or a.excess == b.excess and a.script.index < b.script.index
   end)
-  local stopped = {}
+  local greediest = {}
   for _, suspect in ipairs(suspects) do
     if wanted > 0 then
       wanted = wanted - host.memory_of(suspect.script.index)
-      stopped[#stopped + 1] = suspect.script.index
-      stop(suspect.script, message)
+      greediest[#greediest + 1] = suspect.script.index
+    end
+  end
+  return greediest
+end
+
+---@param numbers integer[]
+---@param message string
+function memory.stop_hoarders(numbers, message)
+  local by_number = {}
+  for _, script in next, modules.scripts do
+    by_number[script.index] = script
+  end
+  for _, number in ipairs(numbers) do
+    local script = by_number[number]
+    if script and script.callbacks then
+      stop(script, message)
     end
   end
   end_stray_tasks()
-  return stopped
 end
 
 return memory

@@ -27,6 +27,7 @@ local order = {
   marks = setmetatable({}, host.WEAK_KEYS),
 }
 local IS_OBJECT, marks = order.IS_OBJECT, order.marks
+host.know_marks(marks)
 
 ---With more new keys than this, and an eighth of the rest, sorting them all again is quicker.
 local FEW = 4

@@ -134,6 +134,7 @@ pub unsafe fn stop_caller_if_exhausted(state: *mut ffi::lua_State) {
 /// code is let through, so that its tables are never left half changed.
 #[cold]
 unsafe fn stop(state: *mut ffi::lua_State, level: c_int) {
+    super::log_exhaustion();
     // SAFETY: `lua_Debug` is plain data, `source` is a C string once `lua_getinfo` has succeeded,
     // room is made before the push, and no Rust value that needs dropping is live at `lua_error`.
     unsafe {

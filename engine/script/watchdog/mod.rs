@@ -17,12 +17,13 @@ pub use reference_stack::exempt_reference_stack;
 pub use stop_log::StopLog;
 
 use crate::components::Tick;
+use crate::input::Cause;
 
 /// For one script on one visit to Lua, in loop turns and calls.
 const WORK_LIMIT: i64 = 25_000_000;
 const WORK_PER_ENTITY: i64 = 400;
-/// Allocating this many bytes counts as one unit of work.
-const BYTES_PER_WORK: usize = 8;
+/// Allocating two to the power of this many bytes counts as one unit of work.
+const BYTES_PER_WORK_BITS: u32 = 3;
 /// So does passing this many of a table's slots.
 const SLOTS_PER_WORK: usize = 128;
 /// How the names of the runtime's chunks begin.
@@ -43,6 +44,8 @@ struct Account {
     /// The time that it has taken beyond what its work allows.
     debt: Duration,
     was_refused_memory: bool,
+    /// The log knows where it was stopped.
+    is_logged: bool,
 }
 
 #[derive(Default)]
@@ -62,6 +65,7 @@ thread_local! {
     static RUNNING: Cell<usize> = const { Cell::new(0) };
     static WORK_LEFT: Cell<i64> = const { Cell::new(i64::MAX) };
     static OBJECT_BYTES: Cell<usize> = const { Cell::new(0) };
+    static BYTE_SHIFT: Cell<u32> = const { Cell::new(BYTES_PER_WORK_BITS) };
     static WORK_PER_STEP: Cell<i64> = const { Cell::new(1) };
     static UNCOUNTED_WORK: Cell<i64> = const { Cell::new(0) };
     static STEPS_TO_LAP: Cell<u32> = const { Cell::new(1) };
@@ -90,7 +94,8 @@ impl Ledger {
     /// Has the next lap come after so many steps, or on the step at which the script must stop.
     fn plan_lap(&mut self, steps: u32) {
         let script = RUNNING.get();
-        let stops = self.log.steps_to_stops(script).filter(|steps| *steps > 0);
+        let stops =
+            self.log.steps_to_stops(script).map(|(steps, _)| steps).filter(|steps| *steps > 0);
         let steps = if self.is_too_slow(script) { 1 } else { steps };
         self.steps_to_lap = stops.fold(steps.into(), u64::min) as u32;
         STEPS_TO_LAP.set(self.steps_to_lap);
@@ -100,14 +105,30 @@ impl Ledger {
     fn lap(&mut self) {
         let script = RUNNING.get();
         self.settle(script != 0);
-        if self.log.steps_to_stops(script).any(|steps| steps == 0) {
+        let repeated = self.log.steps_to_stops(script).find(|(steps, _)| *steps == 0);
+        if let Some((_, cause)) = repeated {
+            self.accounts[script].was_refused_memory = cause == Cause::Growth;
             exhaust();
         } else if self.is_too_slow(script) {
             self.accounts[script].debt = Duration::ZERO;
-            self.log.made.push(self.log.place(script));
+            self.accounts[script].is_logged = true;
+            self.log.made.push(self.log.place(script, Cause::Runaway));
             exhaust();
         }
         self.plan_lap(self.backstop.steps_per_look());
+    }
+
+    /// Bytes are among what is counted, so where the count ran out is recorded.
+    fn log_exhaustion(&mut self) {
+        let script = RUNNING.get();
+        let Some(account) = self.accounts.get_mut(script).filter(|it| !it.is_logged) else {
+            return;
+        };
+        account.is_logged = true;
+        let cause = if account.was_refused_memory { Cause::Growth } else { Cause::Runaway };
+        self.settle(false);
+        self.log.note(self.log.place(script, cause));
+        self.plan_lap(STEPS_TO_LAP.get());
     }
 
     fn switch(&mut self, script: usize, population: i64) {
@@ -158,10 +179,15 @@ fn lap() {
 
 #[inline]
 fn count_allocation(bytes: usize, is_object: bool) {
-    charge((bytes / BYTES_PER_WORK) as i64);
+    charge((bytes >> BYTE_SHIFT.get()) as i64);
     if is_object {
         OBJECT_BYTES.set(OBJECT_BYTES.get().saturating_add(bytes));
     }
+}
+
+#[cold]
+fn log_exhaustion() {
+    LEDGER.with_borrow_mut(Ledger::log_exhaustion);
 }
 
 #[cold]
@@ -182,6 +208,7 @@ fn why_stopped() -> &'static str {
 pub fn begin(stopwatch: Option<Stopwatch>, tick: Tick, log: &mut StopLog) {
     OBJECT_BYTES.set(0);
     STEPS_TO_LAP.set(1);
+    BYTE_SHIFT.set(BYTES_PER_WORK_BITS + u32::from(log.is_complete()));
     log.reach(tick);
     LEDGER.with_borrow_mut(|ledger| {
         ledger.accounts.clear();
@@ -192,7 +219,7 @@ pub fn begin(stopwatch: Option<Stopwatch>, tick: Tick, log: &mut StopLog) {
 }
 
 /// Ends a visit: passes on each script's time, and returns the bytes of new objects. Those leave
-/// out tables' slots, whose growth can follow addresses, so the sum is the same in every process.
+/// out tables' slots.
 pub fn end(log: &mut StopLog, mut spent: impl FnMut(usize, Duration)) -> usize {
     LEDGER.with_borrow_mut(|ledger| {
         ledger.switch(0, 0);
