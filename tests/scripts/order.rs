@@ -279,3 +279,24 @@ fn print_cuts_a_marked_table_off_at_the_same_key() {
         "{shown}"
     );
 }
+
+#[test]
+fn the_order_comes_back_with_a_checkpoint() {
+    let script = "local t = {}
+        return { update = function(self)
+          for n = 1, 600 do self.junk = { n } end
+          t[{}], t[function() return self end], t['k' .. math.random(9)] = scene.tick, -scene.tick, 1
+          for key, value in t do
+            self.vx = (self.vx * 3 + value) % 101
+            if math.random() < 0.05 then t[key] = nil end
+          end
+        end }";
+    let mut game = Game::scripted("", script);
+    let early = game.run(20).sim.checkpoint().unwrap();
+    let late = game.run(50).sim.checkpoint().unwrap();
+    let hash = game.run(50).hash();
+    for (checkpoint, ticks) in [(&early, 100), (&late, 50), (&early, 100)] {
+        game.sim.restore(checkpoint).unwrap();
+        assert_eq!(game.run(ticks).hash(), hash);
+    }
+}
