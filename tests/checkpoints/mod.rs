@@ -7,7 +7,7 @@ mod timelines;
 use std::sync::Arc;
 
 use volley::internals::assets::{MemorySource, Save};
-use volley::internals::input::{Edit, TickInput};
+use volley::internals::input::{Edit, Stop, Stops, TickInput};
 use volley::internals::script::DISTRUST_LAYOUT;
 use volley::internals::sim::{Sim, Start};
 use volley::{CheckpointError, PlayerInput, Simulation};
@@ -153,4 +153,33 @@ fn tracing_stays_as_it_is_set() {
     sim.trace_call_sites(true);
     sim.restore(&checkpoint).unwrap();
     assert!(sim.world().call_sites().enabled);
+}
+
+#[test]
+fn a_recorded_stop_falls_on_the_same_step_after_a_restore() {
+    let script = "return { update = function(self) for _ = 1, 999 do self.y += 1 end end }";
+    let mut game = Game::scripted("", script);
+    let checkpoint = game.run(1).sim.checkpoint().unwrap();
+    let stopped = |sim: &mut Sim| {
+        let stops = (1..9).map(|script| Stop { tick: 2, script, steps: 500 }).collect();
+        sim.scripts().expect_stops(Stops::Decided(stops));
+        play(sim, 3)
+    };
+    let expected = stopped(&mut game.sim);
+    crate::support::assert_contains(&game.fault().message, "ran too long");
+    game.sim.restore(&checkpoint).unwrap();
+    assert_eq!(stopped(&mut game.sim), expected);
+}
+
+#[test]
+fn a_save_that_is_waiting_to_load_comes_back() {
+    let mut sim = start();
+    step(&mut sim, &saving("scripts/boss.lua", "return {"));
+    let waiting = sim.checkpoint().unwrap();
+    let move_on = |sim: &mut Sim| (step(sim, &running("load_scene('next.ron')")), play(sim, 5));
+    let expected = move_on(&mut sim);
+    step(&mut sim, &saving("scripts/boss.lua", "return {}"));
+    move_on(&mut sim);
+    sim.restore(&waiting).unwrap();
+    assert_eq!(move_on(&mut sim), expected);
 }
