@@ -113,14 +113,6 @@ pub struct World {
     cues_on: (Tick, u32),
 }
 
-impl std::ops::Deref for World {
-    type Target = Storage;
-
-    fn deref(&self) -> &Storage {
-        &self.storage
-    }
-}
-
 impl World {
     /// A world with the stage and no entities.
     pub fn empty(scene: Arc<Scene>, tick: Tick, next_id: EntityId) -> Self {
@@ -259,10 +251,6 @@ impl World {
     /// The query that `make` made the first time. Queries of one type are all alike.
     pub fn query<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::CachedQuery<Q> {
         self.storage.query(make)
-    }
-
-    pub fn kept<Q: 'static>(&self, make: impl FnOnce() -> Q) -> storage::CachedQuery<Q> {
-        self.query(make)
     }
 
     /// The id that the next entity will get.

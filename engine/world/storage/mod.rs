@@ -21,7 +21,7 @@ use columns::{Column, Columns};
 
 #[derive(Default)]
 pub struct Storage {
-    pub ecs: legion::World,
+    pub(super) ecs: legion::World,
     handles: handles::Handles,
     columns: Columns,
     /// legion never reuses a handle by itself, and leaks for each one.
