@@ -84,7 +84,9 @@ impl State {
         self.world.reset(scene);
         self.world.attach(STAGE, GameComponent { outcome: Outcome::Playing, ..game });
         self.world.emit(Event::SceneLoaded(path));
-        (self.systems, self.broken_next_scene) = Default::default();
+        let library = std::mem::take(&mut self.systems).patterns.library;
+        self.systems.patterns.library = library.for_next_scene();
+        self.broken_next_scene = None;
         self.scene_params = params;
         true
     }

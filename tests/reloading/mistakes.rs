@@ -121,3 +121,14 @@ fn a_broken_file_keeps_no_other_save_out() {
         .fault();
     assert_contains(&fault.message, "ran too long");
 }
+
+#[test]
+fn the_last_good_version_of_a_pattern_outlasts_a_change_of_scene() {
+    let scene = r#"Scene(script: "stage.lua", prefabs: {"shot": (missile: ())},
+        entities: [(team: Monster, behaviour: (script: "p.xml", params: {"bullet": "shot"}))])"#;
+    let pattern = r#"<bulletml><action label="top"><fire><bullet/></fire></action></bulletml>"#;
+    let stage = "return { run = function() wait(0.1) load_scene() end }";
+    let mut game = Game::new(scene, &[("stage.lua", stage), ("p.xml", pattern)]);
+    let fault = game.run(3).save("p.xml", "<bulletml").step(7).fault();
+    assert_eq!((&*fault.file, game.count("fired")), ("scripts/p.xml", 2));
+}

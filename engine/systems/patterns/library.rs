@@ -26,6 +26,11 @@ pub struct PatternFile {
 }
 
 impl PatternFile {
+    fn new(pattern: Rc<Pattern>) -> Rc<Self> {
+        let (stopped, counted_on, work, shots, failed) = Default::default();
+        Rc::new(Self { pattern, stopped, counted_on, work, shots, failed })
+    }
+
     /// It ran away, and runs nothing until it is saved.
     pub fn is_stopped(&self) -> bool {
         self.stopped.get()
@@ -50,6 +55,8 @@ impl PatternFile {
 #[derive(Clone, Default)]
 pub struct Library {
     files: BTreeMap<String, Option<Rc<PatternFile>>>,
+    /// It outlasts the scene.
+    last_good: BTreeMap<String, Rc<Pattern>>,
     /// Rises with each good save.
     pub(super) edition: u64,
 }
@@ -57,6 +64,11 @@ pub struct Library {
 impl Library {
     pub(super) fn shared_mut(&mut self) -> impl Iterator<Item = &mut Rc<PatternFile>> {
         self.files.values_mut().flatten()
+    }
+
+    /// What the next scene begins with.
+    pub fn for_next_scene(self) -> Self {
+        Self { last_good: self.last_good, ..Self::default() }
     }
 
     /// Loads a pattern when it is first asked for.
@@ -77,20 +89,17 @@ impl Library {
         let slot = self.files.entry(path.to_owned()).or_default();
         match Pattern::load(path, &files.read(path)).map(Rc::new) {
             Ok(pattern) => {
-                let (stopped, counted_on, work, shots, failed) = Default::default();
-                *slot = Some(Rc::new(PatternFile {
-                    pattern,
-                    stopped,
-                    counted_on,
-                    work,
-                    shots,
-                    failed,
-                }));
+                *slot = Some(PatternFile::new(pattern.clone()));
+                self.last_good.insert(path.to_owned(), pattern);
                 self.edition += 1;
                 faults.clear(path);
                 true
             }
             Err(fault) => {
+                if slot.is_none() {
+                    *slot = self.last_good.get(path).cloned().map(PatternFile::new);
+                    self.edition += u64::from(slot.is_some());
+                }
                 faults.replace(path, vec![fault]);
                 false
             }
