@@ -7,7 +7,7 @@ mod timelines;
 use std::sync::Arc;
 
 use volley::internals::assets::{MemorySource, Save};
-use volley::internals::input::{Edit, Stop, Stops, TickInput};
+use volley::internals::input::{Cause, Edit, Stop, Stops, TickInput};
 use volley::internals::script::DISTRUST_LAYOUT;
 use volley::internals::sim::{Sim, Start};
 use volley::{CheckpointError, PlayerInput, Simulation};
@@ -161,7 +161,9 @@ fn a_recorded_stop_falls_on_the_same_step_after_a_restore() {
     let mut game = Game::scripted("", script);
     let checkpoint = game.run(1).sim.checkpoint().unwrap();
     let stopped = |sim: &mut Sim| {
-        let stops = (1..9).map(|script| Stop { tick: 2, script, steps: 500 }).collect();
+        let stops = (1..9)
+            .map(|script| Stop { tick: 2, script, steps: 500, cause: Cause::Runaway })
+            .collect();
         sim.scripts().expect_stops(Stops::Decided(stops));
         play(sim, 3)
     };
