@@ -35,6 +35,8 @@ pub enum Edit {
     State { entity: EntityId, path: Vec<String>, value: Value },
     /// Runs a line from the console, with this entity as `self`.
     Lua { entity: EntityId, code: String },
+    /// This tick's saves replace code, but start no `run` or phase over.
+    KeepRunning,
 }
 
 impl From<PlayerInput> for TickInput {

@@ -198,11 +198,47 @@ impl Recording {
         self.checks.clear();
     }
 
+    /// The last save of a file that is not after a tick.
+    pub fn last_save(&self, path: &str, tick: Tick) -> Option<&Save> {
+        self.saves.range(..=tick).flat_map(|(_, saves)| saves).rfind(|save| save.path == path)
+    }
+
+    /// The latest tick up to this one that `with_saves` can take: one with no save from live play,
+    /// which has to go on starting things over.
+    pub fn free_tick(&self, tick: Tick) -> Tick {
+        let is_free = |at: &Tick| {
+            !self.saves.contains_key(at) || self.edits(*at).contains(&Edit::KeepRunning)
+        };
+        (1..=tick).rfind(is_free).unwrap_or(0)
+    }
+
+    /// The same play, with these saves on a tick in place of any later ones of their files. They
+    /// start nothing over, and from there on nothing can hurt a player.
+    pub fn with_saves(&self, tick: Tick, saves: Vec<Save>) -> Self {
+        const EDITS: [Edit; 2] = [Edit::Invulnerable(true), Edit::KeepRunning];
+        let mut new = self.clone();
+        for (_, later) in new.saves.range_mut(tick..) {
+            later.retain(|old| saves.iter().all(|save| save.path != old.path));
+        }
+        new.saves.entry(tick).or_default().extend(saves);
+        new.saves.retain(|_, saves| !saves.is_empty());
+        for (_, later) in new.edits.range_mut(tick + 1..) {
+            later.retain(|edit| !matches!(edit, Edit::Invulnerable(_)));
+        }
+        // The tick's own edits are only ever added to, so a checkpoint before it still holds.
+        if !new.edits(tick).ends_with(&EDITS) {
+            new.edits.entry(tick).or_default().extend(EDITS);
+        }
+        new.checks.retain(|(at, _)| *at < tick);
+        new.forget_stops_after(tick - 1);
+        new
+    }
+
     /// The same play for other files: with no saves, and with players that nothing can hurt.
     pub fn for_new_files(&self) -> Self {
         let mut edits = self.edits.clone();
         for edits in edits.values_mut() {
-            edits.retain(|edit| !matches!(edit, Edit::Invulnerable(_)));
+            edits.retain(|edit| !matches!(edit, Edit::Invulnerable(_) | Edit::KeepRunning));
         }
         edits.entry(1).or_default().insert(0, Edit::Invulnerable(true));
         let (ticks, controls) = (self.ticks, self.controls.clone());

@@ -94,6 +94,7 @@ pub enum Edit {
     Invulnerable(bool),
     State { entity: u64, path: Vec<String>, value: Vec<Token> },
     Lua { entity: u64, code: String },
+    KeepRunning,
 }
 
 /// A value is a flat list of these, so that reading one cannot run out of stack.
@@ -228,6 +229,7 @@ impl Edit {
                 value: flat(value),
             },
             input::Edit::Invulnerable(shielded) => Self::Invulnerable(*shielded),
+            input::Edit::KeepRunning => Self::KeepRunning,
             input::Edit::State { entity, path, value } => {
                 Self::State { entity: *entity, path: path.clone(), value: flat(value) }
             }
@@ -241,6 +243,7 @@ impl Edit {
                 input::Edit::Field { entity, component, field, value: whole(value)? }
             }
             Self::Invulnerable(shielded) => input::Edit::Invulnerable(shielded),
+            Self::KeepRunning => input::Edit::KeepRunning,
             Self::State { entity, path, value } => {
                 input::Edit::State { entity, path, value: whole(value)? }
             }

@@ -1,5 +1,7 @@
 //! The studio's ways into Lua: looking at a script's state, changing it, and the console.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use mlua::Table;
 
 use super::Scripts;
@@ -40,6 +42,17 @@ impl Scripts {
         let script = record.raw_get::<Option<Table>>("script").ok()?;
         let path = script.and_then(|script| script.raw_get("path").ok());
         Some(ScriptView { path, has_failed: record.raw_get("failed").ok()?, state })
+    }
+
+    /// The files that each file has required, or played. It runs Lua.
+    pub fn needs(&mut self) -> BTreeMap<String, BTreeSet<String>> {
+        let needs: BTreeMap<String, BTreeMap<String, bool>> = self.call("needs", ());
+        needs.into_iter().map(|(path, needed)| (path, needed.into_keys().collect())).collect()
+    }
+
+    /// Makes the next tick's saves start no `run` or phase over.
+    pub fn keep_running(&mut self) {
+        self.call("keep_running", ())
     }
 
     pub fn set_state(

@@ -28,6 +28,7 @@ impl Sim {
             Edit::Invulnerable(shielded) => {
                 self.host.borrow_mut().world.shield_players(*shielded);
             }
+            Edit::KeepRunning => self.scripts.keep_running(),
             Edit::State { entity, path, value } => self.scripts.set_state(*entity, path, value)?,
             Edit::Lua { entity, code } => self.scripts.run_console(*entity, code),
         }

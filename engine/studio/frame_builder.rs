@@ -1,4 +1,4 @@
-//! Makes the frames of a simulation, tick by tick. The timeline has one, and so has each worker.
+//! Makes the frames of a simulation, tick by tick. Each checkpoint has a copy.
 
 use std::sync::Arc;
 
@@ -44,9 +44,9 @@ impl FrameBuilder {
         }
     }
 
-    /// Whether a tick is one of those stored, at `coarseness` times the usual stride.
-    pub fn is_due_to_store(&self, tick: Tick, coarseness: Tick) -> bool {
-        tick.is_multiple_of(stride(self.frame_bytes).max(coarseness))
+    /// Whether a tick is one of those stored.
+    pub fn is_due_to_store(&self, tick: Tick) -> bool {
+        tick.is_multiple_of(stride(self.frame_bytes))
     }
 
     /// A frame to show now. Once it is dropped, its memory serves the next.
@@ -67,7 +67,7 @@ impl FrameBuilder {
 
     pub fn frame_to_store(&mut self, sim: &Sim, with_bodies: bool) -> Frame {
         let shown = self.frame(sim, 1.0, with_bodies);
-        self.frame_bytes = shown.bytes();
+        self.frame_bytes = shown.bytes() - shown.list.births.bytes();
         Frame { list: Arc::new(DrawList::clone(&shown.list)), ..shown }
     }
 }

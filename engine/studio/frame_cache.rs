@@ -42,7 +42,8 @@ pub struct Frame {
 
 impl Frame {
     pub fn bytes(&self) -> usize {
-        FRAME_OVERHEAD + self.list.bytes() + self.bodies.as_deref().map_or(0, size_of_val)
+        let bodies = self.bodies.as_deref().map_or(0, size_of_val);
+        FRAME_OVERHEAD + self.list.bytes() + self.list.births.bytes() + bodies
     }
 }
 
@@ -117,7 +118,7 @@ impl FrameCache {
     pub fn focus_on(&mut self, tick: Tick, wanted: Tick) -> Tick {
         let frame_bytes = self.nearest(tick).map_or(FRAME_OVERHEAD, Frame::bytes);
         self.focus = tick;
-        self.reach = (self.cap / 4 / frame_bytes).clamp(1, wanted.max(1) as usize) as Tick;
+        self.reach = (self.cap / 2 / frame_bytes).clamp(1, wanted.max(1) as usize) as Tick;
         self.reach
     }
 
@@ -187,6 +188,26 @@ impl FrameCache {
             && let Some((_, lines)) = self.printed.pop_first()
         {
             self.printed_bytes -= bytes_of(&lines);
+        }
+    }
+
+    /// For a version that is the same up to a tick: its marks and lines so far, and no frames.
+    pub fn branch(&self, last: Tick) -> Self {
+        let (marks, printed) = (self.marks.clone(), self.printed.clone());
+        let mut branch =
+            Self { marks, printed, printed_bytes: self.printed_bytes, ..Self::default() };
+        branch.cut(last);
+        branch
+    }
+
+    /// Takes over the frames up to a tick from a version that is the same so far.
+    pub fn take_past(&mut self, other: &mut Self, last: Tick) {
+        let later = other.frames.split_off(&last.saturating_add(1));
+        let mut past = std::mem::replace(&mut other.frames, later);
+        self.frames.append(&mut past);
+        for cache in [self, other] {
+            cache.bytes = cache.frames.values().map(Frame::bytes).sum();
+            cache.revision += 1;
         }
     }
 

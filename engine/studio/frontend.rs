@@ -112,9 +112,8 @@ impl Frontend for Studio<'_> {
         self.panels.is_typing()
     }
 
-    /// Work on this thread needs frames; the workers need the processor.
     fn is_busy(&self) -> bool {
-        self.panels.is_busy() || self.timeline.is_catching_up()
+        self.panels.is_busy() || self.timeline.is_busy()
     }
 
     fn speed(&self) -> f64 {

@@ -1,5 +1,6 @@
 //! The studio: rewind the fight, save, and see what would have happened.
 
+mod checkpoints;
 pub mod editor;
 mod frame_builder;
 pub mod frame_cache;
@@ -8,8 +9,8 @@ pub mod numbers;
 mod panels;
 pub mod paths;
 pub mod phases;
-mod prerenderer;
+pub mod replay_start;
+pub mod store;
 pub mod timeline;
-mod worker;
 
 pub use frontend::Studio;

@@ -134,7 +134,7 @@ fn an_edit_shows_at_once_and_the_later_input_plays_on_it() {
 }
 
 #[test]
-fn lines_are_noted_only_with_the_studio_open_and_found_for_older_bullets_when_asked() {
+fn a_bullet_from_before_the_studio_was_opened_has_its_line_at_once() {
     let mut timeline = timeline(&boss(90));
     timeline.wants.is_open = false;
     timeline.play_for(30);
@@ -142,10 +142,6 @@ fn lines_are_noted_only_with_the_studio_open_and_found_for_older_bullets_when_as
         let world = timeline.sim().unwrap().world();
         world.call_sites().place(world.get::<Identity>(3).unwrap().call_site).cloned()
     };
-    assert_eq!(line(&timeline), None);
-    timeline.pause();
-    (timeline.wants.is_open, timeline.wants.all_call_sites) = (true, true);
-    timeline.hash();
     assert_eq!(line(&timeline), Some((SCRIPT.into(), 3)));
 }
 

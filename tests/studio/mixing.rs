@@ -11,9 +11,12 @@ enum Act {
     Seek(u32),
     /// A speed of 0 is a file that does not load.
     SaveLive(u32),
-    SavePaused(u32),
+    /// With whether it replays from the beginning.
+    SavePaused(u32, bool),
+    /// A draft that is shown, and then dropped.
+    Draft(u32),
     Edit(Edit),
-    /// Lets the workers get somewhere, or not.
+    /// Lets the work on other ticks get somewhere, or not.
     Linger(u64),
 }
 
@@ -31,7 +34,8 @@ fn act() -> impl Strategy<Value = Act> {
         3 => (1..90_u32).prop_map(Act::Play),
         3 => (0..=100_u32).prop_map(Act::Seek),
         1 => speed().prop_map(Act::SaveLive),
-        2 => speed().prop_map(Act::SavePaused),
+        3 => (speed(), prop::bool::weighted(0.3)).prop_map(|(speed, all)| Act::SavePaused(speed, all)),
+        1 => speed().prop_map(Act::Draft),
         1 => (100..300_u32).prop_map(x).prop_map(Act::Edit),
         1 => (1..4_u32).prop_map(|times| Act::Edit(haste(times.into()))),
         1 => Just(Act::Edit(ring)),
@@ -66,11 +70,23 @@ impl Model {
         }
     }
 
+    fn replay_from(&mut self, tick: usize) {
+        if tick == 0 {
+            return self.replay();
+        }
+        self.inputs[tick - 1].saves = saved(&self.newest);
+        self.inputs[tick - 1].edits.extend([Edit::Invulnerable(true), Edit::KeepRunning]);
+        for input in &mut self.inputs[tick..] {
+            input.saves.clear();
+            input.edits.retain(|edit| !matches!(edit, Edit::Invulnerable(_)));
+        }
+    }
+
     fn replay(&mut self) {
         self.first = self.newest.clone();
         for input in &mut self.inputs {
             input.saves.clear();
-            input.edits.retain(|edit| !matches!(edit, Edit::Invulnerable(_)));
+            input.edits.retain(|edit| !matches!(edit, Edit::Invulnerable(_) | Edit::KeepRunning));
         }
         self.inputs[0].edits.insert(0, Edit::Invulnerable(true));
     }
@@ -111,14 +127,29 @@ proptest! {
                     timeline.play_on();
                     timeline.save(saved(&model.newest));
                 }
-                Act::SavePaused(speed) => {
-                    model.newest = script(speed);
-                    if speed > 0 {
-                        model.replay();
-                    }
+                Act::SavePaused(speed, from_beginning) => {
                     timeline.pause();
-                    timeline.save(saved(&model.newest));
+                    for is_switch in [true, false] {
+                        let replays = timeline.replays();
+                        if is_switch {
+                            timeline.set_replays_from_beginning(from_beginning);
+                        } else {
+                            model.newest = script(speed);
+                            timeline.save(saved(&model.newest));
+                        }
+                        timeline.until(|timeline| !timeline.is_replaying());
+                        if timeline.replays() > replays {
+                            prop_assert_ne!(&model.newest, &script(0));
+                            model.replay_from(timeline.replayed_from().unwrap().tick as usize);
+                        }
+                    }
+                    prop_assert_eq!(timeline.hash(), model.on_screen().world().hash());
+                }
+                Act::Draft(speed) => {
+                    timeline.pause();
+                    timeline.show_draft(saved(&script(speed)).remove(0));
                     timeline.until(|timeline| !timeline.is_replaying());
+                    timeline.drop_draft();
                 }
                 Act::Edit(edit) => {
                     model.inputs[model.cursor].edits.push(edit.clone());
@@ -126,12 +157,11 @@ proptest! {
                     timeline.hash();
                 }
                 Act::Linger(millis) => {
-                    timeline.update(Duration::ZERO);
-                    std::thread::sleep(Duration::from_millis(millis));
+                    (0..millis).for_each(|_| timeline.update(Duration::from_millis(1)));
                 }
             }
         }
-        // Whatever the workers have stored along the way must be of the timeline as it is now.
+        // Whatever has been stored along the way must be of the timeline as it is now.
         let (end, mut sim) = (model.inputs.len() - 1, unbroken(&model.first, []));
         timeline.seek(end as u32);
         timeline.rest();

@@ -1,9 +1,11 @@
 //! The studio: its timeline with no window, its widgets, and the whole of it in a real window.
 
+mod drafts;
 mod inspecting;
 mod mixing;
 mod numbers;
 mod plain;
+mod replay_start;
 mod replaying;
 mod rewinding;
 mod widgets;
@@ -134,7 +136,7 @@ impl Driven for Timeline {
                 }
             }
             assert!(Instant::now() < deadline, "it never came");
-            std::thread::sleep(Duration::from_micros(300));
+            std::thread::yield_now();
         }
     }
 

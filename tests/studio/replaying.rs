@@ -1,4 +1,4 @@
-//! Replay on save.
+//! Replay on save, from the beginning.
 
 use volley::internals::studio::paths::paths_ahead;
 use volley::internals::studio::timeline::OnSave;
@@ -15,6 +15,7 @@ fn shielded(ticks: u32) -> impl Iterator<Item = TickInput> {
 
 fn paused_at(tick: u32) -> Timeline {
     let mut timeline = timeline(&boss(90));
+    timeline.set_replays_from_beginning(true);
     timeline.play_for(300);
     timeline.seek(tick);
     timeline
@@ -90,6 +91,7 @@ fn a_broken_save_leaves_the_last_good_version_until_any_file_mends_it() {
     let game = OnDisk::at(&folder.path("scenes/main.ron")).unwrap();
     let mut timeline = Timeline::new(game, Watching::default(), None);
     timeline.wants.is_open = true;
+    timeline.set_replays_from_beginning(true);
     let before = timeline.play_for(100)[99];
     timeline.pause();
     folder.write(SCRIPT, "return require('rain')");

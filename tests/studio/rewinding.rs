@@ -3,6 +3,7 @@
 use volley::internals::replay::{Verifier, decode};
 use volley::internals::studio::frame_cache::MarkKind;
 use volley::internals::studio::phases::{groups, route_to};
+use volley::internals::studio::store::Caps;
 
 use super::*;
 use crate::support::{Folder, Ran, volley};
@@ -59,6 +60,7 @@ fn a_drag_shows_the_stored_frame_with_no_simulation() {
 #[test]
 fn catching_up_goes_in_slices_and_shows_its_progress() {
     let mut timeline = timeline(&boss(90));
+    timeline.set_caps(Caps { checkpoints: 0, ..Caps::default() });
     timeline.play_for(200);
     timeline.seek(100);
     timeline.play_on();
@@ -68,13 +70,54 @@ fn catching_up_goes_in_slices_and_shows_its_progress() {
 }
 
 #[test]
+fn a_running_phase_loops_and_is_played_on_from_at_once() {
+    let mut timeline = timeline(&boss(90));
+    let hashes = timeline.play_for(200);
+    timeline.pause();
+    timeline.rest();
+    let storm = *timeline.frames().cache.marks.keys().rfind(|tick| **tick < 125).unwrap();
+    timeline.looped = Some(storm..=storm + 5);
+    timeline.play();
+    for _ in 0..20 {
+        // With no time to spare, an update runs one tick at most.
+        timeline.update(Duration::ZERO);
+        let sim = timeline.sim().unwrap();
+        assert_eq!(sim.world().hash(), hashes[sim.tick() as usize - 1]);
+        timeline.tick(|_| unreachable!());
+    }
+}
+
+#[test]
+fn checkpoints_stay_under_the_cap_and_any_tick_is_still_reached() {
+    let mut timeline = timeline(&boss(90));
+    let cap = timeline.stored_bytes().1 * 2;
+    timeline.set_caps(Caps { checkpoints: cap, ..Caps::default() });
+    let mut hashes = Vec::new();
+    for tick in (0..600).step_by(10) {
+        // The start of a loop always gets a checkpoint, however fast the machine.
+        timeline.looped = Some(tick + 5..=tick + 5);
+        hashes.extend((0..10).map(|_| {
+            timeline.tick(|world| keys(world.clock().tick + 1)).unwrap();
+            timeline.sim().unwrap().world().hash()
+        }));
+        assert!((1..=cap).contains(&timeline.stored_bytes().1));
+    }
+    timeline.looped = None;
+    for tick in [590, 3, 300, 299, 450] {
+        timeline.seek(tick);
+        assert_eq!(timeline.hash(), hashes[tick as usize - 1]);
+        assert!(timeline.stored_bytes().1 <= cap);
+    }
+}
+
+#[test]
 fn frames_stay_under_the_cap_and_a_dropped_one_is_drawn_again() {
     const CAP: usize = 400_000;
     let mut timeline = timeline(&boss(90));
-    timeline.set_frame_cap(CAP);
+    timeline.set_caps(Caps { frames: CAP, ..Caps::default() });
     for _ in 0..20 {
         timeline.play_for(100);
-        assert!(timeline.stored_bytes() <= CAP / 2);
+        assert!(timeline.stored_bytes().0 <= CAP / 2);
     }
     for tick in (0..2000).step_by(99) {
         timeline.seek(tick);
@@ -86,7 +129,7 @@ fn frames_stay_under_the_cap_and_a_dropped_one_is_drawn_again() {
     timeline.rest();
     let expected = places_in(&unbroken(&boss(90), (1..=333).map(pressing)));
     assert_eq!(places(&timeline.frame(1.0).unwrap().list), expected);
-    assert!(timeline.stored_bytes() <= CAP / 2);
+    assert!(timeline.stored_bytes().0 <= CAP / 2);
 }
 
 #[test]

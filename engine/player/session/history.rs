@@ -1,8 +1,10 @@
-//! All that decides a run of a game, from which any thread can run it again.
+//! All that decides a run of a game, from which it can be run again.
 
 use std::sync::Arc;
 
 use super::files::FirstReads;
+use crate::assets::{FileSource, Save};
+use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::replay::Recording;
@@ -20,6 +22,20 @@ pub struct History {
 impl History {
     pub fn new(recording: Recording, files: Arc<FirstReads>) -> Self {
         Self { recording: Arc::new(recording), files, reads_watched: 0 }
+    }
+
+    /// Those of the saves that differ from the files as it leaves them.
+    pub fn lacking(&self, mut saves: Vec<Save>) -> Vec<Save> {
+        saves.retain(|save| match self.recording.last_save(&save.path, Tick::MAX) {
+            Some(last) => last != save,
+            None => self.files.read(&save.path) != save.content,
+        });
+        saves
+    }
+
+    /// The same play, with these saves on a tick in place of any later ones of their files.
+    pub fn with_saves(&self, tick: Tick, saves: Vec<Save>) -> Self {
+        Self { recording: Arc::new(self.recording.with_saves(tick, saves)), ..self.clone() }
     }
 
     /// Its game on tick 0. Call `apply_edits` next.

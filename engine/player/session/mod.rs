@@ -1,8 +1,9 @@
 //! The one type that starts a game, watches its files and records it, with or without a window.
 //!
 //! Every tick enters a `History` first and is run from there. So live play, a rewind, the studio's
-//! workers and the recording all see the same game.
+//! replays and the recording all see the same game.
 
+mod checkpoint;
 mod files;
 mod history;
 mod recorder;
@@ -11,6 +12,7 @@ mod rewinding;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub use checkpoint::Checkpoint;
 pub use files::FirstReads;
 pub use history::{History, check_scripts_load};
 
@@ -52,8 +54,9 @@ pub struct Session {
     game: Game,
     options: Options,
     history: History,
-    /// On any tick of the history. `None` while it waits, and after the history is replaced.
+    /// On any tick of the history. `None` while it waits.
     sim: Option<Sim>,
+    home: checkpoint::Home,
     scene: Arc<Scene>,
     /// Why the game cannot start.
     start_errors: Vec<Fault>,
@@ -82,6 +85,7 @@ impl Session {
         Self {
             history: History::new(recording, files),
             sim: None,
+            home: Default::default(),
             scene: Arc::default(),
             start_errors: Vec::new(),
             saved: SavedFiles::new(watched.map(|(folder, how)| Watcher::new(folder, how.poll))),
@@ -104,7 +108,8 @@ impl Session {
     pub fn restart_at(&mut self, start: Start) {
         self.game.start = start.clone();
         let files = FirstReads::new(self.saved.files.clone(), self.game.source.clone());
-        self.replace_history(History::new(Recording::new(start), files));
+        self.close_recording_file();
+        (self.history, self.changed_after) = (History::new(Recording::new(start), files), None);
         let started = self.start_sim().and_then(|events| {
             let watched = self.sim().filter(|_| self.options.watching.is_some());
             watched.map_or(Ok(()), check_scripts_load).map(|()| events)
@@ -118,9 +123,10 @@ impl Session {
         }
     }
 
-    fn start_sim(&mut self) -> Result<Vec<Event>, Vec<Fault>> {
-        // The old one's memory is freed first.
-        self.sim = None;
+    /// Puts a new simulation on tick 0 of the history, and returns that tick's events.
+    pub fn start_sim(&mut self) -> Result<Vec<Event>, Vec<Fault>> {
+        // The old one's memory is freed first, unless a checkpoint needs it.
+        self.leave_sim();
         self.sim = Some(self.history.start()?);
         self.start_errors.clear();
         self.has_unsent_saves = true;
@@ -189,7 +195,7 @@ impl Session {
         self.scene = sim.world().scene().clone();
         let stops = sim.scripts().take_stops();
         if !stops.is_empty() {
-            // Another thread may have run ahead, and stopped the script elsewhere.
+            // A forecast may have run ahead, and stopped the script elsewhere.
             self.change_after(tick.saturating_sub(1), |recording| recording.add_stops(tick, stops));
         } else if self.history.recording.stops(tick) == Stops::Undecided {
             Arc::make_mut(&mut self.history.recording).add_stops(tick, stops);

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{FirstReads, History, Options, Session};
+use crate::assets::{FileSource, Save};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
@@ -27,16 +28,20 @@ impl Session {
         &self.history
     }
 
-    /// Puts the simulation back on tick 0 of the history, from which `advance` reaches any tick.
-    /// Returns that tick's events. If it cannot start, the session waits.
-    pub fn rewind(&mut self) -> Vec<Event> {
-        self.start_sim().map_err(|errors| self.start_errors = errors).unwrap_or_default()
+    /// Runs a tick beyond the history's end, with the last keys held. It leaves no trace there.
+    pub fn forecast(&mut self) -> Vec<Event> {
+        let Some(sim) = &mut self.sim else { return Vec::new() };
+        // A death would spoil it.
+        sim.apply_edits(&[Edit::Invulnerable(true)]);
+        let events = self.history.run_tick(sim);
+        sim.scripts().take_stops();
+        events
     }
 
     /// Forgets the ticks after the simulation's.
     pub fn cut(&mut self) {
         if let Some(tick) = self.tick_in_past() {
-            self.with_recorder(|recorder, _| recorder.close_file());
+            self.close_recording_file();
             self.change_after(tick, |recording| recording.cut(tick));
         }
     }
@@ -45,7 +50,7 @@ impl Session {
     /// on the changed game. Returns what the edit has to tell.
     pub fn edit(&mut self, edit: Edit) -> Vec<Event> {
         if self.tick_in_past().is_some() {
-            self.with_recorder(|recorder, _| recorder.close_file());
+            self.close_recording_file();
         }
         let Some(sim) = &mut self.sim else { return Vec::new() };
         sim.scripts().expect_stops(Stops::Undecided);
@@ -79,9 +84,28 @@ impl Session {
         FirstReads::new(self.saved.over(self.history.files.all()), self.game.source.clone())
     }
 
-    /// The same play on the newest files, as if they had been there from the start.
-    pub fn with_newest_files(&self) -> History {
-        History::new(self.history.recording.for_new_files(), self.newest_files())
+    /// Each file that has been saved, as it last was.
+    pub fn newest_saves(&self) -> Vec<Save> {
+        self.saved.missing_from(&Default::default())
+    }
+
+    /// Whether this is what the file was last saved with.
+    pub fn has_save(&self, save: &Save) -> bool {
+        self.saved.files.0.get(&save.path) == Some(&save.content)
+    }
+
+    /// Keeps a file as it is in `newest_files`, whatever a later history has for it.
+    pub fn hold_file(&mut self, path: &str) {
+        let content = self.newest_files().read(path);
+        self.saved.files.0.insert(path.to_owned(), content);
+    }
+
+    /// A history's play on the newest files and a draft, as if they had been there from the start.
+    pub fn with_newest_files(&self, history: &History, draft: Option<Save>) -> History {
+        let mut files = self.saved.over(history.files.all());
+        files.0.extend(draft.map(|draft| (draft.path, draft.content)));
+        let files = FirstReads::new(files, self.game.source.clone());
+        History::new(history.recording.for_new_files(), files)
     }
 
     /// Watches the files that another history has read, too.
@@ -89,10 +113,13 @@ impl Session {
         self.saved.watch(other.files.since(&mut other.reads_watched));
     }
 
-    /// Returns the old history. There is no simulation until `rewind`.
-    pub fn replace_history(&mut self, history: History) -> History {
+    /// The simulation stays as it is, so restore or start it before it runs on.
+    pub fn swap_history(&mut self, history: &mut History) {
+        std::mem::swap(&mut self.history, history);
+    }
+
+    /// Call it when the past changes. The file stays as it is until play goes on or ends.
+    pub fn close_recording_file(&mut self) {
         self.with_recorder(|recorder, _| recorder.close_file());
-        (self.sim, self.changed_after) = (None, None);
-        std::mem::replace(&mut self.history, history)
     }
 }

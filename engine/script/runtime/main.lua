@@ -128,6 +128,15 @@ main.forget_unused = reload.forget_unused
 main.set_state = inspect.set_state
 main.console, main.console_globals = inspect.console, inspect.console_globals
 
+function main.keep_running()
+  restart.keeps_running_on = state.tick + 1
+end
+
+---@return table<string, table<string, true>>
+function main.needs()
+  return modules.needs
+end
+
 ---@return table<integer, Record>
 function main.records()
   return state.by_id

@@ -9,7 +9,10 @@ local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 local versions = require("runtime.versions")
 
-local restart = {}
+local restart = {
+  ---The tick whose saves start nothing over, but for what has failed.
+  keeps_running_on = -1,
+}
 
 ---Removes what the ended scopes had spawned, at any depth. Fired missiles fly on.
 ---@param undone table<Scope, boolean>
@@ -60,7 +63,8 @@ end
 ---@param record Record
 ---@return boolean
 local function starts_over(record)
-  return record.failed or not record.is_missile or not record.run
+  return record.failed
+    or restart.keeps_running_on ~= state.tick and (not record.is_missile or not record.run)
 end
 
 ---Takes back what is to be done again, and returns the entities concerned.
@@ -95,7 +99,7 @@ end
 ---@param records Record[]
 function restart.start_over(records)
   for _, record in ipairs(records) do
-    if record.id == 0 then
+    if record.id == 0 and starts_over(record) then
       math.randomseed(host.seed())
     end
     if record.needs_init and not record.dead then

@@ -88,7 +88,7 @@ impl Syntax {
 
 /// full_moon recurses with no limit, and with large frames. So it is given only what is within
 /// Luau's limit on nesting, and a stack of its own.
-pub(super) fn with_tree<T: Send>(text: &str, read: fn(&full_moon::ast::Ast) -> T) -> Option<T> {
+pub fn with_tree<T: Send>(text: &str, read: fn(&full_moon::ast::Ast) -> T) -> Option<T> {
     // Luau stops reading at a NUL, and so says nothing of what follows one.
     if text.len() > MAX_PARSED_BYTES || text.contains('\0') {
         return None;

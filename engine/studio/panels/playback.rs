@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, ComboBox, Context, Event, Key, Label, RichText, Ui};
 
-use super::{GOOD, MUTED, Panels, clock};
+use super::{GOOD, MUTED, NEW, Panels, clock};
 use crate::studio::frame_cache::MarkKind;
 use crate::studio::timeline::{OnSave, PlayState, Timeline};
 
@@ -41,12 +41,10 @@ pub fn take_keys(ctx: &Context, timeline: &mut Timeline) {
 /// Loops the phase that is on screen.
 fn loop_phase(timeline: &mut Timeline) {
     let (cursor, end) = (timeline.cursor().min(timeline.end().saturating_sub(1)), timeline.end());
-    let shared = timeline.frames();
-    let marked = shared.cache.marks.iter();
+    let marked = timeline.frames().cache.marks.iter();
     let phases = marked.filter(|(_, marks)| marks.iter().any(|it| it.kind == MarkKind::Phase));
     let (begun, to_come): (Vec<_>, Vec<_>) =
         phases.map(|(tick, _)| *tick).partition(|tick| *tick <= cursor);
-    drop(shared);
     timeline.looped = Some(*begun.last().unwrap_or(&0)..=to_come.first().map_or(end, |it| it - 1));
     timeline.play();
 }
@@ -108,6 +106,22 @@ impl Panels {
             }
         });
         shown.response.labelled_by(label.id);
+        let mut from_beginning = timeline.replays_from_beginning();
+        let switch = ui.checkbox(&mut from_beginning, "From the beginning");
+        if switch.on_hover_text("A save replays the whole run, and not just its phase").changed() {
+            timeline.set_replays_from_beginning(from_beginning);
+        }
+        if let Some(start) = timeline.replayed_from() {
+            let time = clock(start.tick, timeline.tick_rate());
+            let place = match &start.phase {
+                _ if start.tick == 0 => "the beginning".to_owned(),
+                Some(phase) => format!("{phase}, {time}"),
+                None => time,
+            };
+            ui.add(
+                Label::new(RichText::new(format!("replayed from {place}")).color(NEW)).truncate(),
+            );
+        }
         match timeline.play_state() {
             PlayState::Live => drop(ui.colored_label(GOOD, "live")),
             PlayState::Reviewing => drop(ui.colored_label(MUTED, "recorded input")),

@@ -124,7 +124,6 @@ impl Viewport {
                 old.iter().flat_map(|it| paths_ahead(&it.cache, tick, ticks, selected)).collect();
         }
         let has_old = old.is_some();
-        drop((new, old));
         // The more there are, the fainter, so that the bullets stay visible.
         let strength = (7.0 / (self.new_paths.len() as f32 + 1.0).sqrt()).clamp(0.45, 0.8);
         let line = |path: &Path, stroke: Stroke| {

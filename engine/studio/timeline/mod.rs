@@ -1,24 +1,24 @@
 //! A game that can be paused, rewound and run again with other files. It knows no window.
 //!
-//! A simulation cannot be copied or change threads. So what is seen comes from a cache of frames,
-//! which a worker fills in. The session's simulation, which plays and is inspected, catches up with
-//! the tick on screen a slice at a time, and only when it is needed.
+//! There is one simulation, which checkpoints take to any tick of any version of the game. What is
+//! seen while it is elsewhere comes from stored frames.
 
 mod playing;
+mod running;
 mod saving;
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
-use std::sync::{Arc, MutexGuard};
-use std::time::Duration;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 pub use saving::OnSave;
 
 use super::frame_builder::FrameBuilder;
 use super::frame_cache::Frame;
-use super::prerenderer::{Prerenderer, Request};
-use super::worker::Shared;
+use super::replay_start::{ReplayStart, Usage};
+use super::store::{Caps, Store};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
@@ -26,13 +26,12 @@ use crate::input::Edit;
 use crate::platform::exit::CommandResult;
 use crate::platform::game::Game;
 use crate::platform::watcher::Watching;
-use crate::player::session::{self, History, Session};
+use crate::player::session::{self, History, Session, Tracing};
 use crate::replay::Recording;
 use crate::sim::{Profile, Sim, Start};
+use running::Follower;
+use saving::{Drafts, Replay};
 
-/// What all stored frames may take: half for the game, and a quarter each for its ghost and for a
-/// replay in progress.
-pub const FRAME_CAP: usize = 256 << 20;
 /// How far paths are drawn ahead.
 pub const SECONDS_AHEAD: u32 = 2;
 pub const PROFILED_TICKS: usize = 240;
@@ -60,10 +59,10 @@ pub struct Wants {
     pub is_dragging: bool,
 }
 
-/// A version of the game other than the session's, with its frames.
+/// A version of the game other than the session's.
 struct Branch {
     history: History,
-    frames: Prerenderer,
+    store: Store,
 }
 
 pub struct Timeline {
@@ -74,20 +73,27 @@ pub struct Timeline {
     /// A review goes round within these ticks.
     pub looped: Option<RangeInclusive<Tick>>,
     session: Session,
-    /// It follows the session's simulation.
-    builder: FrameBuilder,
-    /// That simulation has noted the line that made each entity ever since tick 0.
-    is_traced_throughout: bool,
+    follower: Follower,
     /// Of the session's history.
-    frames: Prerenderer,
-    /// The game before the last replay on save.
+    store: Store,
+    caps: Caps,
+    /// How long the last checkpoint took to make.
+    checkpoint_cost: Duration,
+    /// The tick whose running phases each have a checkpoint, and the latest made for the next.
+    prepared_for: Option<Tick>,
+    prepared_to: Tick,
+    /// The ticks up to this one are being run for their times.
+    timing_to: Option<Tick>,
+    /// The last `update` left something to do.
+    has_work: bool,
+    /// The game before the last replay.
     ghost: Option<Branch>,
-    /// A replay on save that has yet to reach the tick on screen.
-    preview: Option<Branch>,
-    /// The saved files that the preview is for.
-    previewed_files: Vec<String>,
-    /// Why the last preview could not start.
-    preview_errors: Vec<Fault>,
+    replay: Option<Replay>,
+    drafts: Option<Drafts>,
+    /// Why the last replay's files do not load.
+    replay_errors: Vec<Fault>,
+    replayed_from: Option<ReplayStart>,
+    replays_from_beginning: bool,
     replays: u32,
     /// The scene that the game was opened with, at no phase.
     beginning: Start,
@@ -99,7 +105,6 @@ pub struct Timeline {
     waiting_edits: Vec<Edit>,
     profiles: VecDeque<Profile>,
     events: Vec<Event>,
-    cap: usize,
 }
 
 impl Timeline {
@@ -115,18 +120,26 @@ impl Timeline {
     }
 
     fn of(session: Session, play_state: PlayState) -> Self {
+        let (builder, store) = (FrameBuilder::new(&session.game().start), Store::default());
         let mut timeline = Self {
             wants: Wants::default(),
             on_save: OnSave::default(),
             is_invulnerable: false,
             looped: None,
-            builder: FrameBuilder::new(&session.game().start),
-            is_traced_throughout: true,
-            frames: Prerenderer::new(session.history(), FRAME_CAP / 2),
+            follower: Follower::new(builder, Usage::default(), &store, 0),
+            store,
+            caps: Caps::default(),
+            checkpoint_cost: Duration::ZERO,
+            prepared_for: None,
+            prepared_to: 0,
+            timing_to: None,
+            has_work: false,
             ghost: None,
-            preview: None,
-            previewed_files: Vec::new(),
-            preview_errors: Vec::new(),
+            replay: None,
+            drafts: None,
+            replay_errors: Vec::new(),
+            replayed_from: None,
+            replays_from_beginning: false,
             replays: 0,
             beginning: Start { phase: None, ..session.game().start.clone() },
             has_restarted: false,
@@ -136,19 +149,25 @@ impl Timeline {
             waiting_edits: Vec::new(),
             profiles: VecDeque::new(),
             events: Vec::new(),
-            cap: FRAME_CAP,
             session,
         };
-        timeline.events = timeline.session.take_events();
-        timeline.keep_start(&timeline.events.clone());
+        timeline.update_tracing();
+        timeline.follow_session_start();
         timeline
     }
 
-    /// In place of `FRAME_CAP`.
+    fn follow_session_start(&mut self) {
+        self.caps.limit_game(&mut self.store, 0);
+        let events = self.session.take_events();
+        self.follow_start(&events);
+        self.events.extend(events);
+    }
+
+    /// In place of the usual ones.
     #[cfg(feature = "internals")]
-    pub fn set_frame_cap(&mut self, bytes: usize) {
-        self.cap = bytes;
-        self.frames().cache.set_cap(bytes / 2);
+    pub fn set_caps(&mut self, caps: Caps) {
+        self.caps = caps;
+        caps.limit_game(&mut self.store, self.cursor);
     }
 
     /// Starts again from tick 0, live, with the files as they are now and an empty timeline.
@@ -158,19 +177,17 @@ impl Timeline {
 
     /// Restarts in a scene and at a phase, or with `None` at the very beginning.
     pub fn restart_at(&mut self, start: Option<Start>) {
-        // Dropping these stops their workers, which would slow the start.
-        (self.ghost, self.preview, self.looped, self.cursor) = (None, None, None, 0);
-        self.frames.cancel();
+        self.drop_draft();
+        (self.ghost, self.replay, self.replayed_from) = (None, None, None);
+        (self.store, self.prepared_for, self.looped, self.cursor) =
+            (Store::default(), None, None, 0);
         (self.play_state, self.is_stepping, self.has_restarted) = (PlayState::Live, false, true);
         self.waiting_edits.clear();
-        self.preview_errors.clear();
+        self.replay_errors.clear();
+        self.profiles.clear();
         self.events.extend(self.session.take_events());
-        self.update_tracing();
         self.session.restart_at(start.unwrap_or_else(|| self.beginning.clone()));
-        self.frames = Prerenderer::new(self.session.history(), self.cap / 2);
-        let events = self.session.take_events();
-        self.keep_start(&events);
-        self.events.extend(events);
+        self.follow_session_start();
     }
 
     /// Whether it has restarted since the last call.
@@ -180,47 +197,24 @@ impl Timeline {
 
     /// Does what is due apart from playing. Call it on every frame; it takes about `budget` at most.
     pub fn update(&mut self, budget: Duration) {
+        let began = Instant::now();
         self.watch_files();
-        if self.is_waiting() {
-            return;
+        self.update_tracing();
+        if self.play_state == PlayState::Live {
+            self.drop_draft();
         }
-        self.follow_preview();
-        self.request_frames();
-        self.catch_up(budget);
+        self.has_work =
+            !self.is_waiting() && (self.follow_replay(began + budget) || self.work(began, budget));
     }
 
-    fn request(&self) -> Request {
-        Request {
-            tick: self.cursor,
-            ahead: SECONDS_AHEAD * self.tick_rate(),
-            with_bodies: self.wants.bodies,
-            is_playing: self.play_state == PlayState::Reviewing,
-            fills_in: true,
-        }
-    }
-
-    fn request_frames(&mut self) {
-        let request = self.request();
-        // A preview has the processor to itself.
-        let is_shown = self.preview.is_none()
-            && (self.play_state == PlayState::Reviewing
-                || self.play_state == PlayState::Paused && self.wants.is_open);
-        if is_shown {
-            self.frames.request(self.session.history(), request)
-        } else {
-            self.frames.cancel()
-        }
-        match &mut self.ghost {
-            Some(Branch { history, frames }) if is_shown => {
-                frames.request(history, Request { with_bodies: false, fills_in: false, ..request })
-            }
-            Some(ghost) => ghost.frames.cancel(),
-            None => {}
-        }
+    /// The line that makes each entity is always noted, so that any bullet's can be shown at once.
+    fn update_tracing(&mut self) {
+        self.session.set_tracing(Tracing { call_sites: true, profile: self.wants.profile });
     }
 
     /// Ends the recording, if there is one, and says whether all of it was written.
     pub fn finish(&mut self) -> CommandResult {
+        self.drop_draft();
         self.session.finish_recording()
     }
 
@@ -258,7 +252,7 @@ impl Timeline {
 
     /// How a game would begin in the scene on screen, with what `load_scene` gave that.
     pub fn scene_start(&self) -> Arc<Start> {
-        let here = self.sim().map(|_| self.builder.scene_start.clone());
+        let here = self.sim().map(|_| self.follower.builder.scene_start.clone());
         let shown =
             here.or_else(|| Some(self.frames().cache.nearest(self.cursor)?.scene_start.clone()));
         shown.unwrap_or_else(|| Arc::new(Start { phase: None, ..self.history().start.clone() }))
@@ -271,21 +265,22 @@ impl Timeline {
 
     /// Why the newest files cannot start. The last good ones are shown meanwhile.
     pub fn start_errors(&self) -> &[Fault] {
-        if self.is_waiting() { self.session.start_errors() } else { &self.preview_errors }
+        if self.is_waiting() { self.session.start_errors() } else { &self.replay_errors }
     }
 
     /// The simulation, if it is on the tick on screen.
     pub fn sim(&self) -> Option<&Sim> {
-        self.session.sim().filter(|sim| sim.tick() == self.cursor)
+        self.session.sim().filter(|_| self.sim_tick() == Some(self.cursor))
     }
 
     /// For looking only: a change must be an `edit`.
     pub fn sim_mut(&mut self) -> Option<&mut Sim> {
-        self.session.sim_mut().filter(|sim| sim.tick() == self.cursor)
+        self.sim()?;
+        self.session.sim_mut()
     }
 
     pub fn knows_all_call_sites(&self) -> bool {
-        self.session.sim().is_some() && self.is_traced_throughout
+        true
     }
 
     /// The last ticks' times, oldest first.
@@ -296,55 +291,42 @@ impl Timeline {
     /// What to show: the tick on screen or, until that is drawn, the nearest that is stored.
     pub fn frame(&mut self, between: f32) -> Option<Frame> {
         let between = if self.play_state == PlayState::Paused { 1.0 } else { between };
-        match self.session.sim().filter(|sim| sim.tick() == self.cursor) {
-            Some(sim) => Some(self.builder.frame(sim, between, self.wants.bodies)),
-            None => self.frames().cache.nearest(self.cursor).cloned(),
+        match self.session.sim().filter(|_| self.sim_tick() == Some(self.cursor)) {
+            Some(sim) => Some(self.follower.builder.frame(sim, between, self.wants.bodies)),
+            None => self.store.cache.nearest(self.cursor).cloned(),
         }
     }
 
-    /// Hold it briefly: the worker waits meanwhile.
-    pub fn frames(&self) -> MutexGuard<'_, Shared> {
-        self.frames.shared()
+    pub fn frames(&self) -> &Store {
+        &self.store
     }
 
-    pub fn ghost_frames(&self) -> Option<MutexGuard<'_, Shared>> {
-        self.ghost.as_ref().map(|ghost| ghost.frames.shared())
+    pub fn ghost_frames(&self) -> Option<&Store> {
+        self.ghost.as_ref().map(|ghost| &ghost.store)
     }
 
+    /// The bytes of all stored frames, and of all checkpoints.
     #[cfg(feature = "internals")]
-    pub fn stored_bytes(&self) -> usize {
-        let others = self.ghost.iter().chain(&self.preview).map(|branch| &branch.frames);
-        others.chain([&self.frames]).map(|frames| frames.shared().cache.bytes()).sum()
+    pub fn stored_bytes(&self) -> (usize, usize) {
+        let others = self.ghost.iter().chain(self.replay.iter().flat_map(|it| &it.branch));
+        let stores = || others.clone().map(|branch| &branch.store).chain([&self.store]);
+        (stores().map(|it| it.cache.bytes()).sum(), stores().map(|it| it.checkpoints.bytes()).sum())
     }
 
     /// How far, from 0 to 1, the run that the screen is waiting for has come.
     pub fn progress(&self) -> Option<f32> {
-        let share = |tick: Tick| (tick as f32 / self.cursor.max(1) as f32).min(1.0);
-        if let Some(preview) = &self.preview {
-            return Some(share(preview.frames.shared().reached));
-        }
-        if self.sim().is_some() || self.is_waiting() {
-            return None;
-        }
-        if self.needs_sim() {
-            let behind = self.session.sim().map(Sim::tick).filter(|at| *at < self.cursor);
-            return Some(share(behind.unwrap_or(0)));
-        }
-        let shared = self.frames();
-        (shared.job.is_some() && !shared.cache.has(self.cursor, self.wants.bodies))
-            .then(|| share(shared.reached))
+        let is_shown = self.sim().is_some()
+            || !self.needs_sim() && self.store.cache.has(self.cursor, self.wants.bodies);
+        let (from, reached) = (self.follower.began_on, self.session.sim().map_or(0, Sim::tick));
+        let share =
+            reached.saturating_sub(from) as f32 / self.cursor.saturating_sub(from).max(1) as f32;
+        (self.is_replaying() || !is_shown && !self.is_waiting()).then_some(share.min(1.0))
     }
 
-    /// Whether `update` has more to do for the simulation.
-    pub fn is_catching_up(&self) -> bool {
-        self.needs_sim() && self.sim().is_none() && self.preview.is_none()
-    }
-
-    /// Whether something is still being worked out, so that another frame will differ.
-    #[cfg(feature = "internals")]
+    /// Whether `update` has more to do, so that another frame is due soon.
     pub fn is_busy(&self) -> bool {
-        self.progress().is_some()
-            || self.frames().job.is_some()
-            || self.ghost_frames().is_some_and(|ghost| ghost.job.is_some())
+        self.has_work
+            || self.is_replaying()
+            || self.needs_sim() && self.sim().is_none() && !self.is_waiting()
     }
 }
