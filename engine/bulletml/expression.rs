@@ -1,5 +1,7 @@
 //! The arithmetic inside a pattern's elements.
 
+use std::ops::Range;
+
 use crate::diagnostics::unknown;
 
 /// Parsing, evaluating and dropping all recurse, and this bounds their depth.
@@ -31,13 +33,20 @@ enum Term {
 impl Expression {
     /// `Err` is the cause.
     pub fn parse(text: &str) -> Result<Self, String> {
-        let mut parser = Parser { rest: text, tokens: 0 };
+        let mut parser = Parser::new(text);
         let root = parser.sum()?;
         match parser.rest.trim().chars().next() {
             None => Ok(Self { cost: root.size(), root }),
             Some(')') => Err("a `)` has no `(`".into()),
             Some(other) => Err(format!("expected an operator (+ - * /), not `{other}`")),
         }
+    }
+
+    /// The bytes of each number in an expression, with its sign. None if it does not parse.
+    pub fn literals(text: &str) -> Vec<Range<usize>> {
+        let mut parser = Parser::new(text);
+        let is_whole = parser.sum().is_ok() && parser.rest.trim().is_empty();
+        if is_whole { parser.literals } else { Vec::new() }
     }
 
     pub fn negated(self) -> Self {
@@ -94,12 +103,26 @@ fn apply(operator: char, left: f64, right: f64) -> f64 {
     }
 }
 
+fn is_digit(letter: char) -> bool {
+    letter.is_ascii_digit() || letter == '.'
+}
+
 struct Parser<'a> {
     rest: &'a str,
     tokens: u32,
+    length: usize,
+    literals: Vec<Range<usize>>,
 }
 
 impl<'a> Parser<'a> {
+    fn new(text: &'a str) -> Self {
+        Self { rest: text, tokens: 0, length: text.len(), literals: Vec::new() }
+    }
+
+    fn position(&self) -> usize {
+        self.length - self.rest.len()
+    }
+
     fn sum(&mut self) -> Result<Term, String> {
         self.chain(['+', '-'], |parser| parser.chain(['*', '/'], Self::operand))
     }
@@ -127,7 +150,12 @@ impl<'a> Parser<'a> {
             return Err(format!("it has over {MAX_TOKENS} numbers, variables, signs and brackets"));
         }
         if self.take('-') {
-            return Ok(match self.operand()? {
+            let (after_sign, has_digits) = (self.position(), self.rest.starts_with(is_digit));
+            let operand = self.operand()?;
+            if let Some(literal) = self.literals.last_mut().filter(|_| has_digits) {
+                literal.start = after_sign - 1;
+            }
+            return Ok(match operand {
                 Term::Number(number) => Term::Number(-number),
                 term => Term::Negated(Box::new(term)),
             });
@@ -139,10 +167,9 @@ impl<'a> Parser<'a> {
         } else if self.take('$') {
             return self.variable();
         }
-        match (
-            self.word(|letter| letter.is_ascii_digit() || letter == '.'),
-            self.rest.chars().next(),
-        ) {
+        let (start, digits) = (self.position(), self.word(is_digit));
+        self.literals.push(start..self.position());
+        match (digits, self.rest.chars().next()) {
             ("", None) => Err("a number is missing".into()),
             ("", Some(other)) => Err(format!("expected a number or a `$` variable, not `{other}`")),
             (digits, _) => digits

@@ -7,11 +7,13 @@ mod compile;
 mod cycles;
 mod encoding;
 mod expression;
+mod literals;
 mod machine;
 mod motion;
 mod program;
 
 pub use expression::{Expression, Variables};
+pub use literals::literals;
 pub use machine::{Context, Failure, Fired, MAX_CALL_DEPTH, Script, Stop};
 pub use motion::{Body, Channel, heading};
 pub use program::Pattern;

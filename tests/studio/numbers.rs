@@ -229,6 +229,23 @@ fn a_script_that_cannot_be_parsed_is_named_and_its_prefab_is_still_listed() {
 }
 
 #[test]
+fn a_bulletml_missile_lists_its_fire_and_the_rest_of_its_pattern() {
+    let pattern = "<bulletml><action label='top'><repeat><times>12</times><action>\r
+        <!-- é 5 --><fire><direction type='sequence'>-7.5</direction>\r
+        <speed>2-1*$rank</speed><bullet><action><wait>9+$1</wait></action></bullet></fire>\r
+        <wait> 3 </wait></action></repeat></action></bulletml>";
+    let script = "return { run = function(self) bulletml(self, 'a.xml', { bullet = 'shot' }) end }";
+    let listing = listing_of(&[(SCRIPT, script), ("scripts/a.xml", pattern)], "shot");
+    let groups = shown(&listing);
+    assert_eq!(groups[0], "Line 2: direction=-7.5, speed=2, speed (2)=1, wait=9");
+    assert_eq!(groups.last().unwrap(), "The rest of a.xml?: times=12#, wait=3#");
+    assert_eq!(
+        text_with(&labelled(&listing, "speed (2)"), -0.5),
+        pattern.replace("2-1", "2- -0.5")
+    );
+}
+
+#[test]
 fn a_spell_card_lists_its_line_its_constants_and_its_prefabs() {
     let game = Game::at(&repository().join("scenes/spellcards.ron")).unwrap();
     let start = Start { phase: Some("boss/frost".into()), ..game.start.clone() };

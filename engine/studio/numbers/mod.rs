@@ -10,6 +10,7 @@ use std::sync::Arc;
 pub use number::{File, Number};
 
 use crate::assets::FileSource;
+use crate::bulletml;
 use crate::components::{EntityId, Identity, MissileComponent, Spec, is_pattern};
 use crate::diagnostics::SourceText;
 use crate::scene::Scene;
@@ -54,7 +55,7 @@ pub struct Group {
 #[derive(Default)]
 pub struct Listing {
     pub groups: Vec<Group>,
-    /// The scripts that have a syntax error, or are too long to parse.
+    /// The scripts that have a syntax error, are too long to parse or are not UTF-8.
     pub unread: Vec<String>,
     files: BTreeMap<String, Option<Arc<File>>>,
 }
@@ -92,7 +93,7 @@ impl Listing {
             subject.site.as_ref().is_some_and(|(path, _)| **path == script.path)
                 || subject.script.as_ref() == Some(&script.path)
         };
-        if let Some((line, script)) = line.zip(scripts.first()) {
+        for (line, script) in scripts.iter().filter_map(|script| Some((line?, script))) {
             listing.add_script(format!("Line {line}"), script, Place::Line, false);
         }
         for script in &scripts {
@@ -127,19 +128,32 @@ impl Listing {
         self.files.entry(path.to_owned()).or_insert_with(read).clone()
     }
 
-    /// With the line that made the entity, if that is in the first of them.
+    /// With the line that made the entity, if its file still has it.
     fn read_scripts(
         &mut self,
         subject: &Subject,
         source: &dyn FileSource,
     ) -> (Option<u32>, Vec<Script>) {
-        let site = subject.site.as_ref().filter(|(path, _)| !is_pattern(path));
+        let site = subject.site.as_ref();
         let line = site.and_then(|(path, line)| {
             (Some(self.file(path, source)?.line_count()) == subject.line_count).then_some(*line)
         });
-        let script = subject.script.as_deref().filter(|path| !is_pattern(path));
-        let paths: Vec<&str> = site.map(|(path, _)| &**path).into_iter().chain(script).collect();
-        (line, of_scripts(&paths, line, |path| Some(self.file(path, source)?.text.clone())))
+        let mut paths: Vec<&str> = site.map(|(path, _)| &**path).into_iter().collect();
+        paths.extend(subject.script.as_deref().filter(|script| !paths.contains(script)));
+        let line_in = |path: &str| line.filter(|_| path == paths[0]);
+        let (patterns, lua): (Vec<&str>, Vec<&str>) = paths.iter().partition(|it| is_pattern(it));
+        let mut text_of = |path: &str| Some(self.file(path, source)?.text.clone());
+        let mut scripts = of_scripts(&lua, lua.first().and_then(|it| line_in(it)), &mut text_of);
+        for path in patterns {
+            let literals = text_of(path).and_then(|text| {
+                let found =
+                    bulletml::literals(SourceText { file: path, text: &text }, line_in(path))?;
+                let place = |is_on_line| if is_on_line { Place::Line } else { Place::Elsewhere };
+                Some(found.into_iter().map(|(is_on_line, it)| (place(is_on_line), it)).collect())
+            });
+            scripts.push(Script { path: path.to_owned(), literals, is_used_on_line: false });
+        }
+        (line, scripts)
     }
 
     fn add_script(&mut self, title: String, script: &Script, place: Place, is_minor: bool) {
