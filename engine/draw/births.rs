@@ -19,16 +19,8 @@ const TICKS_BETWEEN_SWEEPS: Tick = 32;
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Family {
     prefab: Option<Text>,
-    /// `None` also while lines are not traced.
+    /// `None` for what no script made, such as a player's shots.
     site: Option<(Text, u32)>,
-}
-
-impl Family {
-    /// A line that is not known may be any.
-    pub fn includes(&self, other: &Self) -> bool {
-        self.prefab == other.prefab
-            && (self.site == other.site || self.site.is_none() || other.site.is_none())
-    }
 }
 
 /// Entities of one family and one owner that were made one after another.
@@ -73,17 +65,9 @@ pub struct Birth {
     in_family: (usize, EntityId),
     /// Its volley's place among the tick's volleys of its prefab.
     volley_in_prefab: usize,
-    /// Its place among the tick's entities of its prefab.
-    in_prefab: usize,
     is_first: bool,
     /// The version that it was seen in.
     seen_in: Births,
-}
-
-impl Birth {
-    pub fn is_traced(&self) -> bool {
-        self.family.site.is_some()
-    }
 }
 
 /// In id order. A clone is cheap, and frames share all but their newest ticks.
@@ -122,14 +106,12 @@ impl Births {
             (name.clone(), of_tick.named(name).take_while(|other| *other < id).count())
         });
         let place = id - ids.start;
-        let earlier: EntityId = of_prefab().map(|it| it.ids.end - it.ids.start).sum();
         Some(Birth {
             family: family.clone(),
             tick: of_tick.tick,
             name,
             in_family: (of_prefab().filter(|it| it.family == *family).count(), place),
             volley_in_prefab: of_prefab().count(),
-            in_prefab: (earlier + place) as usize,
             is_first: *is_first && place == 0,
             seen_in: self.clone(),
         })
@@ -151,9 +133,6 @@ impl Births {
             return of_tick.named(name).nth(*place);
         }
         let of_prefab = || of_tick.volleys_of(|it| it.prefab == birth.family.prefab);
-        if !birth.is_traced() || of_prefab().all(|it| it.family.site.is_none()) {
-            return of_prefab().flat_map(|it| it.ids.clone()).nth(birth.in_prefab);
-        }
         // A line that made nothing before may be the old one, moved by a save.
         let moved = || {
             let is_new = |it: &&Volley| birth.seen_in.volleys().all(|old| old.family != it.family);

@@ -1,6 +1,7 @@
 //! The studio: its timeline with no window, its widgets, and the whole of it in a real window.
 
 mod drafts;
+mod dragging;
 mod inspecting;
 mod mixing;
 mod numbers;

@@ -11,7 +11,7 @@ use volley::internals::studio::Studio;
 
 use super::*;
 
-struct Window<'a>(Harness<'a, App<Studio<'a>>>);
+pub struct Window<'a>(pub Harness<'a, App<Studio<'a>>>);
 
 /// Ten seconds of play with the studio closed.
 fn played() -> Timeline {
@@ -23,7 +23,7 @@ fn played() -> Timeline {
 
 impl<'a> Window<'a> {
     /// With the studio opened by its key.
-    fn on(timeline: &'a mut Timeline) -> Self {
+    pub fn on(timeline: &'a mut Timeline) -> Self {
         timeline.pause();
         let keys = PlayerKeys::new(None);
         let app = App::new(Studio::new(timeline), Pilot::Nobody, keys, Canvas::default());
@@ -33,22 +33,22 @@ impl<'a> Window<'a> {
         window
     }
 
-    fn timeline(&mut self) -> &mut Timeline {
+    pub fn timeline(&mut self) -> &mut Timeline {
         self.0.state_mut().frontend.timeline
     }
 
-    fn press(&mut self, key: Key) {
+    pub fn press(&mut self, key: Key) {
         self.0.key_press(key);
         self.0.run_steps(2);
     }
 
-    fn click(&mut self, label: &str) {
+    pub fn click(&mut self, label: &str) {
         self.until_shown(label);
         self.0.get_by_label(label).click();
         self.0.run_steps(3);
     }
 
-    fn click_at(&mut self, point: Pos2) {
+    pub fn click_at(&mut self, point: Pos2) {
         self.0.hover_at(point);
         self.0.step();
         self.0.drag_at(point);
@@ -56,7 +56,9 @@ impl<'a> Window<'a> {
         self.0.run_steps(2);
     }
 
-    fn type_in(&mut self, role: Role, label: &str, text: &str) {
+    pub fn type_in(&mut self, role: Role, label: &str, text: &str) {
+        self.0.get_by_role_and_label(role, label).scroll_to_me();
+        self.0.run_steps(10);
         self.0.get_by_role_and_label(role, label).click();
         self.0.run_steps(2);
         self.0.event(Event::Text(text.into()));
@@ -64,7 +66,7 @@ impl<'a> Window<'a> {
     }
 
     #[track_caller]
-    fn until(&mut self, test: impl Fn(&mut Self) -> bool) {
+    pub fn until(&mut self, test: impl Fn(&mut Self) -> bool) {
         let deadline = Instant::now() + PATIENCE;
         while !test(self) {
             assert!(Instant::now() < deadline, "it never came:\n{:?}", self.0.root());
@@ -73,23 +75,23 @@ impl<'a> Window<'a> {
     }
 
     #[track_caller]
-    fn until_shown(&mut self, text: &str) {
+    pub fn until_shown(&mut self, text: &str) {
         self.until(|it| it.0.query_all_by_label_contains(text).next().is_some());
     }
 
-    fn on_bar(&self, share: f32) -> Pos2 {
+    pub fn on_bar(&self, share: f32) -> Pos2 {
         let bar = self.0.get_by_label("Timeline").rect();
         bar.left_center() + vec2(bar.width() * share, 0.0)
     }
 
-    fn click_entity(&mut self, id: u64) {
+    pub fn click_entity(&mut self, id: u64) {
         let places = places(&self.timeline().frame(1.0).unwrap().list);
         let (_, [x, y]) = places.into_iter().find(|(each, _)| *each == id).unwrap();
         let screen = self.0.state().frontend.panels.screen().unwrap();
         self.click_at(screen.min + vec2(x, y) * screen.width() / 400.0);
     }
 
-    fn painted(&self, test: impl Fn(&Shape) -> bool) -> usize {
+    pub fn painted(&self, test: impl Fn(&Shape) -> bool) -> usize {
         self.0.output().shapes.iter().filter(|clipped| test(&clipped.shape)).count()
     }
 }

@@ -1,15 +1,20 @@
-//! The selected entity: where it came from, its script's state and its components.
+//! The selected entity: where it came from, the numbers that shape it, its script's state and its components.
 
 use eframe::egui::{CollapsingHeader, Label, RichText, ScrollArea, Ui};
 use legion::{IntoQuery, component};
 
+use super::numbers::Numbers;
+use super::selection::Selection;
 use super::{BAD, MUTED, fields};
-use crate::components::{COMPONENTS, ComponentType, EntityId, Identity, STAGE, STAGE_COMPONENTS};
+use crate::assets::text_of;
+use crate::components::{COMPONENTS, ComponentType, EntityId, Identity, STAGE_COMPONENTS};
+use crate::draw::DrawList;
 use crate::input::Edit;
 use crate::schema::{Access, Kind, Map};
 use crate::script::ScriptView;
 use crate::sim::Sim;
 use crate::studio::editor;
+use crate::studio::numbers::Subject;
 use crate::studio::timeline::Timeline;
 use crate::world::{Flight, World};
 
@@ -19,24 +24,33 @@ const UNFOLDED: [&str; 5] = ["transform", "health", "missile", "player", "game"]
 
 #[derive(Default)]
 pub struct Inspector {
-    pub selected: Option<EntityId>,
-    /// It stays up, greyed, while the simulation catches up.
-    selection: Option<Selection>,
+    pub selection: Selection,
+    pub numbers: Numbers,
+    /// Which of the selection's choices the rest is about.
+    choice: u32,
+    /// It stays up when the entity has gone, so that a change that did away with it can be undone.
+    origin: Option<Origin>,
+    /// They stay up, greyed, while the simulation catches up.
+    details: Option<Details>,
+    is_absent: bool,
     is_listing: bool,
+    /// The list keeps its room while the simulation catches up.
+    list_height: f32,
     /// Why the editor did not open.
     problem: Option<String>,
 }
 
-struct Selection {
-    id: EntityId,
+struct Origin {
     title: String,
-    /// `None` if it does not exist on this tick.
-    details: Option<Details>,
+    is_missile: bool,
+    site: Option<CallSite>,
+    /// With whether it has failed.
+    script: Option<(String, bool)>,
+    subject: Subject,
 }
 
 struct Details {
-    is_missile: bool,
-    site: Option<CallSite>,
+    id: EntityId,
     script: Option<ScriptView>,
     components: Vec<(&'static ComponentType, Map)>,
 }
@@ -59,71 +73,106 @@ fn call_at(source: &str, line: u32) -> String {
     call
 }
 
-impl Selection {
-    fn of(sim: &mut Sim, id: EntityId) -> Self {
-        let (script, world) = (sim.script_view(id), sim.world());
-        let details = world.get::<Identity>(id).map(|identity| {
-            let site = world.call_sites().place(identity.call_site).map(|(file, line)| {
-                let content = sim.files().known().get(&**file).and_then(|it| it.clone().ok());
-                let source = String::from_utf8_lossy(content.as_deref().unwrap_or_default());
-                CallSite { file: file.to_string(), line: *line, text: call_at(&source, *line) }
-            });
-            let all = COMPONENTS.iter().chain(STAGE_COMPONENTS);
-            let components = all.filter_map(|each| Some((each, world.read(id, each)?))).collect();
-            Details { is_missile: world.get::<Flight>(id).is_some(), site, script, components }
+/// `None` if it does not exist on this tick.
+fn inspect(sim: &mut Sim, id: EntityId) -> Option<(Origin, Details)> {
+    let (subject, script, world) = (Subject::of(sim, id)?, sim.script_view(id), sim.world());
+    let site = subject.site.as_ref().map(|(file, line)| {
+        let source = sim.files().known().get(&**file).and_then(|content| {
+            let lossy = || Some(String::from_utf8_lossy(content.as_ref().ok()?).into());
+            text_of(file, content).ok().or_else(lossy)
         });
-        Self { id, title: world.describe(id), details }
-    }
+        let text = call_at(&source.unwrap_or_default(), *line);
+        CallSite { file: file.to_string(), line: *line, text }
+    });
+    let origin = Origin {
+        title: world.describe(id),
+        is_missile: world.get::<Flight>(id).is_some(),
+        site,
+        script: script.as_ref().and_then(|it| Some((it.path.clone()?, it.has_failed))),
+        subject,
+    };
+    let all = COMPONENTS.iter().chain(STAGE_COMPONENTS);
+    let components = all.filter_map(|each| Some((each, world.read(id, each)?))).collect();
+    Some((origin, Details { id, script, components }))
 }
 
 impl Inspector {
     pub fn needs_sim(&self) -> bool {
-        self.selected.is_some() || self.is_listing
+        (self.selection.is_some() || self.is_listing) && !self.numbers.is_dragging()
     }
 
-    /// Whether the selection may have been made before lines were noted.
-    pub fn lacks_call_site(&self) -> bool {
-        let selection = self.selection.as_ref().filter(|selection| selection.id != STAGE);
-        selection
-            .and_then(|selection| selection.details.as_ref())
-            .is_some_and(|it| it.site.is_none())
+    /// Nothing changes during a drag, so that the number stays under the pointer.
+    fn refresh(&mut self, timeline: &mut Timeline) {
+        if self.numbers.is_dragging() {
+            return;
+        }
+        if std::mem::replace(&mut self.choice, self.selection.choices()) != self.choice {
+            (self.origin, self.details, self.is_absent) = (None, None, false);
+            self.numbers = Numbers::default();
+        }
+        if let Some(sim) = timeline.sim_mut() {
+            let (origin, details) = self.selection.id().and_then(|id| inspect(sim, id)).unzip();
+            self.is_absent = details.is_none() && self.selection.is_some();
+            (self.origin, self.details) = (origin.or(self.origin.take()), details);
+        }
     }
 
-    pub fn show(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
-        self.selection.take_if(|selection| Some(selection.id) != self.selected);
-        if let (Some(id), Some(sim)) = (self.selected, timeline.sim_mut()) {
-            self.selection = Some(Selection::of(sim, id));
+    /// `list` is the frame on screen.
+    pub fn show(&mut self, ui: &mut Ui, timeline: &mut Timeline, list: &DrawList) {
+        self.refresh(timeline);
+        for problem in self.problem.iter().chain(&self.numbers.problem) {
+            ui.colored_label(BAD, problem);
         }
         ScrollArea::vertical().id_salt("inspector").auto_shrink(false).show(ui, |ui| {
-            let list = CollapsingHeader::new("Entities").show(ui, |ui| match timeline.sim() {
-                Some(sim) => show_list(ui, &sim.world(), &mut self.selected),
-                None => drop(ui.spinner()),
+            let entities = CollapsingHeader::new("Entities").show(ui, |ui| {
+                let mut chosen = self.selection.id();
+                let shown = ui.scope(|ui| match timeline.sim() {
+                    Some(sim) if !self.numbers.is_dragging() => {
+                        show_list(ui, &sim.world(), &mut chosen)
+                    }
+                    _ => {
+                        ui.set_min_height(self.list_height);
+                        ui.spinner();
+                    }
+                });
+                self.list_height = shown.response.rect.height();
+                if chosen != self.selection.id() {
+                    self.selection.choose(chosen, list);
+                }
             });
-            self.is_listing = list.body_returned.is_some();
+            self.is_listing = entities.body_returned.is_some();
             ui.separator();
-            let Some(selection) = &self.selection else {
-                let hint = "Click anything in the game to inspect it.\n\nSave a file while paused \
-                    to see what would have happened.";
-                ui.colored_label(MUTED, if self.selected.is_some() { "Catching up" } else { hint });
-                return;
-            };
-            ui.label(RichText::new(&selection.title).size(15.0).strong());
-            let Some(details) = &selection.details else {
-                ui.colored_label(MUTED, "It does not exist on this tick.");
-                return;
-            };
-            if let Some((file, line)) = show_origin(ui, details, timeline.knows_all_call_sites()) {
-                self.problem = match &timeline.session().game().folder {
-                    Some(folder) => editor::open(&folder.join(file), line).err(),
-                    None => Some("This game's files are not on disk.".to_owned()),
-                };
-            }
-            self.problem.iter().for_each(|problem| drop(ui.colored_label(BAD, problem)));
-            let shown = ui.add_enabled_ui(timeline.sim().is_some(), |ui| {
-                [show_state(ui, selection.id, details), show_components(ui, selection.id, details)]
-            });
-            shown.inner.into_iter().flatten().for_each(|edit| timeline.edit(edit));
+            self.show_selected(ui, timeline);
         });
+    }
+
+    fn show_selected(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
+        if let Some(origin) = &self.origin {
+            ui.label(RichText::new(&origin.title).size(15.0).strong());
+        }
+        if self.is_absent {
+            ui.colored_label(MUTED, "It does not exist on this tick.");
+        } else if self.origin.is_none() {
+            let hint = "Click anything in the game to inspect it, and to drag the numbers that \
+                shape it.\n\nSave a file while paused to see what would have happened.";
+            ui.colored_label(MUTED, if self.selection.is_some() { "Catching up" } else { hint });
+        }
+        let Some(origin) = &self.origin else { return };
+        if let Some((file, line)) = show_origin(ui, origin) {
+            self.problem = match &timeline.session().game().folder {
+                Some(folder) => editor::open(&folder.join(file), line).err(),
+                None => Some("This game's files are not on disk.".to_owned()),
+            };
+        }
+        self.numbers.show(ui, timeline, &origin.subject);
+        let Some(details) = &self.details else { return };
+        ui.separator();
+        ui.colored_label(MUTED, "On this tick");
+        let is_current = timeline.sim().is_some() && !self.numbers.is_dragging();
+        let shown = ui.add_enabled_ui(is_current, |ui| {
+            [show_state(ui, details), show_components(ui, details)]
+        });
+        shown.inner.into_iter().flatten().for_each(|edit| timeline.edit(edit));
     }
 }
 
@@ -143,7 +192,7 @@ fn show_list(ui: &mut Ui, world: &World, selected: &mut Option<EntityId>) {
 }
 
 /// Returns the place whose link was clicked.
-fn show_origin<'a>(ui: &mut Ui, details: &'a Details, is_traced: bool) -> Option<(&'a str, u32)> {
+fn show_origin<'a>(ui: &mut Ui, origin: &'a Origin) -> Option<(&'a str, u32)> {
     let mut clicked = None;
     let mut link = |ui: &mut Ui, verb: &str, title: String, place| {
         ui.horizontal_wrapped(|ui| {
@@ -153,34 +202,32 @@ fn show_origin<'a>(ui: &mut Ui, details: &'a Details, is_traced: bool) -> Option
             }
         });
     };
-    if let Some(CallSite { file, line, text }) = &details.site {
-        let verb = if details.is_missile { "Fired at" } else { "Spawned at" };
+    if let Some(CallSite { file, line, text }) = &origin.site {
+        let verb = if origin.is_missile { "Fired at" } else { "Spawned at" };
         link(ui, verb, format!("{file}:{line}"), (&**file, *line));
         ui.add(Label::new(RichText::new(text).monospace().size(11.0)).wrap());
-    } else if details.is_missile && !is_traced {
-        ui.colored_label(MUTED, "Pause to find the line that fired it.");
     }
-    if let Some(ScriptView { path: Some(path), has_failed, .. }) = &details.script {
+    if let Some((path, has_failed)) = &origin.script {
         link(ui, if *has_failed { "Has failed in" } else { "Runs" }, path.clone(), (&**path, 1));
     }
     clicked
 }
 
-fn show_state(ui: &mut Ui, entity: EntityId, details: &Details) -> Option<Edit> {
+fn show_state(ui: &mut Ui, details: &Details) -> Option<Edit> {
     let script = details.script.as_ref().filter(|script| script.path.is_some())?;
     let mut edit = None;
     CollapsingHeader::new("self").default_open(true).show(ui, |ui| {
         for (name, value) in &script.state {
             if let Some(change) = fields::show(ui, name, "", Kind::Any, value) {
                 let path = [vec![name.to_string()], change.path].concat();
-                edit = Some(Edit::State { entity, path, value: change.value });
+                edit = Some(Edit::State { entity: details.id, path, value: change.value });
             }
         }
     });
     edit
 }
 
-fn show_components(ui: &mut Ui, entity: EntityId, details: &Details) -> Option<Edit> {
+fn show_components(ui: &mut Ui, details: &Details) -> Option<Edit> {
     let mut edit = None;
     for (component, values) in &details.components {
         let header = CollapsingHeader::new(component.name());
@@ -192,7 +239,7 @@ fn show_components(ui: &mut Ui, entity: EntityId, details: &Details) -> Option<E
                 });
                 if let Some(change) = row.inner {
                     edit = Some(Edit::Field {
-                        entity,
+                        entity: details.id,
                         component: component.name().to_owned(),
                         field: field.name.to_owned(),
                         value: change.applied_to(value.clone()),

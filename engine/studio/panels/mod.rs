@@ -3,9 +3,11 @@
 mod console;
 mod fields;
 mod inspector;
+mod numbers;
 mod phase_menu;
 mod playback;
 mod profiler;
+mod selection;
 mod timeline_bar;
 mod viewport;
 
@@ -14,6 +16,7 @@ use eframe::egui::{self, Color32, Context, Key, Margin, Panel, Rect, Ui, Viewpor
 use super::frame_cache::Frame;
 use super::timeline::{PlayState, Timeline, Wants};
 use crate::components::Tick;
+use crate::draw::DrawList;
 use crate::platform::window::Canvas;
 
 const BACKGROUND: Color32 = Color32::from_rgb(20, 22, 32);
@@ -70,6 +73,10 @@ fn clock(tick: Tick, tick_rate: u32) -> String {
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)
 }
 
+fn ground() -> egui::Frame {
+    egui::Frame::new().fill(BACKGROUND).inner_margin(Margin::symmetric(10, 8))
+}
+
 /// Widens a window that was made for a tall game, as far as the monitor allows.
 fn make_room(ctx: &Context) {
     let (size, window) = (ctx.content_rect().size(), ctx.input(|input| input.viewport().clone()));
@@ -90,9 +97,9 @@ impl Panels {
         if self.is_open { self.speed } else { 1.0 }
     }
 
-    /// While it is, keys are not the game's.
+    /// While it is, or a number is dragged, keys are not the game's.
     pub fn is_typing(&self) -> bool {
-        self.is_open && self.was_typing
+        self.is_open && (self.was_typing || self.inspector.numbers.is_dragging())
     }
 
     /// Where the tick on screen was last drawn.
@@ -112,7 +119,9 @@ impl Panels {
 
     /// Takes the studio's keys and tells the timeline what is needed. Call it before the ticks.
     pub fn prepare(&mut self, ctx: &Context, timeline: &mut Timeline) {
-        if ctx.input(|input| input.key_pressed(Key::F1)) {
+        let is_switched = ctx.input(|input| input.key_pressed(Key::F1));
+        self.inspector.numbers.notice_cancel(ctx, timeline, !is_switched);
+        if is_switched {
             self.is_open = !self.is_open;
             timeline.pause();
             if !self.is_open {
@@ -122,7 +131,7 @@ impl Panels {
         if self.is_open && !std::mem::replace(&mut self.has_made_room, true) {
             make_room(ctx);
         }
-        if self.is_open && !self.was_typing {
+        if self.is_open && !self.is_typing() {
             // Space, Enter and the arrows must not also work a widget that Tab has come to.
             ctx.memory_mut(|memory| memory.stop_text_input());
             playback::take_keys(ctx, timeline);
@@ -133,8 +142,6 @@ impl Panels {
             bodies: self.viewport.needs_bodies(),
             profile: self.shows_times,
             sim: self.shows_times || self.inspector.needs_sim(),
-            all_call_sites: self.inspector.lacks_call_site()
-                && timeline.play_state() == PlayState::Paused,
             is_dragging: self.is_dragging,
         };
         timeline.wants = if self.is_open { wants } else { Wants::default() };
@@ -149,42 +156,59 @@ impl Panels {
         between: f32,
     ) -> (Rect, Option<Frame>) {
         if self.is_open {
-            self.show_panels(ui, timeline);
+            ui.visuals_mut().widgets.noninteractive.fg_stroke.color = TEXT;
+            self.show_bottom(ui, timeline);
         }
-        let (area, frame) = (ui.available_rect_before_wrap(), timeline.frame(between));
-        if let Some(frame) = &frame {
-            let placement = canvas.show(ui.painter(), area, &frame.list);
-            if self.is_open {
-                let selected = &mut self.inspector.selected;
-                self.viewport.show(ui, canvas, (area, placement), frame, timeline, selected);
+        let frame = timeline.frame(between);
+        if self.is_open {
+            let list = frame.as_ref().map(|frame| frame.list.clone()).unwrap_or_default();
+            self.inspector.selection.follow(&list);
+            self.show_side(ui, timeline, &list);
+        }
+        let area = ui.available_rect_before_wrap();
+        match &frame {
+            Some(frame) if self.is_open => {
+                self.viewport.show(
+                    ui,
+                    canvas,
+                    area,
+                    frame,
+                    timeline,
+                    &mut self.inspector.selection,
+                );
             }
+            Some(frame) => drop(canvas.show(ui.painter(), area, &frame.list)),
+            None => {}
         }
-        viewport::show_progress(ui, area, timeline);
+        if !self.inspector.numbers.is_dragging() {
+            viewport::show_progress(ui, area, timeline);
+        }
         self.was_typing = ui.ctx().text_edit_focused();
         (area, frame)
     }
 
-    fn show_panels(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
-        let ground = egui::Frame::new().fill(BACKGROUND).inner_margin(Margin::symmetric(10, 8));
-        ui.visuals_mut().widgets.noninteractive.fg_stroke.color = TEXT;
-        Panel::bottom("timeline").frame(ground).show(ui, |ui| {
+    fn show_bottom(&mut self, ui: &mut Ui, timeline: &mut Timeline) {
+        Panel::bottom("timeline").frame(ground()).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| self.show_playback(ui, timeline));
             self.is_dragging = self.timeline_bar.show(ui, timeline);
             ui.horizontal_wrapped(|ui| self.show_switches(ui, timeline));
         });
+    }
+
+    fn show_side(&mut self, ui: &mut Ui, timeline: &mut Timeline, list: &DrawList) {
         let widest = (ui.available_width() / 2.0).max(1.0);
-        let side = Panel::right("side").frame(ground).default_size(SIDE_WIDTH.min(widest));
+        let side = Panel::right("side").frame(ground()).default_size(SIDE_WIDTH.min(widest));
         side.max_size(widest).show(ui, |ui| {
             let part = egui::Frame::new().inner_margin(Margin { top: 6, ..Margin::ZERO });
             let height = ui.available_height();
             let console = Panel::bottom("console").frame(part).resizable(true);
             console.default_size(height / 4.0).max_size(height * 0.6).show(ui, |ui| {
-                self.console.show(ui, timeline, self.inspector.selected);
+                self.console.show(ui, timeline, self.inspector.selection.id());
             });
             if self.shows_times {
                 Panel::bottom("times").frame(part).show(ui, |ui| profiler::show(ui, timeline));
             }
-            self.inspector.show(ui, timeline);
+            self.inspector.show(ui, timeline, list);
         });
     }
 

@@ -8,15 +8,18 @@ use eframe::egui::{
     pos2, vec2,
 };
 
+use super::selection::Selection;
 use super::{BACKGROUND, GOOD, NEW, OLD, TEXT};
-use crate::components::{EntityId, Tick};
+use crate::components::Tick;
 use crate::math::Vec2;
 use crate::platform::window::{Canvas, Placement};
 use crate::studio::frame_cache::{Body, Frame};
-use crate::studio::paths::{Path, paths_ahead};
+use crate::studio::paths::{Path, Standing, paths_ahead};
 use crate::studio::timeline::{PlayState, SECONDS_AHEAD, Timeline};
 
 const GHOST_OPACITY: f32 = 0.3;
+/// Of the paths outside the selection's family.
+const FADED_OPACITY: f32 = 0.1;
 /// How far from an entity a click still picks it, in points.
 const PICK_SLACK: f32 = 4.0;
 /// Beyond this many, the ones nearest the pointer are outlined.
@@ -30,7 +33,7 @@ struct PathsKey {
     tick: Tick,
     replays: u32,
     revisions: (u64, Option<u64>),
-    selected: Option<EntityId>,
+    choices: u32,
 }
 
 #[derive(Default)]
@@ -53,7 +56,8 @@ impl Viewport {
 
     pub fn show_switches(&mut self, ui: &mut Ui) {
         let mut shows_ghosts = !self.hides_ghosts;
-        ui.checkbox(&mut shows_ghosts, "Ghosts").on_hover_text("The game before the last save");
+        ui.checkbox(&mut shows_ghosts, "Ghosts")
+            .on_hover_text("The game before the last save or drag");
         self.hides_ghosts = !shows_ghosts;
         ui.checkbox(&mut self.shows_paths, "Paths").on_hover_text("What comes next, while paused");
         ui.checkbox(&mut self.shows_hitboxes, "Hitboxes");
@@ -64,18 +68,20 @@ impl Viewport {
         &mut self,
         ui: &Ui,
         canvas: &Canvas,
-        (area, placement): (Rect, Placement),
+        area: Rect,
         frame: &Frame,
         timeline: &Timeline,
-        selected: &mut Option<EntityId>,
+        selection: &mut Selection,
     ) {
+        let [under, hud] = frame.list.split_hud().map(Arc::new);
+        let placement = canvas.show(ui.painter(), area, &under);
         self.screen = Some(placement.rect);
         let painter = ui.painter_at(placement.rect);
         let response = ui.interact(area, ui.scope_id().with("game"), Sense::CLICK);
         let pointer = response.hover_pos().map(|point| placement.to_world(point));
         let hovered = pointer.and_then(|at| frame.list.pick(at, PICK_SLACK / placement.zoom));
         if response.clicked() {
-            *selected = hovered;
+            selection.choose(hovered, &frame.list);
         }
         // The first replay on save turns paths on, and after that they are the user's to switch.
         if timeline.replays() > 0 && !std::mem::replace(&mut self.has_compared, true) {
@@ -86,14 +92,24 @@ impl Viewport {
         if let Some(ghost) = ghost.filter(|ghost| ghost.list.tick == frame.list.tick) {
             canvas.show(ui.painter(), area, &Arc::new(ghost.list.ghost(GHOST_OPACITY)));
         }
-        if timeline.play_state() == PlayState::Paused && !timeline.wants.is_dragging {
-            self.show_paths(&painter, placement, timeline, *selected);
+        let has_paths = self.shows_paths
+            && timeline.play_state() == PlayState::Paused
+            && !timeline.wants.is_dragging;
+        if has_paths {
+            self.show_paths(&painter, placement, timeline, selection);
+        }
+        canvas.show(ui.painter(), area, &hud);
+        if has_paths && !self.hides_ghosts && timeline.ghost_frames().is_some() {
+            let corner = area.left_bottom() + vec2(12.0, -10.0);
+            let after = badge(ui.painter(), corner, Align2::LEFT_BOTTOM, "after", NEW);
+            let above = pos2(corner.x, after.top() - 8.0);
+            badge(ui.painter(), above, Align2::LEFT_BOTTOM, "before", OLD);
         }
         if let Some(bodies) = frame.bodies.as_deref().filter(|_| self.needs_bodies()) {
             let middle = frame.list.corner + frame.list.size / 2.0;
             self.show_bodies(&painter, placement, bodies, pointer.unwrap_or(middle));
         }
-        for (id, color) in [(hovered, TEXT.gamma_multiply(0.5)), (*selected, Color32::WHITE)] {
+        for (id, color) in [(hovered, TEXT.gamma_multiply(0.5)), (selection.id(), Color32::WHITE)] {
             let found = id.and_then(|id| frame.list.entities().find(|(each, ..)| *each == id));
             if let Some((_, instance, style)) = found {
                 let centre = placement.to_window(frame.list.corner + instance.position());
@@ -108,45 +124,35 @@ impl Viewport {
         painter: &Painter,
         placement: Placement,
         timeline: &Timeline,
-        selected: Option<EntityId>,
+        selection: &Selection,
     ) {
-        if !self.shows_paths {
-            return;
-        }
         let (tick, ticks) = (timeline.cursor(), SECONDS_AHEAD * timeline.tick_rate());
         let (new, old) =
             (timeline.frames(), timeline.ghost_frames().filter(|_| !self.hides_ghosts));
         let revisions = (new.cache.revision, old.as_ref().map(|it| it.cache.revision));
-        let of = PathsKey { tick, replays: timeline.replays(), revisions, selected };
+        let of =
+            PathsKey { tick, replays: timeline.replays(), revisions, choices: selection.choices() };
+        let selected = selection.birth();
         if self.paths_of.replace(of) != Some(of) {
             self.new_paths = paths_ahead(&new.cache, tick, ticks, selected);
             self.old_paths =
                 old.iter().flat_map(|it| paths_ahead(&it.cache, tick, ticks, selected)).collect();
         }
-        let has_old = old.is_some();
         // The more there are, the fainter, so that the bullets stay visible.
-        let strength = (7.0 / (self.new_paths.len() as f32 + 1.0).sqrt()).clamp(0.45, 0.8);
-        let line = |path: &Path, stroke: Stroke| {
-            let points = path.points.iter().map(|point| placement.to_window(*point));
-            painter.add(Shape::line(points.collect(), stroke));
-        };
-        for (paths, color) in [(&self.old_paths, OLD), (&self.new_paths, NEW)] {
-            let (bold, faint) =
-                (Stroke::new(3.0, color), Stroke::new(1.0, color.gamma_multiply(strength)));
-            paths
-                .iter()
-                .for_each(|it| line(it, if Some(it.id) == selected { bold } else { faint }));
-        }
-        if has_old {
-            let corner = placement.rect.left_bottom() + vec2(8.0, -8.0);
-            let before = badge(painter, corner, Align2::LEFT_BOTTOM, "before the save", OLD);
-            badge(
-                painter,
-                pos2(before.right() + 12.0, corner.y),
-                Align2::LEFT_BOTTOM,
-                "after",
-                NEW,
-            );
+        let standing_out = self.new_paths.iter().filter(|it| it.standing != Standing::Stranger);
+        let strength = (7.0 / (standing_out.count() as f32 + 1.0).sqrt()).clamp(0.45, 0.8);
+        for (standing, width, opacity) in [
+            (Standing::Stranger, 1.0, FADED_OPACITY),
+            (Standing::Family, 1.0, strength),
+            (Standing::Selected, 3.0, 1.0),
+        ] {
+            for (paths, color) in [(&self.old_paths, OLD), (&self.new_paths, NEW)] {
+                let stroke = Stroke::new(width, color.gamma_multiply(opacity));
+                for path in paths.iter().filter(|path| path.standing == standing) {
+                    let points = path.points.iter().map(|point| placement.to_window(*point));
+                    painter.add(Shape::line(points.collect(), stroke));
+                }
+            }
         }
     }
 

@@ -53,8 +53,6 @@ pub struct Wants {
     pub profile: bool,
     /// The simulation itself, on the tick on screen.
     pub sim: bool,
-    /// The lines that made entities before the studio was opened.
-    pub all_call_sites: bool,
     /// The tick on screen is about to change again.
     pub is_dragging: bool,
 }
@@ -277,10 +275,6 @@ impl Timeline {
     pub fn sim_mut(&mut self) -> Option<&mut Sim> {
         self.sim()?;
         self.session.sim_mut()
-    }
-
-    pub fn knows_all_call_sites(&self) -> bool {
-        true
     }
 
     /// The last ticks' times, oldest first.
