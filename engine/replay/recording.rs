@@ -198,9 +198,9 @@ impl Recording {
         self.checks.clear();
     }
 
-    /// The last save of a file that is not after a tick.
-    pub fn last_save(&self, path: &str, tick: Tick) -> Option<&Save> {
-        self.saves.range(..=tick).flat_map(|(_, saves)| saves).rfind(|save| save.path == path)
+    /// The last save of a file.
+    pub fn last_save(&self, path: &str) -> Option<&Save> {
+        self.saves.values().flatten().rfind(|save| save.path == path)
     }
 
     /// The latest tick up to this one that `with_saves` can take: one with no save from live play,

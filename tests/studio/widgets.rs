@@ -230,6 +230,7 @@ fn a_save_draws_old_and_new_paths_and_the_overlays_draw_what_they_name() {
     assert_eq!(window.painted(is_path), 0);
     window.timeline().save(saved(&boss(30)));
     window.until(|it| it.timeline().replays() == 1 && !it.timeline().is_busy());
+    window.until_shown("replayed from ");
     window.0.run_steps(2);
     let both = window.painted(is_path);
     window.click("Ghosts");

@@ -26,7 +26,7 @@ impl History {
 
     /// Those of the saves that differ from the files as it leaves them.
     pub fn lacking(&self, mut saves: Vec<Save>) -> Vec<Save> {
-        saves.retain(|save| match self.recording.last_save(&save.path, Tick::MAX) {
+        saves.retain(|save| match self.recording.last_save(&save.path) {
             Some(last) => last != save,
             None => self.files.read(&save.path) != save.content,
         });

@@ -2,7 +2,7 @@
 
 use eframe::egui::{Button, ComboBox, Context, Event, Key, Label, RichText, Ui};
 
-use super::{GOOD, MUTED, NEW, Panels, clock};
+use super::{GOOD, MUTED, Panels, clock};
 use crate::studio::frame_cache::MarkKind;
 use crate::studio::timeline::{OnSave, PlayState, Timeline};
 
@@ -110,17 +110,6 @@ impl Panels {
         let switch = ui.checkbox(&mut from_beginning, "From the beginning");
         if switch.on_hover_text("A save replays the whole run, and not just its phase").changed() {
             timeline.set_replays_from_beginning(from_beginning);
-        }
-        if let Some(start) = timeline.replayed_from() {
-            let time = clock(start.tick, timeline.tick_rate());
-            let place = match &start.phase {
-                _ if start.tick == 0 => "the beginning".to_owned(),
-                Some(phase) => format!("{phase}, {time}"),
-                None => time,
-            };
-            ui.add(
-                Label::new(RichText::new(format!("replayed from {place}")).color(NEW)).truncate(),
-            );
         }
         match timeline.play_state() {
             PlayState::Live => drop(ui.colored_label(GOOD, "live")),

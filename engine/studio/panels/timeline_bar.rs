@@ -1,8 +1,8 @@
 //! The timeline's bar, with its marks and its loop.
 
 use eframe::egui::{
-    Align2, Color32, FontId, Painter, Rangef, Rect, Response, Sense, Stroke, Ui, WidgetInfo, pos2,
-    vec2,
+    Align, Align2, Color32, FontId, Label, Layout, Painter, Rangef, Rect, Response, RichText,
+    Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 
 use super::{BAD, GOOD, INSET, MUTED, NEW, OLD, TEXT, clock};
@@ -60,6 +60,7 @@ impl TimelineBar {
         let is_dragging = self.take_pointer(ui, &response, scale, timeline);
         response.widget_info(|| WidgetInfo::slider(true, timeline.cursor().into(), "Timeline"));
         paint(&ui.painter_at(rect.expand(2.0)), scale, timeline);
+        show_replay_start(ui, rect, timeline);
         if let Some(pointer) = response.hover_pos().filter(|_| !is_dragging) {
             let cache = &timeline.frames().cache;
             if let Some(tick) = scale.marked_tick(cache, pointer.x) {
@@ -109,6 +110,20 @@ impl TimelineBar {
         timeline.seek(marked.unwrap_or(tick));
         bar.is_pointer_button_down_on()
     }
+}
+
+/// On the bar itself, since a row of its own would move the game as a drag begins.
+fn show_replay_start(ui: &mut Ui, bar: Rect, timeline: &Timeline) {
+    let Some(start) = timeline.replayed_from() else { return };
+    let time = clock(start.tick, timeline.tick_rate());
+    let place = match &start.phase {
+        _ if start.tick == 0 => "the beginning".to_owned(),
+        Some(phase) => format!("{phase}, {time}"),
+        None => time,
+    };
+    let text = RichText::new(format!("replayed from {place}")).size(11.0).color(NEW);
+    let corner = UiBuilder::new().max_rect(bar.shrink(3.0)).layout(Layout::bottom_up(Align::Max));
+    ui.new_child(corner).add(Label::new(text.background_color(INSET)).selectable(false).truncate());
 }
 
 fn paint(painter: &Painter, scale: Scale, timeline: &Timeline) {

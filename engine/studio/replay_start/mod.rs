@@ -30,7 +30,7 @@ type Links = BTreeMap<String, BTreeSet<String>>;
 pub struct ReplayStart {
     /// The first tick that runs with the new files. At 0 the game starts with them.
     pub tick: Tick,
-    /// The phase that begins there, if one does.
+    /// The innermost phase that begins there, if one does.
     pub phase: Option<Text>,
 }
 
@@ -44,7 +44,7 @@ pub fn replay_start(sim: &mut Sim, usage: &Usage, saves: &[Save]) -> ReplayStart
     let of_scene = (!sources.is_empty()).then(|| run.for_scene(&sources)).flatten();
     let of_others = others.into_iter().filter_map(|save| run.for_script(&save.path));
     let tick = of_others.chain(of_scene).fold(sim.tick(), Tick::min);
-    let running = run.running.iter().map(|phase| (&phase.name, phase.began));
+    let running = run.running.iter().rev().map(|phase| (&phase.name, phase.began));
     let earlier = usage.phases.iter().map(|((_, name), began)| (name, *began));
     let phase = running.chain(earlier).find(|(_, began)| *began == tick);
     ReplayStart { tick, phase: phase.map(|(name, _)| name.clone()) }
