@@ -44,7 +44,8 @@ impl Sim {
         let is_tracing = self.world().call_sites().enabled;
         self.timer.profile.add_scripts(self.scripts.take_times());
         self.scripts.restore(&checkpoint.scripts)?;
-        self.host.borrow_mut().state = checkpoint.state.clone();
+        let old = std::mem::replace(&mut self.host.borrow_mut().state, checkpoint.state.clone());
+        old.world.discard();
         self.trace_call_sites(is_tracing);
         Ok(())
     }

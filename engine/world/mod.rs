@@ -214,6 +214,11 @@ impl World {
     }
 
     #[inline]
+    /// Drops it without waiting for its entities to be freed.
+    pub fn discard(self) {
+        self.storage.discard();
+    }
+
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }

@@ -32,6 +32,15 @@ impl Clone for Storage {
 }
 
 impl Storage {
+    /// Drops it. Freeing a large one takes as long as a tick or two, so another thread does that.
+    pub fn discard(self) {
+        const LARGE: usize = 32_768;
+        if self.count() > LARGE {
+            let Self { ecs, handles, .. } = self;
+            rayon::spawn(move || drop((ecs, handles)));
+        }
+    }
+
     /// Empty ones too, which decide where later entities come in the order.
     fn archetypes(&self) -> &[Archetype] {
         let storage = self.ecs.get_component_storage::<Entity>();
