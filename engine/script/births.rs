@@ -25,12 +25,14 @@ pub struct Births {
     count: u64,
 }
 
+type NumberedPage = (usize, NonNull<Page>);
+
 // Those of the VM that is running. The last two are apart because every new object reads them.
 thread_local! {
     static PAGES: RefCell<FxHashMap<usize, Rc<Page>>> = RefCell::default();
     static COUNT: Cell<u64> = const { Cell::new(0) };
     /// By type, the page that was last written, with its number. No copy shares it.
-    static RECENT: [Cell<Option<(usize, NonNull<Page>)>>; 8] = const { [const { Cell::new(None) }; 8] };
+    static RECENT: [Cell<Option<NumberedPage>>; 8] = const { [const { Cell::new(None) }; 8] };
 }
 
 /// The number of an object's page, and its span there. Buffers, being smaller, have the odd pages.

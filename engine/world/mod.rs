@@ -213,12 +213,12 @@ impl World {
         self.outbox.events.push(event);
     }
 
-    #[inline]
     /// Drops it without waiting for its entities to be freed.
     pub fn discard(self) {
         self.storage.discard();
     }
 
+    #[inline]
     pub fn scene(&self) -> &Arc<Scene> {
         &self.scene
     }
