@@ -53,3 +53,8 @@ globals:
     any: true
   wait_until:
     any: true
+  math.atan:
+    args:
+      - type: number
+      - type: number
+        required: false

@@ -8,8 +8,8 @@ use legion::IntoQuery;
 use mlua::Lua;
 
 use super::Scripts;
-use super::births::Births;
 use super::compile::HAS_WEAK_TABLES;
+use super::creation_order::CreationOrder;
 use super::raw::{self, Reach};
 use super::watchdog::{self, HeapProfile};
 use crate::components::Tick;
@@ -38,7 +38,7 @@ const WEAK_PERIOD: Tick = 300;
 #[derive(Clone, Default)]
 pub struct Collector {
     heap: HeapProfile,
-    births: Births,
+    creation_order: CreationOrder,
     /// The bytes of objects made since the last collection.
     pub new_objects: usize,
     /// The garbage that the inspector's looking has made since, which must not hasten the next.
@@ -50,7 +50,7 @@ pub struct Collector {
 impl Collector {
     /// Follows what its VM allocates and frees during `run`.
     pub fn follow<R>(&mut self, run: impl FnOnce() -> R) -> R {
-        self.births.follow(|| self.heap.follow(run))
+        self.creation_order.follow(|| self.heap.follow(run))
     }
 
     fn is_due(&self, lua: &Lua, allowed: usize) -> bool {

@@ -5,11 +5,11 @@
 
 mod binder;
 mod bindings;
-mod births;
 mod bulletml;
 mod checkpoint;
 mod compile;
 mod convert;
+mod creation_order;
 pub mod declarations;
 pub mod hints;
 mod host;

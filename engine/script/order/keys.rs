@@ -7,7 +7,7 @@ use std::ffi::c_int;
 use mlua::ffi::{self, lua_State, lua_upvalueindex};
 
 use crate::script::binder::Binder;
-use crate::script::{births, watchdog};
+use crate::script::{creation_order, watchdog};
 
 /// Passing over a key takes as long as passing this many empty slots.
 const SLOTS_PER_KEY: usize = 16;
@@ -64,17 +64,17 @@ unsafe fn rank<'a>(state: *mut lua_State, at: c_int) -> Rank<'a> {
                 let start = ffi::lua_tolstring(state, at, &raw mut length);
                 Rank::Text(std::slice::from_raw_parts(start.cast(), length))
             }
-            tag if births::is_object(tag) => {
-                let birth = births::of(ffi::lua_topointer(state, at).addr(), tag);
+            tag if creation_order::is_object(tag) => {
+                let created = creation_order::of(ffi::lua_topointer(state, at).addr(), tag);
                 ffi::lua_pushvalue(state, at);
                 if ffi::lua_rawget(state, 1) != ffi::LUA_TTABLE {
                     ffi::lua_pop(state, 1);
-                    return Rank::Object(birth);
+                    return Rank::Object(created);
                 }
                 ffi::lua_rawgetfield(state, -1, c"id".as_ptr());
                 let id = ffi::lua_tonumber(state, -1);
                 ffi::lua_pop(state, 2);
-                Rank::Entity(id as u64, birth)
+                Rank::Entity(id as u64, created)
             }
             _ => Rank::Flag(ffi::lua_toboolean(state, at) != 0),
         }
@@ -99,7 +99,7 @@ unsafe fn for_each_key(
             slot = ffi::lua_rawiter(state, at, slot);
             if slot < 0 {
                 return count;
-            } else if births::is_object(ffi::lua_type(state, key)) == of_objects {
+            } else if creation_order::is_object(ffi::lua_type(state, key)) == of_objects {
                 visit(key, slot - 1);
             }
             ffi::lua_pop(state, 2);

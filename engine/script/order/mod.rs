@@ -17,7 +17,7 @@ use super::binder::Binder;
 use super::watchdog;
 
 const WORK_PER_SORTED_KEY: i64 = 2;
-use super::births;
+use super::creation_order;
 
 /// Call as soon as allocations are followed, and before the runtime is loaded.
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
@@ -68,7 +68,7 @@ fn number_library(lua: &Lua) -> mlua::Result<()> {
         objects.push(value);
     }
     for object in objects.iter().filter(|it| it.is_table() || it.is_function()) {
-        births::note(object.to_pointer().addr(), mlua::ffi::LUA_TTABLE);
+        creation_order::note(object.to_pointer().addr(), mlua::ffi::LUA_TTABLE);
     }
     Ok(())
 }

@@ -4,7 +4,7 @@ use mlua::{Function, Lua, Table, Value, ffi};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layout::{Object, Place};
-use crate::script::births;
+use crate::script::creation_order;
 
 /// What to look through, the tables not to look into, the globals of the functions to look for, the
 /// replacements, and a function that is given the functions found and adds to the replacements.
@@ -52,7 +52,7 @@ pub fn replace_everywhere(
     }
 
     // They were found in the order of tables' nodes, and their replacements are made in this one.
-    functions.sort_by_cached_key(|it| births::of(it.address().addr(), ffi::LUA_TFUNCTION));
+    functions.sort_by_cached_key(|it| creation_order::of(it.address().addr(), ffi::LUA_TFUNCTION));
     decide.call::<()>(to_list(lua, &functions)?)?;
     let replacements = read(lua, &replacements)?;
     // A function that was made just now may have copied an old object, into a variable of its own too.

@@ -12,7 +12,7 @@ use mlua::{Function, Lua, ffi};
 
 use super::reference_stack::{exempt_bytes, is_exempt};
 use super::{HeapProfile, RUNNING, RUNTIME_SOURCE};
-use crate::script::births;
+use crate::script::creation_order;
 
 thread_local! {
     static HEAP: Cell<Option<NonNull<HeapProfile>>> = const { Cell::new(None) };
@@ -84,7 +84,7 @@ unsafe extern "C-unwind" fn on_allocate(
     if old_size > 0 && unsafe { is_exempt(state) } {
         return;
     }
-    births::note(block.addr(), type_tag);
+    creation_order::note(block.addr(), type_tag);
     let growth = new_size.saturating_sub(old_size);
     super::count_allocation(growth, (ffi::LUA_TSTRING..=ffi::LUA_TBUFFER).contains(&type_tag));
     if with_heap(|heap| heap.passes(RUNNING.get(), new_size, growth)) == Some(false) {

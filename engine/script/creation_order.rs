@@ -20,7 +20,7 @@ type Page = [Cell<u64>; SPANS_PER_PAGE];
 /// A serial number for each span of memory. An object's stays until another is made in its place.
 /// A copy shares its pages with the original.
 #[derive(Clone, Default)]
-pub struct Births {
+pub struct CreationOrder {
     pages: FxHashMap<usize, Rc<Page>>,
     count: u64,
 }
@@ -43,10 +43,10 @@ fn locate(address: usize, tag: c_int) -> (usize, usize) {
     (span / SPANS_PER_PAGE * 2 + usize::from(is_buffer), span % SPANS_PER_PAGE)
 }
 
-impl Births {
+impl CreationOrder {
     /// Numbers the objects that its VM makes during `run`.
     pub fn follow<R>(&mut self, run: impl FnOnce() -> R) -> R {
-        struct Lent<'a>(&'a mut Births);
+        struct Lent<'a>(&'a mut CreationOrder);
         impl Drop for Lent<'_> {
             fn drop(&mut self) {
                 self.0.swap_with_running();
