@@ -32,6 +32,11 @@ pub struct Path {
     pub points: Vec<Vec2>,
 }
 
+/// A path over so many ticks reads only the frames that are this far apart.
+pub fn ticks_between_points(ticks: Tick) -> Tick {
+    (ticks / POINTS_PER_PATH).max(1)
+}
+
 /// The paths over the next `ticks`, as far as there are frames, by id.
 pub fn paths_ahead(
     cache: &FrameCache,
@@ -39,7 +44,7 @@ pub fn paths_ahead(
     ticks: Tick,
     selected: Option<&Birth>,
 ) -> Vec<Path> {
-    let step = (ticks / POINTS_PER_PATH).max(1);
+    let step = ticks_between_points(ticks);
     let lists = cache.within(from..=from.saturating_add(ticks)).map(|frame| &*frame.list);
     let mut lists = lists.filter(|list| (list.tick - from).is_multiple_of(step));
     let Some(now) = lists.next().filter(|list| list.tick == from) else { return Vec::new() };

@@ -60,6 +60,8 @@ pub(super) struct Job<'a> {
     pub last: Tick,
     /// The ticks that each need a frame.
     pub drawn: Option<RangeInclusive<Tick>>,
+    /// So many of those are passed over after each that is drawn.
+    pub skipped: Tick,
     /// It stores the frames that dragging the timeline shows.
     pub fills_in: bool,
     /// For a replay: the tick on which these files enter. It fails if they do not load.
@@ -212,7 +214,10 @@ impl Timeline {
     }
 
     fn draw_for(&mut self, job: &Job) {
-        let tick = self.sim_tick().filter(|tick| job.drawn.iter().any(|it| it.contains(tick)));
+        let tick = self.sim_tick().filter(|tick| {
+            let drawn = job.drawn.as_ref().filter(|drawn| drawn.contains(tick));
+            drawn.is_some_and(|drawn| (tick - drawn.start()).is_multiple_of(job.skipped + 1))
+        });
         // Overlays are only ever of the tick on screen.
         let with_bodies = self.wants.bodies && tick == Some(self.cursor);
         if tick.is_some_and(|tick| !self.store.cache.has(tick, with_bodies)) {

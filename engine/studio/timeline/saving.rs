@@ -7,6 +7,7 @@ use super::{Branch, PlayState, SECONDS_AHEAD, Timeline};
 use crate::assets::Save;
 use crate::diagnostics::Fault;
 use crate::events::Event;
+use crate::studio::paths::ticks_between_points;
 use crate::studio::replay_start::{ReplayStart, replay_start};
 use crate::studio::store::Store;
 
@@ -140,6 +141,7 @@ impl Timeline {
         if shown.is_some()
             && let Some(mut undrafted) = self.ghost.take()
         {
+            self.store.drawn_for = None;
             self.take_past(&mut undrafted);
             self.ghost = Some(undrafted);
         }
@@ -215,7 +217,9 @@ impl Timeline {
             }
             // The next draft would come before this one's paths, so it is shown with them.
             let last = cursor.saturating_add(reach);
-            let job = Job { saves, drawn: Some(cursor..=last), ..Job::to(last) };
+            let skipped = ticks_between_points(SECONDS_AHEAD * it.tick_rate()) - 1;
+            let job = Job { saves, drawn: Some(cursor..=last), skipped, ..Job::to(last) };
+            it.store.drawn_for = is_draft.then_some(cursor);
             Ok(!is_draft || it.run(&job, deadline)?)
         })
     }
