@@ -19,6 +19,14 @@ pub struct Checkpoint {
     pub usage: Usage,
 }
 
+impl Checkpoint {
+    /// Half as much again as the game's own figure, which leaves out the builder and the
+    /// allocator's waste.
+    fn bytes(&self) -> usize {
+        self.game.size() * 3 / 2
+    }
+}
+
 #[derive(Clone)]
 struct Kept {
     checkpoint: Rc<Checkpoint>,
@@ -36,7 +44,7 @@ pub struct Checkpoints {
 
 impl Checkpoints {
     pub fn bytes(&self) -> usize {
-        self.kept.values().map(|kept| kept.checkpoint.game.size()).sum()
+        self.kept.values().map(|kept| kept.checkpoint.bytes()).sum()
     }
 
     pub fn has(&self, tick: Tick) -> bool {
@@ -54,7 +62,7 @@ impl Checkpoints {
         if let Some((_, next)) = self.kept.range_mut(tick..).next() {
             next.work = next.work.saturating_sub(work);
         }
-        self.most_bytes += checkpoint.game.size();
+        self.most_bytes += checkpoint.bytes();
         self.kept.insert(tick, Kept { checkpoint, work });
         self.thin(focus);
     }

@@ -18,7 +18,7 @@ use crate::studio::store::Store;
 /// A checkpoint is made after this much running, and so no tick is further from one.
 const SPACING: Duration = Duration::from_millis(22);
 /// Where they are slow to make, they are instead this many times their own cost apart.
-const COSTS_APART: u32 = 22;
+const COSTS_APART: u32 = 26;
 /// They are so many times closer just before the tick on screen, and further apart in a replay.
 const SPACING_FACTOR: u32 = 4;
 /// The most that a frame gives to work that the screen is not waiting for.
@@ -203,6 +203,7 @@ impl Timeline {
         }
         let usual = SPACING.max(self.checkpoint_cost * COSTS_APART);
         let spacing = match self.play_state {
+            _ if self.wants.is_dragging => Duration::MAX,
             _ if job.saves.is_some() => usual * SPACING_FACTOR,
             PlayState::Paused if (tick..tick + near).contains(&cursor) => usual / SPACING_FACTOR,
             _ => usual,
