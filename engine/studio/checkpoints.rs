@@ -85,7 +85,7 @@ impl Checkpoints {
         let pairs = self.kept.iter().zip(self.kept.values().skip(1)).skip(1);
         let losses = pairs.map(|((tick, kept), next)| {
             let distance = f64::from(tick.abs_diff(focus)) + NEAR;
-            ((kept.work + next.work).as_secs_f64() / distance.powf(0.25), *tick)
+            ((kept.work + next.work).as_secs_f64() / distance.sqrt().sqrt(), *tick)
         });
         let least = losses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tick)| tick);
         let Some(tick) = least.or(self.kept.keys().next().copied()) else { return };

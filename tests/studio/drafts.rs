@@ -15,8 +15,10 @@ fn in_the_storm() -> Timeline {
     timeline
 }
 
+type Places = Vec<(u64, [f32; 2])>;
+
 /// The picture and the ghost's.
-fn pictures(timeline: &mut Timeline) -> [Option<Vec<(u64, [f32; 2])>>; 2] {
+fn pictures(timeline: &mut Timeline) -> [Option<Places>; 2] {
     timeline.rest();
     let ghost = timeline.ghost_frames().map(|it| places(&it.cache.nearest(180).unwrap().list));
     [Some(places(&timeline.frame(1.0).unwrap().list)), ghost]
