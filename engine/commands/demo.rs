@@ -11,18 +11,14 @@ use crate::sim::Start;
 
 const SCENE: &str = "scenes/demo.ron";
 
-/// The checkout that this binary was built in or is run from by cargo, if there is one.
+/// The checkout that cargo runs this binary from, or else that it was built in, if there is one.
 fn checkout() -> Option<PathBuf> {
     let binary = std::env::current_exe().ok();
     let by_cargo = std::env::var_os("CARGO_MANIFEST_DIR").map(PathBuf::from);
     let is_checkout =
         |folder: &&Path| folder.join(SCENE).is_file() && folder.join("engine/lib.rs").is_file();
-    binary
-        .iter()
-        .flat_map(|binary| binary.ancestors())
-        .chain(by_cargo.as_deref())
-        .find(is_checkout)
-        .map(Path::to_owned)
+    let around_binary = binary.iter().flat_map(|binary| binary.ancestors());
+    by_cargo.as_deref().into_iter().chain(around_binary).find(is_checkout).map(Path::to_owned)
 }
 
 /// In a checkout it is the files on disk, so that edits show.
