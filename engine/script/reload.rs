@@ -11,7 +11,7 @@ use crate::diagnostics::Fault;
 use crate::events::Event;
 
 /// A file, and its saved text.
-type Save = (String, Arc<str>);
+type SavedText = (String, Arc<str>);
 
 /// The key under which a save that could not be taken is filed, apart from the running version's faults.
 fn refused(path: &str) -> String {
@@ -51,8 +51,8 @@ impl Scripts {
     }
 
     /// Loads the saved texts, or else changes nothing and returns those that are to blame.
-    fn attempt(&mut self, saves: &[Save]) -> BTreeMap<String, Arc<str>> {
-        let swap_in = |(path, text): &Save| {
+    fn attempt(&mut self, saves: &[SavedText]) -> BTreeMap<String, Arc<str>> {
+        let swap_in = |(path, text): &SavedText| {
             self.host.borrow_mut().vm.sources.0.insert(path.clone(), text.clone())
         };
         let running: Vec<_> = saves.iter().map(swap_in).collect();
@@ -80,7 +80,7 @@ impl Scripts {
 
 impl Host {
     /// The saved files that are in use, can be read, and are not what is running.
-    fn changed_among(&mut self, saved: Vec<String>, unused: BTreeSet<String>) -> Vec<Save> {
+    fn changed_among(&mut self, saved: Vec<String>, unused: BTreeSet<String>) -> Vec<SavedText> {
         for path in &unused {
             self.vm.sources.0.remove(path);
             self.faults.clear(path);

@@ -12,7 +12,7 @@ local memory = {}
 ---A script that holds no more than this beyond its entities' share is never the cause.
 local HARMLESS = 2 ^ 18
 
----Stops a script, and lets go of what it holds.
+---Stops a script, and lets go of what it holds. Its entities start from `init` when it is saved.
 ---@param script Script
 ---@param message string
 local function stop(script, message)
@@ -22,6 +22,8 @@ local function stop(script, message)
   local records = behaviour.stop_script(script)
   for _, record in ipairs(records) do
     table.clear(record.entity)
+    tasks.end_all_of(record)
+    record.needs_init = true
   end
   reload.unload(script)
   host.report(script.path, message, place, math.max(#records, 1))

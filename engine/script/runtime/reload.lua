@@ -71,10 +71,9 @@ function reload.forget_unused(paths, named)
   return forgotten
 end
 
----Lets go of a script and of the modules that it needs, with whatever they and its tasks hold.
+---Lets go of a script and of the modules that it needs, with whatever they hold.
 ---@param script Script
 function reload.unload(script)
-  restart.discard(script)
   script.callbacks = nil
   for path in next, reached_from({ script.path }, modules.needs) do
     modules.loaded[path] = nil

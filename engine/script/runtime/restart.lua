@@ -48,18 +48,6 @@ function restart.undo(record)
   remove_spawned(undone)
 end
 
----Ends the tasks of a stopped script's entities, which then start from `init` when it is saved.
----@param script Script
-function restart.discard(script)
-  local function is_its(record)
-    return record.script == script
-  end
-  for _, record in ipairs(state.select(state.by_id, is_its)) do
-    record.needs_init = true
-    tasks.end_all_of(record)
-  end
-end
-
 ---@param record Record
 ---@return boolean
 local function starts_over(record)
