@@ -186,3 +186,15 @@ fn a_file_that_is_no_sound_is_a_fault_with_a_line() {
         assert_eq!(faults[0].line, 3);
     }
 }
+
+#[test]
+fn music_and_effects_each_have_the_players_volume() {
+    let settings = r#"music: "m", sounds: {"m": (file: "a.wav", volume: 4), "s": (file: "a.wav")}"#;
+    let mut heard = Heard::new(settings, "return { run = function() play_sound('s') end }");
+    heard.expect(3, 0.05).audio.set_volumes(0.5, 1.0);
+    heard.expect(2, 0.03).audio.set_volumes(0.0, 0.5);
+    heard.expect(2, 0.005).audio.set_volumes(7.0, f32::NAN);
+    heard.expect(2, 0.04).audio.set_volumes(0.25, 1.0);
+    heard.audio.stop();
+    heard.expect(2, 0.01);
+}

@@ -41,6 +41,8 @@ pub(super) struct Music {
 pub(super) struct Requests {
     pub music: Option<Music>,
     pub is_paused: bool,
+    /// The player's, for music and for effects. Both are 1 until they are set.
+    pub volumes: Option<[f32; 2]>,
     effects: VecDeque<Effect>,
     stops_all: bool,
 }
@@ -54,14 +56,18 @@ impl Requests {
     }
 
     pub fn stop(&mut self) {
-        *self = Self { stops_all: true, is_paused: self.is_paused, ..Self::default() };
+        *self = Self { stops_all: true, music: None, ..self.lasting() };
     }
 
     /// Takes what happens once, and leaves what lasts.
     fn take(&mut self) -> Self {
-        let lasting =
-            Self { music: self.music.clone(), is_paused: self.is_paused, ..Self::default() };
+        let lasting = self.lasting();
         std::mem::replace(self, lasting)
+    }
+
+    fn lasting(&self) -> Self {
+        let Self { is_paused, volumes, .. } = *self;
+        Self { music: self.music.clone(), is_paused, volumes, ..Self::default() }
     }
 }
 
@@ -104,11 +110,15 @@ impl Mixer {
         }
         requests.effects.into_iter().for_each(|effect| self.start(effect));
         self.follow(requests.music, requests.is_paused);
+        let [music, effects] = requests.volumes.unwrap_or([1.0; 2]);
         if !requests.is_paused {
-            self.music.take_if(|voice| !voice.add_to(frames, rate));
+            self.music.take_if(|voice| !voice.add_to(frames, rate, music));
         }
-        self.effects.retain_mut(|(_, voice)| voice.add_to(frames, rate));
-        self.fading.retain_mut(|voice| voice.add_to(frames, rate));
+        self.effects.retain_mut(|(_, voice)| voice.add_to(frames, rate, effects));
+        self.fading.retain_mut(|voice| {
+            let gain = if voice.loops() { music } else { effects };
+            voice.add_to(frames, rate, gain)
+        });
         for sample in frames.as_flattened_mut() {
             *sample = (*sample * MASTER_VOLUME).clamp(-1.0, 1.0);
         }

@@ -83,6 +83,12 @@ impl Audio {
         lock(&self.requests).is_paused = is_paused;
     }
 
+    /// The player's own volumes, each from 0 to 1. They last through `stop`.
+    pub fn set_volumes(&mut self, music: f32, effects: f32) {
+        let share = |volume: f32| if volume > 0.0 { volume.min(1.0) } else { 0.0 };
+        lock(&self.requests).volumes = Some([music, effects].map(share));
+    }
+
     /// Ends everything, as for a restart.
     pub fn stop(&mut self) {
         lock(&self.requests).stop();

@@ -3,6 +3,9 @@
 use super::stream::Stream;
 use crate::assets::sound::Stereo;
 
+/// The player's volume goes from full to nothing in this long, since a step would click.
+const GLIDE_SECONDS: f32 = 0.01;
+
 pub struct Voice {
     stream: Stream,
     /// Four frames in a row. What is heard is between the middle two.
@@ -12,6 +15,8 @@ pub struct Voice {
     /// How many frames of the window are beyond the end of the stream.
     beyond_end: usize,
     pub volume: f32,
+    /// The player's volume as it was on the last frame.
+    gain: Option<f32>,
     pitch: f32,
     sides: Stereo,
     /// From 1 to 0 as it fades out, falling by `fade_speed` a second.
@@ -29,6 +34,7 @@ impl Voice {
             between: 3.0,
             beyond_end: 0,
             volume,
+            gain: None,
             pitch,
             sides: [1.0 - pan.max(0.0), 1.0 + pan.min(0.0)],
             fade: 1.0,
@@ -45,11 +51,14 @@ impl Voice {
         self.stream.loops
     }
 
-    /// Says whether there is more to hear.
-    pub fn add_to(&mut self, frames: &mut [Stereo], rate: u32) -> bool {
+    /// Says whether there is more to hear. `gain` is the player's volume for its kind of sound.
+    pub fn add_to(&mut self, frames: &mut [Stereo], rate: u32, gain: f32) -> bool {
         let stride = f64::from(self.pitch) * f64::from(self.stream.rate) / f64::from(rate);
         let fall = self.fade_speed / rate as f32;
+        let glide = 1.0 / (GLIDE_SECONDS * rate as f32);
         for frame in frames {
+            let was = self.gain.unwrap_or(gain);
+            let gain = *self.gain.insert(gain.clamp(was - glide, was + glide));
             while self.between >= 1.0 && self.beyond_end < self.window.len() {
                 self.step();
             }
@@ -58,7 +67,7 @@ impl Voice {
             }
             for (side, sample) in frame.iter_mut().enumerate() {
                 let heard = catmull_rom(self.window.map(|it| it[side]), self.between as f32);
-                *sample += heard * self.volume * self.fade * self.sides[side];
+                *sample += heard * self.volume * gain * self.fade * self.sides[side];
             }
             self.between += stride;
             self.fade -= fall;
