@@ -76,5 +76,5 @@ fn pack(game: &Game, output: &Path) -> Result<Bundle, Failure> {
             return Err(Failure::Message("the game's files are over the limit of 1 GB".into()));
         }
     }
-    Ok(Bundle { scene: game.start.scene.clone(), files })
+    Ok(Bundle { name: game.name.clone(), scene: game.start.scene.clone(), files })
 }

@@ -26,6 +26,7 @@ fn game(built_in: BuiltIn) -> Game {
     let embedded = || Game {
         source: Arc::new(built_in_files(built_in)),
         folder: None,
+        name: "demo".into(),
         start: Start::scene(SCENE),
     };
     checkout().and_then(|root| Game::at(&root.join(SCENE)).ok()).unwrap_or_else(embedded)

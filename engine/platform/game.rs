@@ -14,6 +14,8 @@ pub struct Game {
     pub source: Arc<dyn FileSource>,
     /// The folder to watch, if the files are on disk.
     pub folder: Option<PathBuf>,
+    /// The name of the folder that it was made in, which stands in for an `id`.
+    pub name: String,
     pub start: Start,
 }
 
@@ -32,7 +34,13 @@ impl Game {
         let inside = folder.strip_prefix(&root).unwrap_or(&folder).join(name);
         let parts: Vec<_> = inside.iter().map(|part| part.to_string_lossy()).collect();
         let start = Start::scene(&parts.join("/"));
-        Ok(Self { source: Arc::new(Folder { root: root.clone() }), folder: Some(root), start })
+        let name = root.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Ok(Self {
+            source: Arc::new(Folder { root: root.clone() }),
+            folder: Some(root),
+            name,
+            start,
+        })
     }
 
     /// With a seed in place of the scene's, and from a phase.

@@ -3,6 +3,8 @@
 #[cfg(feature = "window")]
 pub mod audio;
 pub mod clock;
+pub mod data_file;
+pub mod data_folder;
 pub mod disk;
 pub mod exit;
 pub mod game;

@@ -20,6 +20,8 @@ const TAIL_BYTES: i64 = 24;
 
 #[derive(Serialize, Deserialize)]
 pub struct Bundle {
+    /// See `Game::name`.
+    pub name: String,
     pub scene: String,
     pub files: BTreeMap<String, Bytes>,
 }
@@ -59,6 +61,6 @@ impl Bundle {
     pub fn into_game(self) -> Game {
         let files = self.files.into_iter().map(|(path, bytes)| (path, Ok(bytes)));
         let source = Arc::new(MemorySource(files.collect()));
-        Game { source, folder: None, start: Start::scene(&self.scene) }
+        Game { source, folder: None, name: self.name, start: Start::scene(&self.scene) }
     }
 }

@@ -22,11 +22,16 @@ pub fn load(path: &str, files: &mut Files) -> Result<Scene, Vec<Fault>> {
     loader.finish(path, files)
 }
 
-/// The buttons of a scene, whether or not the rest of it is sound. None of its media is opened.
-pub fn buttons_of(path: &str, files: &mut Files) -> Vec<String> {
+/// The settings of a scene, whether or not the rest of it is sound. None of its media is opened.
+pub fn settings_of(path: &str, files: &mut Files) -> Settings {
     let mut loader = Loader::default();
     loader.read_file(path, files);
-    let scene = Scene { settings: Settings::from_map(&loader.parts.settings), ..Scene::default() };
+    Settings::from_map(&loader.parts.settings)
+}
+
+/// The same for its buttons.
+pub fn buttons_of(path: &str, files: &mut Files) -> Vec<String> {
+    let scene = Scene { settings: settings_of(path, files), ..Scene::default() };
     scene.buttons().into_iter().map(str::to_owned).collect()
 }
 
@@ -197,6 +202,10 @@ impl Parts {
                 }
                 named.extend(more);
             }
+            (Value::Text(id), _) if field.name == "id" => match Settings::check_id(&id) {
+                Ok(()) => drop(self.settings.insert(field.name.into(), Value::Text(id))),
+                Err(message) => return reader.fault(entry.node.text, message),
+            },
             (value, _) => drop(self.settings.insert(field.name.into(), value)),
         }
         Some(())

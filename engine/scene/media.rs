@@ -49,7 +49,7 @@ impl Media {
         let in_file = |message: String| format!("`{path}`: {message}");
         let mut sheets = settings.sheets.iter().filter(|(_, sheet)| sheet.image == *path);
         let is_scenery = settings.parallax.iter().any(|layer| layer.image.as_ref() == Some(path));
-        if is_scenery || sheets.clone().next().is_some() {
+        if is_scenery || settings.icon.as_ref() == Some(path) || sheets.clone().next().is_some() {
             let taken: usize = self.images.values().map(|image| image.rgba.len()).sum();
             if taken > MAX_IMAGE_BYTES {
                 let limit = MAX_IMAGE_BYTES >> 20;

@@ -1,6 +1,7 @@
 //! RON files to prefabs and entities.
 
 mod definition;
+mod game_id;
 mod keys_file;
 pub mod literals;
 mod load;
@@ -19,7 +20,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 pub use keys_file::{KeyTable, parse_keys};
-pub use load::{buttons_of, load};
+pub use load::{buttons_of, load, settings_of};
 pub use looks::{Effect, Parallax, Particles, Sheet, Sound};
 pub use media::Media;
 pub use settings::Settings;

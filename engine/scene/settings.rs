@@ -13,6 +13,12 @@ pub const DIRECTIONS: [&str; 4] = ["left", "right", "up", "down"];
 record! {
     /// A scene's settings. Every one is optional.
     pub struct Settings as "scene" {
+        /// The window's title. The first scene's counts.
+        title: Option<Text> = None => Kind::Optional(&Kind::Text),
+        /// An image for the window's icon. The first scene's counts.
+        icon: Option<Text> = None => Kind::Optional(&Kind::File),
+        /// The name of the folder for the player's save data and options. The first scene's counts.
+        id: Option<Text> = None => Kind::Optional(&Kind::Text),
         /// The world's width and height.
         size: Vec2 = Vec2::new(960.0, 540.0) => Kind::Pair(&Kind::POSITIVE),
         /// Ticks per second.

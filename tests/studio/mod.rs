@@ -58,7 +58,12 @@ fn files(script: &str) -> MemorySource {
 }
 
 fn in_memory(files: MemorySource) -> OnDisk {
-    OnDisk { source: Arc::new(files), folder: None, start: Start::scene("scenes/main.ron") }
+    OnDisk {
+        source: Arc::new(files),
+        folder: None,
+        name: "game".into(),
+        start: Start::scene("scenes/main.ron"),
+    }
 }
 
 /// With the studio open.

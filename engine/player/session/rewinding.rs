@@ -19,7 +19,8 @@ impl Session {
         let (source, start) = (Arc::new(recording.files.clone()), recording.start.clone());
         let watching = Some(Watching::default());
         let options = Options { watching, record: None, keeps_history: true };
-        let mut session = Self::unstarted(Game { source, folder: None, start }, options, recording);
+        let game = Game { source, folder: None, name: "recording".into(), start };
+        let mut session = Self::unstarted(game, options, recording);
         session.events = session.start_sim()?;
         Ok(session)
     }
