@@ -12,9 +12,13 @@ use crate::components::EntityId;
 
 const RUN: usize = 7;
 
+/// Its clone is a plain copy, where legion's `Entity::clone` looks in a thread-local table.
+#[derive(Clone, Copy, Default)]
+struct Run([Option<Entity>; RUN]);
+
 #[derive(Clone, Default)]
 pub struct Handles {
-    runs: FxHashMap<EntityId, [Option<Entity>; RUN]>,
+    runs: FxHashMap<EntityId, Run>,
     count: usize,
 }
 
@@ -31,14 +35,14 @@ impl Handles {
     #[inline]
     pub fn get(&self, id: EntityId) -> Option<Entity> {
         let (run, index) = place_of(id);
-        self.runs.get(&run)?[index]
+        self.runs.get(&run)?.0[index]
     }
 
     /// Returns the handle that the id had.
     #[inline]
     pub fn insert(&mut self, id: EntityId, entity: Entity) -> Option<Entity> {
         let (run, index) = place_of(id);
-        let old = self.runs.entry(run).or_default()[index].replace(entity);
+        let old = self.runs.entry(run).or_default().0[index].replace(entity);
         self.count += usize::from(old.is_none());
         old
     }
@@ -47,8 +51,8 @@ impl Handles {
     pub fn remove(&mut self, id: EntityId) -> Option<Entity> {
         let (run, index) = place_of(id);
         let Entry::Occupied(mut run) = self.runs.entry(run) else { return None };
-        let old = run.get_mut()[index].take()?;
-        if run.get().iter().all(Option::is_none) {
+        let old = run.get_mut().0[index].take()?;
+        if run.get().0.iter().all(Option::is_none) {
             run.remove();
         }
         self.count -= 1;
@@ -58,7 +62,7 @@ impl Handles {
     /// In no order.
     pub fn ids(&self) -> impl Iterator<Item = EntityId> {
         self.runs.iter().flat_map(|(run, handles)| {
-            let taken = (0..).zip(handles).filter(|(_, handle)| handle.is_some());
+            let taken = (0..).zip(&handles.0).filter(|(_, handle)| handle.is_some());
             taken.map(move |(index, _): (EntityId, _)| run * RUN as EntityId + index)
         })
     }
