@@ -9,8 +9,10 @@ use super::replay_start::Usage;
 use crate::components::Tick;
 use crate::player::session;
 
-/// Within about this many ticks of the one on screen, all checkpoints are worth the same.
-const NEAR: f64 = 600.0;
+/// Within this many ticks of the one on screen, checkpoints are kept up to twice as dense.
+const NEAR: f64 = 1200.0;
+/// Up to this many ticks away they are evenly spaced in running time, and beyond it they thin out.
+const FAR: f64 = 36_000.0;
 
 /// The game on one tick, with all that has followed it there.
 pub struct Checkpoint {
@@ -84,8 +86,9 @@ impl Checkpoints {
         // The first and the last go only when nothing lies between them.
         let pairs = self.kept.iter().zip(self.kept.values().skip(1)).skip(1);
         let losses = pairs.map(|((tick, kept), next)| {
-            let distance = f64::from(tick.abs_diff(focus)) + NEAR;
-            ((kept.work + next.work).as_secs_f64() / distance.sqrt().sqrt(), *tick)
+            let distance = f64::from(tick.abs_diff(focus));
+            let allowed = (distance / NEAR).clamp(0.5, 1.0) * (distance / FAR).max(1.0).sqrt();
+            ((kept.work + next.work).as_secs_f64() / allowed, *tick)
         });
         let least = losses.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, tick)| tick);
         let Some(tick) = least.or(self.kept.keys().next().copied()) else { return };

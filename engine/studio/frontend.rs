@@ -17,11 +17,6 @@ use crate::player::window::Frontend;
 use crate::sim::Sim;
 use crate::world::World;
 
-/// Catching up gets most of a frame's time, within these bounds, so slow drawing does not starve it.
-const CATCHING_UP_TAKES: (Duration, Duration) =
-    (Duration::from_millis(28), Duration::from_millis(120));
-const CATCHING_UP_IN_REVIEW: Duration = Duration::from_millis(6);
-
 pub struct Studio<'a> {
     pub timeline: &'a mut Timeline,
     pub panels: Panels,
@@ -69,10 +64,8 @@ impl Frontend for Studio<'_> {
     }
 
     fn update(&mut self, passed: Duration) -> Vec<Event> {
-        self.timeline.update(match self.timeline.play_state() {
-            PlayState::Reviewing => CATCHING_UP_IN_REVIEW,
-            _ => (passed * 2 / 3).clamp(CATCHING_UP_TAKES.0, CATCHING_UP_TAKES.1),
-        });
+        let budget = self.timeline.budget(passed);
+        self.timeline.update(budget);
         self.timeline.take_events()
     }
 

@@ -7,9 +7,9 @@ use super::frame_cache::FrameCache;
 use crate::components::Tick;
 
 /// What all stored frames may take.
-pub const FRAME_CAP: usize = 112 << 20;
+pub const FRAME_CAP: usize = 80 << 20;
 /// What all checkpoints may take.
-pub const CHECKPOINT_CAP: usize = 144 << 20;
+pub const CHECKPOINT_CAP: usize = 176 << 20;
 
 /// The bytes that the game, its ghost and a replay in progress share.
 #[derive(Clone, Copy)]
@@ -26,12 +26,12 @@ impl Default for Caps {
 
 impl Caps {
     pub(super) fn limit_game(self, store: &mut Store, focus: Tick) {
-        store.limit(self.frames / 2, self.checkpoints / 9 * 7, focus);
+        store.limit(self.frames / 2, self.checkpoints / 11 * 9, focus);
     }
 
     /// For the ghost, or a replay.
     pub(super) fn limit_other(self, store: &mut Store, focus: Tick) {
-        store.limit(self.frames / 4, self.checkpoints / 9, focus);
+        store.limit(self.frames / 4, self.checkpoints / 11, focus);
     }
 }
 

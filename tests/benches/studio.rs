@@ -19,8 +19,6 @@ const SECOND: u32 = 60;
 const MINUTE: u32 = 60 * SECOND;
 const SAVES: u32 = 10;
 const FRAME: Duration = Duration::from_micros(16_667);
-/// What a window gives the timeline of each frame.
-const BUDGET: Duration = Duration::from_millis(14);
 /// Set for the process that plays the hour, so that the other benchmarks' memory is not counted.
 const HOUR: &str = "VOLLEY_BENCH_STUDIO_HOUR";
 
@@ -86,10 +84,16 @@ fn changed(copy: &tempfile::TempDir, change: &Change) -> impl Fn(u32) -> String 
     move |number| whole.replacen(text, &format!("{text}0{number}1"), 1)
 }
 
+/// As the window does on each frame.
+fn update(timeline: &mut Timeline) {
+    let budget = timeline.budget(FRAME);
+    timeline.update(budget);
+}
+
 /// A frame at 60 a second. Returns its milliseconds of work.
 fn frame(timeline: &mut Timeline, is_last: impl Fn(&Timeline) -> bool) -> (f64, bool) {
     let began = Instant::now();
-    let work = millis(|| (timeline.update(BUDGET), timeline.frame(1.0)));
+    let work = millis(|| (update(timeline), timeline.frame(1.0)));
     let is_last = is_last(timeline);
     if !is_last {
         std::thread::sleep(FRAME.saturating_sub(began.elapsed()));
@@ -167,7 +171,7 @@ fn playing_on(what: &str, scene: &str) {
         timeline.play_on();
         millis(|| {
             while timeline.sim().is_none() {
-                timeline.update(BUDGET);
+                update(&mut timeline);
             }
         })
     };
@@ -200,7 +204,7 @@ fn drag(timeline: &mut Timeline) -> (Vec<f64>, u32) {
     timeline.wants.is_dragging = true;
     let mut show = |tick: u32| {
         timeline.seek(tick);
-        timeline.update(BUDGET);
+        update(timeline);
         let list = timeline.frame(1.0).unwrap().list;
         furthest = furthest.max(list.tick.abs_diff(tick));
     };

@@ -35,6 +35,10 @@ use saving::{Drafts, Replay};
 /// How far paths are drawn ahead.
 pub const SECONDS_AHEAD: u32 = 2;
 pub const PROFILED_TICKS: usize = 240;
+/// Catching up gets most of a frame's time, within these bounds, so slow drawing does not starve it.
+const CATCHING_UP_TAKES: (Duration, Duration) =
+    (Duration::from_millis(28), Duration::from_millis(120));
+const CATCHING_UP_IN_REVIEW: Duration = Duration::from_millis(6);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum PlayState {
@@ -193,16 +197,30 @@ impl Timeline {
         std::mem::take(&mut self.has_restarted)
     }
 
+    /// The `budget` for a frame that comes so long after the last.
+    pub fn budget(&mut self, passed: Duration) -> Duration {
+        self.watch_files();
+        match self.play_state {
+            // The picture stands still until a replay arrives, so frames would only hold it up.
+            _ if self.is_replaying() => CATCHING_UP_TAKES.1,
+            PlayState::Reviewing => CATCHING_UP_IN_REVIEW,
+            _ => (passed * 2 / 3).clamp(CATCHING_UP_TAKES.0, CATCHING_UP_TAKES.1),
+        }
+    }
+
     /// Does what is due apart from playing. Call it on every frame; it takes about `budget` at most.
     pub fn update(&mut self, budget: Duration) {
-        let began = Instant::now();
+        let (began, replays) = (Instant::now(), self.replays);
         self.watch_files();
         self.update_tracing();
         if self.play_state == PlayState::Live {
             self.drop_draft();
         }
-        self.has_work =
-            !self.is_waiting() && (self.follow_replay(began + budget) || self.work(began, budget));
+        // A replay that has just arrived is shown before anything else is begun.
+        self.has_work = !self.is_waiting()
+            && (self.follow_replay(began + budget)
+                || self.replays != replays
+                || self.work(began, budget));
     }
 
     /// The line that makes each entity is always noted, so that any bullet's can be shown at once.
