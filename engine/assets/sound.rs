@@ -8,6 +8,7 @@ mod wav;
 use std::io::Cursor;
 use std::ops::RangeInclusive;
 
+use symphonia::core::codecs::audio::well_known::CODEC_ID_MP3;
 use symphonia::core::codecs::audio::{AudioCodecParameters, AudioDecoder};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::FormatReader;
@@ -105,6 +106,25 @@ impl Decoder {
             }
         }
         false
+    }
+
+    /// How many frames are left. Compressed packets are counted without being decoded.
+    pub fn length(mut self) -> u64 {
+        let (mut length, mut frames) = (0_u64, Vec::new());
+        if matches!(self.packets, Packets::Wav(_)) {
+            while self.read(&mut frames) {
+                length += frames.drain(..).len() as u64;
+            }
+        } else {
+            // symphonia leaves what is trimmed in an MP3 packet's duration, and in no other's.
+            let is_mp3 = self.codec.codec_params().codec == CODEC_ID_MP3;
+            while let Some(packet) = catch_quietly(|| self.next_packet()).flatten() {
+                let trimmed = packet.trim_start.get().saturating_add(packet.trim_end.get());
+                let kept = packet.dur.get().saturating_sub(if is_mp3 { trimmed } else { 0 });
+                length = length.saturating_add(kept);
+            }
+        }
+        length
     }
 
     /// `None` at the end.

@@ -30,7 +30,7 @@ pub use rules::{Derived, Replication};
 pub use score::ScoreComponent;
 pub use solid::SolidComponent;
 pub use spec::Spec;
-pub use sprite::{Facing, LAYER, Role, SpriteComponent, SpriteShape};
+pub use sprite::{Facing, LAYER, Playback, Playhead, Role, SpriteComponent, SpriteShape};
 pub use steps::{Step, StepsComponent};
 pub use tags::TagsComponent;
 pub use team::{Team, TeamComponent};

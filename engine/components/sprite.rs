@@ -1,3 +1,5 @@
+use serde::{Deserialize, Serialize};
+
 use super::{Component, Team, Tick};
 use crate::schema::{Color, Kind, Map, Named, Text, Value, choice, record};
 
@@ -54,32 +56,53 @@ record! {
         flip_x: bool = false => Kind::Flag,
         /// Mirrors it top to bottom.
         flip_y: bool = false => Kind::Flag,
-        /// Moves the picture right of the entity's centre.
+        /// Moves the picture to the screen's right, however it is turned or mirrored. See a sheet's `pivot`.
         offset_x: f32 = 0.0 => Kind::REAL,
-        /// Moves the picture below the entity's centre.
+        /// Moves the picture down the screen.
         offset_y: f32 = 0.0 => Kind::REAL,
         /// Whether it flashes white when hurt, and blinks in its last ten seconds of invulnerability.
         flash: bool = true => Kind::Flag,
         /// Draws nothing.
         hidden: bool = false => Kind::Flag,
+        /// Multiplies its animation's speed. 0 holds the frame that it is on.
+        speed: f32 = 1.0 => Kind::Real(0.0, 1000.0),
+    }
+    replicated {
+        /// `None` while its animation has played undisturbed since the entity was born.
+        playhead: Option<Playhead>,
     }
     state {
-        /// When a missile's animation was last changed. `draw` watches other entities itself.
-        changed_on: Option<Tick>,
-        /// The animation before that tick, and when that had been changed.
-        earlier: (Option<Text>, Option<Tick>),
+        /// The tick on which `animation` was last changed, and what was playing before that tick.
+        earlier: Option<(Tick, Playback)>,
     }
 }
 
-impl SpriteComponent {
-    /// Starts the animation over. Changing it and changing it back within one tick is no change.
-    pub(crate) fn note_change_from(&mut self, old: Option<Text>, tick: Tick) {
-        if self.changed_on != Some(tick) {
-            self.earlier = (old, self.changed_on);
-        }
-        self.changed_on =
-            if self.earlier.0 == self.animation { self.earlier.1 } else { Some(tick) };
+/// A known place in an animation, from which any later one follows by the sprite's speed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Playhead {
+    pub tick: Tick,
+    /// How far into the animation it was at the start of that tick.
+    pub seconds: f64,
+    pub end_was_heard: bool,
+}
+
+impl Playhead {
+    pub fn starting_on(tick: Tick) -> Self {
+        Self { tick, seconds: 0.0, end_was_heard: false }
     }
+
+    /// How far into the animation it is, `passed` seconds of the game later.
+    pub fn seconds_after(self, passed: f64, speed: f32) -> f64 {
+        self.seconds + passed * f64::from(speed)
+    }
+}
+
+/// All that it takes to go on with an animation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Playback {
+    pub animation: Option<Text>,
+    pub speed: f32,
+    pub playhead: Playhead,
 }
 
 fn gives(fields: &Map, name: &str) -> bool {

@@ -3,13 +3,15 @@
 
 use std::sync::LazyLock;
 
+use super::instant::Instant;
 use super::list::faded;
 use super::shapes::ATLAS;
 use super::{Style, Texture};
-use crate::components::{Facing, HitboxComponent, Role, SpriteComponent, SpriteShape, Team};
+use crate::components::{Facing, HitboxComponent, Role, SpriteComponent, SpriteShape, Team, Tick};
 use crate::math::Vec2;
-use crate::scene::Scene;
+use crate::scene::{Animation, Frame, Scene};
 use crate::schema::Color;
+use crate::world::first_playhead;
 
 /// The least reach that a shape is fitted to, so that a tiny hitbox leaves something to see.
 const LEAST_REACH: f32 = 2.5;
@@ -40,6 +42,8 @@ pub struct Appearance {
     pub style: Style,
     pub layer: i32,
     pub offset: Vec2,
+    /// The frame, if it is a sheet's.
+    pub frame: Option<Frame>,
     /// Never `Auto`.
     pub facing: Facing,
 }
@@ -72,18 +76,32 @@ impl Appearance {
         self.art.as_ref().unwrap_or(&ATLAS.texture)
     }
 
-    /// `None` for what is not drawn. `seconds` is how long its animation has played.
+    /// From the pivot to the middle of the picture, before that is turned.
+    pub fn arm(&self) -> Vec2 {
+        let Some(frame) = self.frame else { return Vec2::ZERO };
+        (frame.centre - frame.pivot) * self.style.half / frame.half()
+    }
+
+    /// `None` for what is not drawn.
     pub fn of(
         scene: &Scene,
         sprite: Option<&SpriteComponent>,
         hitbox: Option<&HitboxComponent>,
         role: Role,
-        seconds: f64,
+        born: Tick,
+        now: Instant,
     ) -> Option<Self> {
         let is_missile = matches!(role, Role::Missile(_));
         let is_seen = sprite.is_some() || hitbox.is_some() || matches!(role, Role::Player(_));
         let sprite = Some(sprite.unwrap_or(&NO_SPRITE)).filter(|sprite| !sprite.hidden)?;
-        let mut look = match Self::from_sheet(scene, sprite, seconds) {
+        let played = |animation: &Animation| {
+            let first = || first_playhead(Some(animation), born, is_missile);
+            let playhead = sprite.playhead.unwrap_or_else(first);
+            playhead.seconds_after(now.since(playhead.tick), sprite.speed)
+        };
+        let mut look = match Self::from_sheet(scene, sprite, played) {
+            // Trimming may leave nothing.
+            Some(look) if look.style.source[2..].contains(&0) => return None,
             Some(look) => look,
             None if is_seen || is_missile => Self::from_shape(sprite, hitbox, role),
             None => return None,
@@ -100,21 +118,25 @@ impl Appearance {
         Some(look)
     }
 
-    fn from_sheet(scene: &Scene, sprite: &SpriteComponent, seconds: f64) -> Option<Self> {
+    fn from_sheet(
+        scene: &Scene,
+        sprite: &SpriteComponent,
+        played: impl Fn(&Animation) -> f64,
+    ) -> Option<Self> {
         let sheet = scene.settings.sheets.get(sprite.sheet.as_ref()?)?;
         let image = scene.media.images.get(&sheet.image)?;
         let animation = sprite.animation.as_ref().and_then(|name| sheet.animations.get(name));
-        let frame = animation.map_or(sprite.frame, |animation| animation.frame_at(seconds));
-        let source = sheet.frame(image, frame)?;
-        let pixels = Vec2::new(source[2].into(), source[3].into());
-        let half = pixels * sprite.size.map_or(1.0, |size| size / pixels.y) / 2.0;
+        let frame = animation.map_or(sprite.frame, |it| it.frame_at(played(it)));
+        let frame = sheet.cut(image, frame)?;
+        let half = frame.half() * sprite.size.map_or(1.0, |size| size / frame.size.y);
         let tint = sprite.tint.unwrap_or(Color::WHITE);
         Some(Self {
             form: Form::Plain,
             art: Some(Texture::art(image, sheet.smooth)),
-            style: Style { half, source, tint, flash: 0, glow: false },
+            style: Style { half, source: frame.source, tint, flash: 0, glow: false },
             layer: 0,
             offset: Vec2::ZERO,
+            frame: Some(frame),
             facing: sprite.facing,
         })
     }
@@ -136,6 +158,7 @@ impl Appearance {
             style: cell.style(radius, tint),
             layer: 0,
             offset: hitbox.map_or(Vec2::ZERO, |hitbox| Vec2::new(hitbox.offset_x, hitbox.offset_y)),
+            frame: None,
             facing: if cell.is_round { Facing::Fixed } else { sprite.facing },
         };
         if let Some(length) = hitbox.and_then(|hitbox| hitbox.length)

@@ -14,8 +14,8 @@ use crate::events::Event;
 use crate::math::Vec2;
 use crate::world::World;
 
-/// Keeps what lasts from frame to frame and is no part of the game: particles, shaking, and when
-/// animations began.
+/// Keeps what lasts from frame to frame and is no part of the game: particles, shaking, and which
+/// way entities face.
 #[derive(Clone, Default)]
 pub struct Artist {
     /// Whether its lists say which entity each picture is, and where it came from.

@@ -109,13 +109,8 @@ impl Entities {
         let Subject { identity, transform, hitbox, role, .. } = *subject;
         let sprite = subject.sprite.unwrap_or(&NO_SPRITE);
         let known = subject.sprite.and_then(|_| states.of(identity.id));
-        let began_on = match known {
-            Some(known) if known.animation == sprite.animation => known.began_on,
-            Some(_) => now.tick,
-            None => sprite.changed_on.unwrap_or(0).max(identity.born),
-        };
         let mut look =
-            Appearance::of(world.scene(), subject.sprite, hitbox, role, now.since(began_on))?;
+            Appearance::of(world.scene(), subject.sprite, hitbox, role, identity.born, now)?;
         if let Some(health) = subject.health.filter(|_| sprite.flash) {
             show_harm(health, now, &mut look.style);
         }
@@ -133,6 +128,7 @@ impl Entities {
         }
         let centre = transform.previous.lerp(transform.position(), now.between);
         let position = centre + look.offset;
+        let turned = || heading.rotate(spun(sprite, now));
         let batch = list.batch(look.layer, Part::Entities, look.texture());
         let mut brush = Brush { id: identity.id, batch, pieces: &mut self.pieces, list };
         match (look.form, subject.laser) {
@@ -147,13 +143,13 @@ impl Entities {
                 lasers::curved(subject, &look, laser, now, &mut brush);
                 if sprite.shape.is_some() || look.art.is_some() {
                     brush.batch = batch;
-                    brush.add(position, heading.rotate(spun(sprite, now)), look.style);
+                    picture(position, turned(), &look, &mut brush);
                 }
             }
             (Form::Block, _) => {
-                block(position, heading.rotate(spun(sprite, now)), look.style, &mut brush);
+                block(position, turned(), look.style, &mut brush);
             }
-            (Form::Plain, _) => brush.add(position, heading.rotate(spun(sprite, now)), look.style),
+            (Form::Plain, _) => picture(position, turned(), &look, &mut brush),
         }
         if let (Role::Player(_), None) = (role, &look.art)
             && let Some(hitbox) = hitbox.filter(|hitbox| hitbox.reach() <= MARKED_REACH)
@@ -164,6 +160,10 @@ impl Entities {
         }
         Some(())
     }
+}
+
+fn picture(pivot: Vec2, heading: Vec2, look: &Appearance, brush: &mut Brush) {
+    brush.add(pivot + heading.rotate(look.arm()), heading, look.style);
 }
 
 fn show_harm(health: &HealthComponent, now: Instant, style: &mut Style) {

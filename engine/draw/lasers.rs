@@ -80,7 +80,13 @@ pub fn stretched(
     let (radius, style) = width(subject, look.style, full, now);
     let half = Vec2::new(length / 2.0 + reach, radius) * style.half.signum();
     let heading = subject.direction?;
-    brush.add(start + heading * length / 2.0, heading, Style { half, ..style });
+    // It is the whole frame that is stretched, of which trimming may have left a part.
+    let (arm, half) = look.frame.map_or((Vec2::ZERO, half), |frame| {
+        let stretch = half * 2.0 / frame.size;
+        ((frame.centre - frame.size / 2.0) * stretch, frame.half() * stretch)
+    });
+    let middle = start + heading * length / 2.0 + heading.rotate(arm);
+    brush.add(middle, heading, Style { half, ..style });
     Some(())
 }
 

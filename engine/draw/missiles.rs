@@ -39,6 +39,8 @@ struct Stamp {
     /// From a position in the world to the picture's place on the screen.
     shift: Vec2,
     turn: Vec2,
+    /// From its pivot to its middle, when it flies to the right.
+    arm: Vec2,
     reach: f32,
 }
 
@@ -48,6 +50,8 @@ enum Way {
     Unseen,
     Upright,
     Pointing,
+    /// Pointing, about a pivot that is not its middle.
+    Swinging,
     /// It takes more than a stamp.
     OneByOne,
 }
@@ -175,9 +179,13 @@ impl Missiles {
                 let make = || Stamp { key: Some(key), ..make_stamp(rows, row, world, now, list) };
                 *stamp = *self.all.entry(key).or_insert_with(make);
             }
-            let heading = match stamp.way {
-                Way::Upright => stamp.turn,
-                Way::Pointing => rows.missiles[row].direction().rotate(stamp.turn),
+            let (heading, shift) = match stamp.way {
+                Way::Upright => (stamp.turn, stamp.shift),
+                Way::Pointing => (rows.missiles[row].direction().rotate(stamp.turn), stamp.shift),
+                Way::Swinging => {
+                    let direction = rows.missiles[row].direction();
+                    (direction.rotate(stamp.turn), stamp.shift + direction.rotate(stamp.arm))
+                }
                 Way::Unseen => continue,
                 Way::OneByOne => {
                     one_by_one(row, list);
@@ -188,7 +196,7 @@ impl Missiles {
                 run.flush(std::mem::take(&mut count), list);
                 run.batch = stamp.batch;
             }
-            let position = transform.previous.lerp(transform.position(), now.between) + stamp.shift;
+            let position = transform.previous.lerp(transform.position(), now.between) + shift;
             run.instances[count % RUN] = Instance::new(position, heading, stamp.style);
             run.rows[count % RUN] = row as u32;
             // Counted rather than branched on, because no processor can guess which are in view.
@@ -220,25 +228,23 @@ impl Run<'_> {
 
 #[cold]
 fn make_stamp(rows: &Rows, row: usize, world: &World, now: Instant, list: &mut DrawList) -> Stamp {
-    let Subject { sprite, hitbox, role, .. } = rows.subject(row);
+    let Subject { identity, sprite, hitbox, role, .. } = rows.subject(row);
     let reach = rows.flights[row].reach;
     let circle = HitboxComponent { radius: Some(reach), ..HitboxComponent::default() };
     let hitbox = hitbox.map(|hitbox| if reach > SMALL_REACH { hitbox } else { &circle });
-    // A sprite that was changed is one missile's own, so no other shares this stamp.
-    let seconds = sprite.and_then(|it| it.changed_on).map_or(now.seconds(), |tick| now.since(tick));
-    let Some(look) = Appearance::of(world.scene(), sprite, hitbox, role, seconds) else {
+    let Some(look) = Appearance::of(world.scene(), sprite, hitbox, role, identity.born, now) else {
         return Stamp::default();
     };
     // A looping animation can keep in step with the clock, but any other starts at each birth.
-    let plays_once = sprite.and_then(|sprite| {
-        let sheet = world.scene().settings.sheets.get(sprite.sheet.as_ref()?)?;
-        Some(!sheet.animations.get(sprite.animation.as_ref()?)?.looping)
-    });
+    let plays_once = sprite.and_then(|sprite| Some(!world.scene().animation_of(sprite)?.loops()));
+    let turn = sprite.map_or(Vec2::X, |sprite| spun(sprite, now));
+    let arm = turn.rotate(look.arm());
     let way = match look.facing {
         _ if look.form != Form::Plain || plays_once == Some(true) => Way::OneByOne,
         _ if !look.style.half.is_finite() => Way::Unseen,
         Facing::Fixed => Way::Upright,
-        Facing::Travel => Way::Pointing,
+        Facing::Travel if arm == Vec2::ZERO => Way::Pointing,
+        Facing::Travel => Way::Swinging,
         _ => Way::OneByOne,
     };
     Stamp {
@@ -246,8 +252,9 @@ fn make_stamp(rows: &Rows, row: usize, world: &World, now: Instant, list: &mut D
         way,
         batch: list.batch(look.layer, Part::Missiles, look.texture()) as u32,
         style: list.style(look.style),
-        shift: look.offset - list.corner,
-        turn: sprite.map_or(Vec2::X, |sprite| spun(sprite, now)),
+        shift: look.offset - list.corner + if way == Way::Upright { arm } else { Vec2::ZERO },
+        turn,
+        arm,
         reach: look.style.half.length(),
     }
 }

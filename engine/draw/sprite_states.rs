@@ -1,5 +1,5 @@
-//! What a picture depends on that the world does not keep: when an entity's animation began, and
-//! which way it last moved or tried to.
+//! What a picture depends on that the world does not keep: which way an entity last moved or
+//! tried to.
 
 use std::sync::Arc;
 
@@ -11,13 +11,10 @@ use crate::components::{
     VelocityComponent,
 };
 use crate::math::Vec2;
-use crate::schema::Text;
 use crate::world::{Flight, World};
 
 #[derive(Clone, Debug, Default)]
 pub struct SpriteState {
-    pub animation: Option<Text>,
-    pub began_on: Tick,
     pub heading: Option<Vec2>,
     pub faces_left: bool,
     seen_on: Tick,
@@ -51,14 +48,10 @@ impl SpriteStates {
             .filter(!component::<Flight>())
         });
         query.for_each(world.ecs(), |(identity, sprite, velocity, transform, physics)| {
-            let turns = matches!(sprite.facing, Facing::Travel | Facing::Sideways);
-            if sprite.animation.is_none() && !turns {
+            if !matches!(sprite.facing, Facing::Travel | Facing::Sideways) {
                 return;
             }
             let known = self.0.entry(identity.id).or_default();
-            if known.animation != sprite.animation {
-                (known.animation, known.began_on) = (sprite.animation.clone(), tick);
-            }
             // A child is carried along with no velocity of its own.
             let carried = (transform.position() - transform.previous).try_normalize();
             let intent =

@@ -198,10 +198,12 @@ impl View {
                 transform.previous = transform.position();
             }
         });
-        let mut sprites = <&mut Arc<SpriteComponent>>::query().filter(component::<Delayed>());
-        let changed =
-            sprites.iter_mut(world.ecs_mut()).filter(|sprite| sprite.changed_on.is_some());
-        changed.for_each(|sprite| Arc::make_mut(sprite).changed_on.iter_mut().for_each(delay));
+        // A predicted ship's animation is news too, and would otherwise lose its first frames.
+        let mut sprites = <&mut Arc<SpriteComponent>>::query()
+            .filter(component::<Delayed>() | !component::<Flight>());
+        let changed = sprites.iter_mut(world.ecs_mut()).filter(|sprite| sprite.playhead.is_some());
+        let playheads = changed.filter_map(|sprite| Arc::make_mut(sprite).playhead.as_mut());
+        playheads.for_each(|playhead| delay(&mut playhead.tick));
         let mut healths = <&mut HealthComponent>::query();
         let hurt = healths.iter_mut(world.ecs_mut()).filter(|health| health.hurt_on > 0);
         hurt.for_each(|health| delay(&mut health.hurt_on));

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::definition::{Definition, read_component};
+use super::looks::{Exports, check_loops};
 use super::node::Node;
 use super::reader::{Entry, Findings, Place, Reader, Target};
 use super::size_limit::{self, MAX_PLACED, MAX_PREFABS};
@@ -91,11 +92,13 @@ impl Loader {
         }
         let places =
             parts.prefabs.iter().map(|(name, prefab)| (name.clone(), prefab.place.clone()));
+        let mut settings = Settings::from_map(&parts.settings);
+        let exports = Exports::read(&mut settings.sheets, files, &mut findings);
         // A value that could not be read would cause more faults below, all of them its echo.
         let read_cleanly = findings.faults.is_empty();
         let mut scene = Scene {
             path: path.to_owned(),
-            settings: Settings::from_map(&parts.settings),
+            settings,
             stage: parts.stage,
             prefabs: prefabs::resolve(&parts.prefabs, &mut findings),
             prefab_places: places.collect(),
@@ -103,11 +106,13 @@ impl Loader {
             ..Scene::default()
         };
         scene.media = Media::load(&scene.settings, files, &mut findings);
+        check_loops(&scene.settings.sounds, &scene.media.sounds, &mut findings);
         let listed = parts.entities.len();
         if read_cleanly {
             let placed = map::read(&mut scene, &parts.settings, files, &mut findings);
             parts.entities.extend(placed.unwrap_or_default());
         }
+        scene.warnings.extend(exports.check(&scene.media.images, &mut findings));
         check_references(&mut scene, files, &mut findings, read_cleanly);
         if findings.faults.is_empty() {
             for (name, definition) in &parts.prefabs {

@@ -21,7 +21,7 @@ use std::sync::Arc;
 
 pub use keys_file::{KeyTable, parse_keys};
 pub use load::{buttons_of, load, settings_of};
-pub use looks::{Effect, Parallax, Particles, Sheet, Sound};
+pub use looks::{Animation, Effect, Frame, LoopPoints, Parallax, Particles, Sheet, Sound};
 pub use media::Media;
 pub use settings::Settings;
 pub use timed_input::TimedInput;

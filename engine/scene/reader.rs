@@ -1,6 +1,6 @@
 //! Reads one RON file's values by their kinds, noting every fault on the way.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -58,6 +58,8 @@ pub struct Reference {
 pub struct Findings {
     pub faults: Vec<Fault>,
     pub references: Vec<Reference>,
+    /// Where each record of a table is written, by a label such as `sheets.hero`.
+    pub entries: BTreeMap<String, Place>,
 }
 
 impl Findings {
@@ -68,6 +70,12 @@ impl Findings {
     pub fn fault(&mut self, place: &Place, message: impl AsRef<str>) {
         if !self.is_full() {
             self.faults.push(place.fault(message));
+        }
+    }
+
+    pub fn add(&mut self, fault: Fault) {
+        if !self.is_full() && !self.faults.contains(&fault) {
+            self.faults.push(fault);
         }
     }
 
@@ -202,7 +210,11 @@ impl<'a> Reader<'a> {
         let table = |reader: &mut Self, each: &Kind| {
             let entries = reader.entries(node, label, "{\"name\": ...}")?;
             let read = |reader: &mut Self, entry: Entry<'a>| {
-                let value = reader.value(entry.node, each, &format!("{label}.{}", entry.name))?;
+                let label = format!("{label}.{}", entry.name);
+                let value = reader.value(entry.node, each, &label)?;
+                if matches!(each, Kind::Record(_)) {
+                    reader.findings.entries.insert(label, reader.place(entry.node.text));
+                }
                 Some((entry.name.into(), value))
             };
             reader.all(entries, read).map(Value::Map)

@@ -16,6 +16,8 @@ pub enum Music {
     OfScene,
     Named(Text),
     Silence,
+    /// This sound or silence, reached by a fade of so many seconds.
+    FadedTo(Option<Text>, f32),
 }
 
 /// It is kept on the stage, so a co-op guest's world has one as the game's does.
@@ -45,6 +47,15 @@ impl World {
             Music::OfScene => self.scene().settings.music.as_ref(),
             Music::Named(name) => Some(name),
             Music::Silence => None,
+            Music::FadedTo(name, _) => name.as_ref(),
+        }
+    }
+
+    /// The seconds over which the music before should give way to it, if it was asked for with a fade.
+    pub fn music_fade(&self) -> Option<f32> {
+        match self.presentation().music {
+            Music::FadedTo(_, seconds) => Some(seconds),
+            _ => None,
         }
     }
 }

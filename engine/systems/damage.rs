@@ -41,6 +41,7 @@ pub enum Notice {
     /// Its health ran out before its last phase. It dies unless the script gives it more.
     Emptied,
     Death,
+    AnimationEnd,
 }
 
 impl Notice {
@@ -53,6 +54,7 @@ impl Notice {
             Self::Crush(_) => Listens::CRUSH,
             Self::Emptied => Listens::EMPTIED,
             Self::Death => Listens::DEATH,
+            Self::AnimationEnd => Listens::ANIMATION_END,
         }
     }
 }
@@ -75,6 +77,8 @@ pub struct Damage {
     expiring: Vec<EntityId>,
     /// Bodies with the solids that have begun to crush them, latest id first.
     crushed: Vec<(EntityId, EntityId)>,
+    /// Entities that wait for an animation to end, latest id first.
+    animated: Vec<EntityId>,
     notices: VecDeque<(EntityId, Notice)>,
 }
 
@@ -92,6 +96,7 @@ impl Damage {
         self.expiring.sort_unstable_by(|a, b| b.cmp(a));
         self.crushed.clear();
         self.crushed.extend(crushed.iter().rev());
+        self.animated = world.animation_listeners();
         count_down_invulnerability(world);
     }
 
@@ -114,6 +119,10 @@ impl Damage {
                 self.hurt(world, dealt.target, dealt.source, dealt.damage);
             } else if let Some(id) = world.combat_mut().wounded.pop_front() {
                 self.kill_if_empty(world, id);
+            } else if let Some(id) = self.animated.pop() {
+                if world.is_alive(id) && world.take_animation_end(id) {
+                    self.tell(world, id, Notice::AnimationEnd);
+                }
             } else {
                 return false;
             }

@@ -66,7 +66,7 @@ impl World {
         let behaviour = entry.get_component::<BehaviourComponent>().ok().cloned();
         (component.write)(&mut entry, fields)?;
         self.rederive(id, component, lifetime);
-        self.restart_animation(id, animation);
+        self.follow_sprite_change(id, animation);
         if component.is::<TransformComponent>() && fields.contains_key("rotation") {
             self.point_laser(id);
         }
@@ -83,7 +83,7 @@ impl World {
             let lifetime = entry.get_component().ok().map(|old: &MissileComponent| old.lifetime);
             (component.overwrite)(&mut entry, fields);
             self.rederive(id, component, lifetime);
-            self.restart_animation(id, animation);
+            self.follow_sprite_change(id, animation);
         }
     }
 

@@ -16,14 +16,16 @@ impl Listens {
     /// It is in a phase before its last, so running out of health does not kill it.
     pub const EMPTIED: Self = Self(32);
     pub const CRUSH: Self = Self(64);
+    pub const ANIMATION_END: Self = Self(128);
 
-    pub const NAMED: [(&str, Self); 7] = [
+    pub const NAMED: [(&str, Self); 8] = [
         ("on_hit", Self::HIT),
         ("on_touch", Self::TOUCH),
         ("on_graze", Self::GRAZE),
         ("on_spent", Self::SPENT),
         ("on_death", Self::DEATH),
         ("on_crush", Self::CRUSH),
+        ("on_animation_end", Self::ANIMATION_END),
         ("emptied", Self::EMPTIED),
     ];
 

@@ -32,6 +32,7 @@ use legion::storage::Component as Stored;
 use legion::world::EntryRef;
 use rustc_hash::FxHashMap;
 
+pub use animation::first_playhead;
 pub use blueprint::{Blueprint, Prefabs};
 pub use call_sites::CallSites;
 pub use clock::Clock;

@@ -123,6 +123,7 @@ impl World {
         }
         let overridden = self.apply_overrides(id, overrides);
         self.derive_for_spawn(id, overrides);
+        self.start_animation_at_spawn(id);
         overridden.map(|()| id).inspect_err(|_| self.despawn(id))
     }
 

@@ -1,6 +1,7 @@
 //! Co-op: replication and prediction over a simulated link, what neither end trusts, and the real
 //! commands on loopback.
 
+mod animations;
 mod commands;
 mod games;
 mod mutations;

@@ -8,11 +8,11 @@ use super::*;
 use crate::support::{assert_contains, assert_near};
 
 /// What a level of 1 in a file comes out as.
-const GAIN: f64 = 0.7;
+pub const GAIN: f64 = 0.7;
 
-struct Heard {
-    game: Game,
-    audio: Audio,
+pub struct Heard {
+    pub game: Game,
+    pub audio: Audio,
     mixer: Mixer,
 }
 
@@ -33,22 +33,26 @@ impl Heard {
 
     /// With this file as its music.
     fn music(file: &[u8]) -> Self {
-        let settings = r#"music: "m", sounds: {"m": (file: "m.wav")}"#;
-        let (game, audio) =
-            (start(&scene(settings), &[("m.wav", file)]).unwrap(), Audio::default());
+        Self::started(r#"music: "m", sounds: {"m": (file: "m.wav")}"#, &[("m.wav", file)])
+    }
+
+    /// After its first tick.
+    #[track_caller]
+    pub fn started(settings: &str, files: &[(&str, &[u8])]) -> Self {
+        let (game, audio) = (start(&scene(settings), files).unwrap(), Audio::default());
         let mut heard = Self { game, mixer: audio.mixer(), audio };
         heard.tick();
         heard
     }
 
     #[track_caller]
-    fn tick(&mut self) {
+    pub fn tick(&mut self) {
         let events = std::mem::take(&mut self.game.run(1).events);
         self.audio.observe(&self.game.sim.world(), &events);
     }
 
     /// The left side's next samples, asked for in uneven blocks.
-    fn left(&mut self, count: usize, rate: u32) -> Vec<f32> {
+    pub fn left(&mut self, count: usize, rate: u32) -> Vec<f32> {
         let mut frames = vec![[0.0; 2]; count];
         frames.chunks_mut(331).for_each(|block| self.mixer.fill(block, rate));
         frames.iter().map(|[left, _]| *left).collect()
@@ -115,7 +119,7 @@ fn music_loops_pauses_changes_on_a_save_and_stops() {
 }
 
 /// A saw whose teeth do not divide it evenly, so that a sample lost or added at the seam shows.
-fn saw(samples: usize) -> Vec<i16> {
+pub fn saw(samples: usize) -> Vec<i16> {
     (0..samples).map(|at| (at % 997) as i16 * 16 + 5).collect()
 }
 

@@ -1,12 +1,16 @@
 //! What is seen and heard.
 
+mod animations;
+mod aseprite;
 mod audio;
 mod controls;
 mod effects;
 mod hud;
 mod list;
+mod music;
 mod render;
 mod scenery;
+mod sheets;
 pub mod shortcuts;
 mod sound_files;
 mod speakers;

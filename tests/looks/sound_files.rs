@@ -19,7 +19,7 @@ fn sine() -> Vec<i16> {
 }
 
 #[track_caller]
-fn decode(file: &[u8]) -> Vec<Stereo> {
+pub fn decode(file: &[u8]) -> Vec<Stereo> {
     let (mut decoder, mut frames) = (Decoder::open(&file.into()).unwrap(), Vec::new());
     while decoder.read(&mut frames) {}
     frames
@@ -35,7 +35,7 @@ fn expect_sine(file: &[u8], what: &str) {
 }
 
 /// A folder with the sine as `in.wav`, and a picture.
-fn sources() -> Option<Folder> {
+pub fn sources() -> Option<Folder> {
     let folder = has_tools(&["ffmpeg"]).then(|| Folder::with(&[]))?;
     folder.write("in.wav", wav_of(&sine()));
     folder.write("cover.png", png(&[RED], 1, 32));
@@ -43,7 +43,7 @@ fn sources() -> Option<Folder> {
 }
 
 /// The last argument names the file that is made.
-fn ffmpeg(folder: &Folder, arguments: &str) -> Vec<u8> {
+pub fn ffmpeg(folder: &Folder, arguments: &str) -> Vec<u8> {
     let mut command = Command::new("ffmpeg");
     command.current_dir(folder.root()).args(["-nostdin", "-y"]).args(arguments.split(' '));
     Ran::of(&mut command).ok();

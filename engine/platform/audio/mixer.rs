@@ -3,16 +3,21 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, Weak};
 
+use super::fade::Fade;
 use super::stream::Stream;
 use super::voice::Voice;
 use crate::assets::Bytes;
 use crate::assets::sound::Stereo;
 use crate::platform::sync::lock;
+use crate::scene::LoopPoints;
 use crate::schema::Text;
 
 /// Sound effects at once. One more cuts off the oldest.
 pub const MAX_VOICES: usize = 32;
+/// How long old music takes to go when no fade is asked for.
 const MUSIC_FADE_SECONDS: f32 = 0.4;
+/// Pieces of music that fade out at once. One more cuts off the oldest.
+const MAX_OLD_MUSIC: usize = 2;
 /// Just long enough that a sound which is cut off does not click.
 const CUT_SECONDS: f32 = 0.004;
 /// Leaves room for many voices to add up.
@@ -34,12 +39,15 @@ pub(super) struct Music {
     /// The music starts over when this is at another address.
     pub file: Bytes,
     pub volume: f32,
+    pub points: LoopPoints,
 }
 
 /// What the game wants heard. It stays small however long no mixer looks at it.
 #[derive(Default)]
 pub(super) struct Requests {
     pub music: Option<Music>,
+    /// The seconds over which a change of `music` is made, if it is faded.
+    pub music_fade: Option<f32>,
     pub is_paused: bool,
     /// The player's, for music and for effects. Both are 1 until they are set.
     pub volumes: Option<[f32; 2]>,
@@ -66,8 +74,8 @@ impl Requests {
     }
 
     fn lasting(&self) -> Self {
-        let Self { is_paused, volumes, .. } = *self;
-        Self { music: self.music.clone(), is_paused, volumes, ..Self::default() }
+        let Self { music_fade, is_paused, volumes, .. } = *self;
+        Self { music: self.music.clone(), music_fade, is_paused, volumes, ..Self::default() }
     }
 }
 
@@ -77,13 +85,16 @@ pub struct Mixer {
     effects: VecDeque<(Text, Voice)>,
     music_file: Option<Bytes>,
     music: Option<Voice>,
-    fading: Vec<Voice>,
+    /// Music that is fading out, oldest first.
+    old_music: Vec<Voice>,
+    /// Effects that have had to make room.
+    cut_off: Vec<Voice>,
 }
 
 impl Mixer {
     pub(super) fn new(requests: Weak<Mutex<Requests>>) -> Self {
-        let (effects, fading) = Default::default();
-        Self { requests, effects, music_file: None, music: None, fading }
+        let (effects, old_music, cut_off) = Default::default();
+        Self { requests, effects, music_file: None, music: None, old_music, cut_off }
     }
 
     /// Whether its `Audio` has been dropped.
@@ -109,47 +120,53 @@ impl Mixer {
             *self = Self::new(self.requests.clone());
         }
         requests.effects.into_iter().for_each(|effect| self.start(effect));
-        self.follow(requests.music, requests.is_paused);
+        self.follow(requests.music, requests.music_fade, requests.is_paused);
         let [music, effects] = requests.volumes.unwrap_or([1.0; 2]);
         if !requests.is_paused {
             self.music.take_if(|voice| !voice.add_to(frames, rate, music));
+            self.old_music.retain_mut(|voice| voice.add_to(frames, rate, music));
         }
         self.effects.retain_mut(|(_, voice)| voice.add_to(frames, rate, effects));
-        self.fading.retain_mut(|voice| {
-            let gain = if voice.loops() { music } else { effects };
-            voice.add_to(frames, rate, gain)
-        });
+        self.cut_off.retain_mut(|voice| voice.add_to(frames, rate, effects));
         for sample in frames.as_flattened_mut() {
             *sample = (*sample * MASTER_VOLUME).clamp(-1.0, 1.0);
         }
     }
 
     fn start(&mut self, effect: Effect) {
-        let Some(stream) = Stream::once(&effect.file) else { return };
+        let Some(stream) = Stream::open(&effect.file) else { return };
         let is_copy = |(name, _): &(Text, Voice)| *name == effect.name;
         let oldest = match self.effects.iter().filter(|it| is_copy(it)).count() >= effect.voices {
             true => self.effects.iter().position(is_copy),
             false => (self.effects.len() >= MAX_VOICES).then_some(0),
         };
         let cut_off = oldest.and_then(|index| self.effects.remove(index));
-        self.fading.extend(cut_off.map(|(_, voice)| voice.fading_out(CUT_SECONDS)));
+        self.cut_off.extend(cut_off.map(|(_, voice)| voice.fading_out(CUT_SECONDS, false)));
         let voice = Voice::new(stream, effect.volume, effect.pitch, effect.pan);
         self.effects.push_back((effect.name, voice));
     }
 
-    fn follow(&mut self, wanted: Option<Music>, is_paused: bool) {
+    fn follow(&mut self, wanted: Option<Music>, fade: Option<f32>, is_paused: bool) {
         let file = wanted.as_ref().map(|music| &music.file);
         if file.map(Arc::as_ptr) != self.music_file.as_ref().map(Arc::as_ptr) {
             self.music_file = file.cloned();
-            let next = file.and_then(Stream::looping).map(|it| Voice::new(it, 1.0, 1.0, 0.0));
-            if let Some(old) = std::mem::replace(&mut self.music, next).filter(|_| !is_paused) {
-                // Music that is changed on every tick must not pile up.
-                self.fading.retain(|voice| !voice.loops());
-                self.fading.push(old.fading_out(MUSIC_FADE_SECONDS));
+            let next = file.and_then(Stream::open).map(|it| Voice::new(it, 1.0, 1.0, 0.0));
+            let old = std::mem::replace(&mut self.music, next).filter(|_| !is_paused);
+            let fade = fade.map(|seconds| seconds.max(CUT_SECONDS));
+            let is_across = fade.is_some() && old.is_some() && self.music.is_some();
+            if let (Some(voice), Some(seconds)) = (&mut self.music, fade) {
+                voice.fade = Fade::rising(seconds, is_across);
+            }
+            let seconds = fade.unwrap_or(MUSIC_FADE_SECONDS);
+            self.old_music.extend(old.map(|voice| voice.fading_out(seconds, is_across)));
+            // Music that is changed on every tick must not pile up.
+            for voice in self.old_music.iter_mut().rev().skip(MAX_OLD_MUSIC) {
+                voice.fade = voice.fade.falling(CUT_SECONDS, false);
             }
         }
         if let (Some(voice), Some(music)) = (&mut self.music, wanted) {
             voice.volume = music.volume;
+            voice.stream.set_loop(music.points);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! neither a long file nor a device that hangs can hold up a tick.
 
 mod device;
+mod fade;
 mod mixer;
 mod stream;
 mod voice;
@@ -123,6 +124,9 @@ impl Audio {
         requests.music = sound.zip(file).map(|(sound, file)| Music {
             file: playing.map_or_else(|| file.clone(), |music| music.file),
             volume: sound.volume,
+            points: sound.loop_points(),
         });
+        // A guest has this number from a server.
+        requests.music_fade = world.music_fade().filter(|seconds| seconds.is_finite());
     }
 }

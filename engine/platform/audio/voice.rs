@@ -1,5 +1,6 @@
 //! One sound as it plays: its pitch, loudness and side, at a device's sample rate.
 
+use super::fade::Fade;
 use super::stream::Stream;
 use crate::assets::sound::Stereo;
 
@@ -7,7 +8,7 @@ use crate::assets::sound::Stereo;
 const GLIDE_SECONDS: f32 = 0.01;
 
 pub struct Voice {
-    stream: Stream,
+    pub stream: Stream,
     /// Four frames in a row. What is heard is between the middle two.
     window: [Stereo; 4],
     /// How far past the second of them.
@@ -19,9 +20,7 @@ pub struct Voice {
     gain: Option<f32>,
     pitch: f32,
     sides: Stereo,
-    /// From 1 to 0 as it fades out, falling by `fade_speed` a second.
-    fade: f32,
-    fade_speed: f32,
+    pub fade: Fade,
 }
 
 impl Voice {
@@ -37,24 +36,19 @@ impl Voice {
             gain: None,
             pitch,
             sides: [1.0 - pan.max(0.0), 1.0 + pan.min(0.0)],
-            fade: 1.0,
-            fade_speed: 0.0,
+            fade: Fade::NONE,
         }
     }
 
     #[must_use]
-    pub fn fading_out(self, seconds: f32) -> Self {
-        Self { fade_speed: 1.0 / seconds, ..self }
-    }
-
-    pub fn loops(&self) -> bool {
-        self.stream.loops
+    pub fn fading_out(self, seconds: f32, is_across: bool) -> Self {
+        Self { fade: self.fade.falling(seconds, is_across), ..self }
     }
 
     /// Says whether there is more to hear. `gain` is the player's volume for its kind of sound.
     pub fn add_to(&mut self, frames: &mut [Stereo], rate: u32, gain: f32) -> bool {
-        let stride = f64::from(self.pitch) * f64::from(self.stream.rate) / f64::from(rate);
-        let fall = self.fade_speed / rate as f32;
+        let stride = f64::from(self.pitch) * f64::from(self.stream.rate()) / f64::from(rate);
+        let period = 1.0 / f64::from(rate);
         let glide = 1.0 / (GLIDE_SECONDS * rate as f32);
         for frame in frames {
             let was = self.gain.unwrap_or(gain);
@@ -62,15 +56,15 @@ impl Voice {
             while self.between >= 1.0 && self.beyond_end < self.window.len() {
                 self.step();
             }
-            if self.beyond_end == self.window.len() || self.fade <= 0.0 {
+            if self.beyond_end == self.window.len() || self.fade.is_over() {
                 return false;
             }
             for (side, sample) in frame.iter_mut().enumerate() {
                 let heard = catmull_rom(self.window.map(|it| it[side]), self.between as f32);
-                *sample += heard * self.volume * gain * self.fade * self.sides[side];
+                *sample += heard * self.volume * gain * self.fade.gain() * self.sides[side];
             }
             self.between += stride;
-            self.fade -= fall;
+            self.fade.advance(period);
         }
         true
     }

@@ -1,14 +1,20 @@
 //! What a scene declares to be seen and heard: sheets, effects, sounds and parallax layers.
 
+mod animation;
+mod aseprite;
+mod aseprite_json;
 mod effect;
+mod loading;
 mod parallax;
 mod sheet;
 mod sound;
 
+pub use animation::Animation;
 pub use effect::{Effect, Particles};
+pub(super) use loading::{Exports, check_loops};
 pub use parallax::Parallax;
-pub use sheet::Sheet;
-pub use sound::Sound;
+pub use sheet::{Frame, Sheet};
+pub use sound::{LoopPoints, Sound};
 
 use super::Scene;
 use crate::diagnostics::unknown;

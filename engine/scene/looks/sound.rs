@@ -1,3 +1,7 @@
+use std::ops::Range;
+
+use crate::assets::Bytes;
+use crate::assets::sound::Decoder;
 use crate::schema::{Kind, Text, record};
 
 record! {
@@ -11,5 +15,58 @@ record! {
         vary: f32 = 0.0 => Kind::Real(0.0, 0.5),
         /// How many copies of it can sound at once. One more cuts off the oldest.
         voices: u32 = 4 => Kind::Whole(1.0, 32.0),
+        /// As music, it goes back to this many seconds from its start. What is before plays once.
+        loop_start: f64 = 0.0 => Kind::NON_NEGATIVE,
+        /// As music, it goes back on reaching this many seconds from its start; its end when left out.
+        loop_end: Option<f64> = None => Kind::Optional(&Kind::NON_NEGATIVE),
+    }
+}
+
+/// The part of a sound that loops, in seconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct LoopPoints {
+    start: f64,
+    end: Option<f64>,
+}
+
+impl LoopPoints {
+    /// The nearest samples, of a file that has `rate` of them a second.
+    pub fn samples(self, rate: u32) -> Range<u64> {
+        let nearest = |seconds: f64| (seconds * f64::from(rate)).round() as u64;
+        nearest(self.start)..self.end.map_or(u64::MAX, nearest)
+    }
+}
+
+impl Sound {
+    pub fn loop_points(&self) -> LoopPoints {
+        LoopPoints { start: self.loop_start, end: self.loop_end }
+    }
+
+    pub(super) fn check_loop(&self, file: &Bytes) -> Result<(), String> {
+        let (start, end) = (self.loop_start, self.loop_end);
+        if start == 0.0 && end.is_none() {
+            return Ok(());
+        }
+        let decoder = Decoder::open(file)?;
+        let (rate, length) = (decoder.rate(), decoder.length());
+        let samples = self.loop_points().samples(rate);
+        let whole = format!(
+            "the end of `{}`, which is at {:.6} seconds ({length} samples, at {rate} a second)",
+            self.file,
+            length as f64 / f64::from(rate)
+        );
+        match end {
+            _ if samples.start >= length => {
+                Err(format!("`loop_start` is {start} seconds, and must be before {whole}"))
+            }
+            Some(end) if samples.end > length => {
+                Err(format!("`loop_end` is {end} seconds, which is after {whole}"))
+            }
+            Some(end) if samples.is_empty() => Err(format!(
+                "`loop_end` is {end} seconds, and must be at least a sample after `loop_start`, \
+                which is {start}"
+            )),
+            _ => Ok(()),
+        }
     }
 }

@@ -58,6 +58,7 @@ impl Host {
             Notice::Spent(Spent::Solid) => (0, Value::text("solid")),
             Notice::Spent(Spent::Lifetime) => (0, Value::text("lifetime")),
             Notice::Emptied | Notice::Death => (0, Value::None),
+            Notice::AnimationEnd => (0, Value::Text(self.world.animation(id)?.0.clone())),
         };
         // Lua's copy is newer than the world's, except for a missile that has stopped at its contact.
         for entity in [id, other] {
@@ -94,10 +95,12 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         (born, phase, host.world.get::<Flight>(id).is_some(), host.lua_path_of(id), params)
     })?;
     binder.with_lua("listen", |_, host, (id, bits): (EntityId, u8)| {
-        host.world
-            .get_mut::<ScriptLink>(id)
-            .into_iter()
-            .for_each(|link| link.listens = Listens(bits));
+        let listens = Listens(bits);
+        let link = host.world.get_mut::<ScriptLink>(id);
+        let before = link.map_or(listens, |link| std::mem::replace(&mut link.listens, listens));
+        if before.to(Listens::ANIMATION_END) != listens.to(Listens::ANIMATION_END) {
+            host.world.listen_to_animation(id, listens.to(Listens::ANIMATION_END));
+        }
         Ok(())
     })?;
     binder.function("next_change", |host, ()| {

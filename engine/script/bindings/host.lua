@@ -11,6 +11,7 @@
 ---@field SCRIPT_FIELDS table<string, string>
 ---@field SLOT table<string, integer>
 ---@field WEAK_KEYS table
+---@field animation fun(a: integer): any, integer?, boolean, boolean
 ---@field assume_code fun(a: function, b: function, c: integer): boolean
 ---@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any
 ---@field axes fun(a: any): number, number
@@ -30,6 +31,7 @@
 ---@field defaults fun(a: string): any
 ---@field describe fun(a: integer): string
 ---@field despawn fun(a: integer)
+---@field fade_music fun(a: any, b: any)
 ---@field fall_back fun(a: string, b: string, c: string): boolean
 ---@field field_number fun(a: string, b: any): integer?
 ---@field find fun(a: any): integer?
@@ -93,6 +95,7 @@
 ---@field run_updates fun(...: table|number|string): integer?
 ---@field scene_field fun(a: any): number
 ---@field seed fun(a: string?): integer
+---@field seek_animation fun(a: integer, b: any)
 ---@field seek_key fun(list: table, keys: any[], from: integer): integer
 ---@field set_component fun(a: integer, b: string, c: any)
 ---@field set_field fun(a: integer, b: string, c: any, d: any)

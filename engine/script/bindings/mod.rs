@@ -1,5 +1,6 @@
 //! The runtime's `host` table: the Rust functions that Lua can call.
 
+mod animation;
 mod bulletml;
 mod components;
 mod entities;
@@ -26,6 +27,7 @@ pub const OPTION_TABLES: &[(&str, &Schema)] = &[
 
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     let all = [
+        animation::bind,
         bulletml::bind,
         components::bind,
         entities::bind,

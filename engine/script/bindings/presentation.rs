@@ -87,6 +87,12 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         host.world.presentation_mut().music = name.map_or(Music::Silence, Music::Named);
         Ok(())
     })?;
+    binder.fallible("fade_music", |host, (name, seconds): (Lua, Lua)| {
+        let name = host.argument("music", Kind::Optional(&Kind::Name(Named::Sound)), &name)?;
+        let seconds = host.argument("seconds", Kind::Real(0.0, 600.0), &seconds)?;
+        host.world.presentation_mut().music = Music::FadedTo(name, seconds);
+        Ok(())
+    })?;
     binder.fallible("shake_screen", |host, (strength, seconds): (Lua, Lua)| {
         let strength = host.argument("strength", Kind::NON_NEGATIVE, &strength)?;
         let seconds: Option<f32> =

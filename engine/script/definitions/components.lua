@@ -253,10 +253,11 @@
 ---@field spin number Radians per second by which the picture turns.
 ---@field flip_x boolean Mirrors it left to right.
 ---@field flip_y boolean Mirrors it top to bottom.
----@field offset_x number Moves the picture right of the entity's centre.
----@field offset_y number Moves the picture below the entity's centre.
+---@field offset_x number Moves the picture to the screen's right, however it is turned or mirrored. See a sheet's `pivot`.
+---@field offset_y number Moves the picture down the screen.
 ---@field flash boolean Whether it flashes white when hurt, and blinks in its last ten seconds of invulnerability.
 ---@field hidden boolean Draws nothing.
+---@field speed number Multiplies its animation's speed. 0 holds the frame that it is on.
 
 ---How the entity looks. Without one, it gets a shape that fits its hitbox and team. It never changes the hash.
 ---@class SpriteFields
@@ -274,10 +275,11 @@
 ---@field spin? number Radians per second by which the picture turns.
 ---@field flip_x? boolean Mirrors it left to right.
 ---@field flip_y? boolean Mirrors it top to bottom.
----@field offset_x? number Moves the picture right of the entity's centre.
----@field offset_y? number Moves the picture below the entity's centre.
+---@field offset_x? number Moves the picture to the screen's right, however it is turned or mirrored. See a sheet's `pivot`.
+---@field offset_y? number Moves the picture down the screen.
 ---@field flash? boolean Whether it flashes white when hurt, and blinks in its last ten seconds of invulnerability.
 ---@field hidden? boolean Draws nothing.
+---@field speed? number Multiplies its animation's speed. 0 holds the frame that it is on.
 
 ---Effects or sounds that play by themselves, with no Lua. An entity without this component has its defaults, and `None` turns one off. It never changes the hash.
 ---@class EffectsComponent

@@ -8,6 +8,29 @@ local Entity = {}
 ---@class Task
 local Task = {}
 
+---Plays an animation from its first frame, even if it is playing already or has ended.
+---@param entity Entity
+---@param name? string One of its sheet's animations. The default is the one that it has.
+function play_animation(entity, name) end
+
+---Returns the place that an entity's animation has reached, counted from 0 at the animation's first
+---frame, and whether it has ended. The place is nil if it has no animation.
+---@param entity Entity
+---@return integer?
+---@return boolean
+function animation_frame(entity) end
+
+---Moves an entity's animation to the start of one of its frames. It plays on from there.
+---@param entity Entity
+---@param frame integer Counted from 0, as `animation_frame` does.
+function set_animation_frame(entity, frame) end
+
+---Waits for an entity's animation to end, and returns true. It returns false as soon as the entity
+---has another animation or none, or is gone. Waiting for one that loops is an error.
+---@param entity Entity
+---@return boolean
+function wait_for_animation(entity) end
+
 ---Plays a BulletML pattern from an entity. Returns a task, which ends when the pattern's `top`
 ---actions have finished.
 ---@param entity Entity
@@ -30,6 +53,12 @@ function play_sound(name, options) end
 ---does not restart.
 ---@param name string? Nil stops the music.
 function play_music(name) end
+
+---Changes the music as `play_music` does, but the old fades out while the new fades in. It does not
+---wait for the fade.
+---@param name string? Nil fades to silence.
+---@param seconds number How long the fade takes.
+function fade_music(name, seconds) end
 
 ---Shakes everything on the screen except the HUD.
 ---@param strength number How far it shakes, in units.

@@ -18,6 +18,7 @@
 ---@field on_crush? fun(self: Entity, solid: Entity?) Runs once, when its body begins to be crushed against a solid.
 ---@field on_spent? fun(self: Entity, reason: "hit"|"solid"|"lifetime") Runs on a missile when a hit, a solid or the end of its lifetime destroys it.
 ---@field on_death? fun(self: Entity) Runs when its health has run out.
+---@field on_animation_end? fun(self: Entity, name: string) Runs once, when its sprite's animation has shown its last frame for that frame's whole time. One that loops never ends.
 ---@field on_event? fun(self: Entity, name: string, ...: any) Runs when a script calls `emit`, or calls `send` to this entity.
 
 ---@alias PhaseEnd "seconds"|"health"|"ends_when"|"finished"

@@ -111,6 +111,8 @@ function main.handle()
     elseif handler == "on_spent" then
       behaviour.die(record)
       guard.call(record, false, callback, detail)
+    elseif handler == "on_animation_end" then
+      guard.call(record, false, callback, detail)
     else
       guard.call(record, false, callback, other_entity(other), detail)
     end

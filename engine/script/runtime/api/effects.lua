@@ -30,6 +30,15 @@ function api.play_music(name)
   host.play_music(name)
 end
 
+---Changes the music as `play_music` does, but the old fades out while the new fades in. It does not
+---wait for the fade.
+---@param name string? Nil fades to silence.
+---@param seconds number How long the fade takes.
+function api.fade_music(name, seconds)
+  check.acting("fade_music")
+  host.fade_music(name, seconds)
+end
+
 ---Shakes everything on the screen except the HUD.
 ---@param strength number How far it shakes, in units.
 ---@param seconds? number How long it takes to die away. The default is 0.5.
