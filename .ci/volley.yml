@@ -32,6 +32,7 @@ globals:
   nearest:
     any: true
   play_animation:
+  options:
     any: true
   play_effect:
     any: true

@@ -9,6 +9,7 @@ mod determinism;
 mod docs;
 mod faults;
 mod games;
+mod input;
 mod layers;
 mod looks;
 mod maps;

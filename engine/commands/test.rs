@@ -8,10 +8,10 @@ use serde_json::json;
 
 use super::project::{Project, on_all_cores};
 use crate::assets::resolve;
-use crate::components::Tick;
+use crate::components::{MAX_SEATS, Tick};
 use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::input::PlayerInput;
+use crate::input::{Controls, PlayerInput};
 use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::terminal::{print, print_text};
 use crate::schema::Value;
@@ -94,15 +94,15 @@ impl TestCase {
 }
 
 /// The input for what `test.input` or `test.autopilot` holds.
-fn input_of(held: &Value, sim: &Sim) -> PlayerInput {
-    if field(held, "autopilot").is_some() {
-        return Autopilot::input(&sim.world(), 1);
+fn input_of(held: &Value, sim: &Sim) -> Controls {
+    let seats: [_; MAX_SEATS] = std::array::from_fn(|index| {
+        let pressed = field(held, &format!("seat_{}", index + 1))?.as_map();
+        Some(pressed.map_or_else(|| Autopilot::input(&sim.world(), 1), PlayerInput::of_fields))
+    });
+    match seats {
+        [only, None, None, None] => Controls::Shared(only.unwrap_or_default()),
+        seats => Controls::Seats(Box::new(seats)),
     }
-    let pressed = field(held, "input").and_then(Value::as_map).cloned().unwrap_or_default();
-    let axis = |name| pressed.get(name).and_then(Value::as_number).unwrap_or(0.0) as f32;
-    let stick = PlayerInput::default().moving(axis("move_x"), axis("move_y"));
-    let buttons = pressed.iter().filter(|(_, value)| **value == Value::Flag(true));
-    buttons.fold(stick, |input, (button, _)| input.holding(button))
 }
 
 fn errors_of(sim: &Sim) -> Vec<Fault> {

@@ -1,8 +1,10 @@
 //! What leaves a tick. Nothing in the simulation reads these back.
 
 mod cue;
+mod request;
 
 pub use cue::Cue;
+pub use request::Request;
 use serde::{Deserialize, Serialize};
 
 use crate::components::EntityId;
@@ -37,6 +39,8 @@ pub enum Event {
     },
     /// Something to be seen or heard.
     Cue(Cue),
+    /// For the window.
+    Request(Request),
     /// A phase ended; `emptied` if that was because its health ran out.
     PhaseEnded {
         entity: EntityId,

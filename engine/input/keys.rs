@@ -2,12 +2,18 @@
 
 use crate::diagnostics::unknown;
 
-const KEYBOARD: &str = "A B C D E F G H I J K L M N O Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 \
-    Left Right Up Down Space Enter Tab Backspace Insert Delete Home End PageUp PageDown \
+const KEYBOARD: &str = "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z 0 1 2 3 4 5 6 7 8 9 \
+    Left Right Up Down Space Enter Escape Tab Backspace Insert Delete Home End PageUp PageDown \
     ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight \
-    Comma Period Slash Backslash Semicolon Quote Minus Equals OpenBracket CloseBracket";
+    Comma Period Slash Backslash Semicolon Quote Backtick Minus Equals OpenBracket CloseBracket \
+    F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12";
 const GAMEPAD: &str = "PadLeft PadRight PadUp PadDown PadSouth PadEast PadWest PadNorth \
-    PadL1 PadL2 PadR1 PadR2 PadStart";
+    PadL1 PadL2 PadL3 PadR1 PadR2 PadR3 PadStart PadSelect";
+
+/// They are keys, and also buttons of their own, so that a menu can be clicked in any scene.
+pub const MOUSE_BUTTONS: [&str; 3] = ["MouseLeft", "MouseRight", "MouseMiddle"];
+/// The actions that steer. Scripts can read them as buttons too.
+pub const DIRECTIONS: [&str; 4] = ["left", "right", "up", "down"];
 
 /// Each direction and standard button with its keys.
 pub const DEFAULT_KEYS: [(&str, &[&str]); 10] = [
@@ -23,15 +29,20 @@ pub const DEFAULT_KEYS: [(&str, &[&str]); 10] = [
     ("start", &["Enter", "PadStart"]),
 ];
 
-/// Every key that a game can use. The rest are the window's.
+/// Every key that a game can use.
 pub fn key_names() -> impl Iterator<Item = &'static str> {
-    KEYBOARD.split(' ').chain(GAMEPAD.split(' '))
+    KEYBOARD.split(' ').chain(MOUSE_BUTTONS).chain(GAMEPAD.split(' '))
 }
 
 pub fn check_key(name: &str) -> Result<(), String> {
     match name {
         _ if key_names().any(|known| known == name) => Ok(()),
-        "P" | "Escape" | "PadSelect" => Err(format!("`{name}` pauses, so a game cannot use it")),
+        "F1" => Err("`F1` opens the studio, so a game cannot use it".into()),
         _ => Err(unknown("key", name, key_names())),
     }
+}
+
+/// Otherwise it is on the keyboard or the mouse, which go together.
+pub fn is_on_pad(key: &str) -> bool {
+    key.starts_with("Pad")
 }

@@ -1,16 +1,20 @@
 //! What enters a tick. Keys, saved files and inspector edits all come this one way, so recording,
 //! rewinding and serving need no path of their own.
 
+mod bindings;
 mod keys;
+mod options;
 mod player_input;
 mod stops;
 
 use serde::{Deserialize, Serialize};
 
+pub use bindings::{Bindings, KeyTable};
 #[cfg(feature = "internals")]
-pub use keys::key_names;
-pub use keys::{DEFAULT_KEYS, check_key};
-pub use player_input::{Controls, PlayerInput, STANDARD_BUTTONS};
+pub use keys::DEFAULT_KEYS;
+pub use keys::{DIRECTIONS, MOUSE_BUTTONS, check_key, is_on_pad, key_names};
+pub use options::{KEY_TABLE, Options, Scaling, Setup};
+pub use player_input::{Controls, INPUT_FIELDS, MAX_TYPED, PlayerInput, Pointer, STANDARD_BUTTONS};
 pub use stops::{Cause, Stop, Stops};
 
 use crate::assets::Save;
@@ -41,6 +45,12 @@ pub enum Edit {
 
 impl From<PlayerInput> for TickInput {
     fn from(input: PlayerInput) -> Self {
-        Self { controls: Controls::Shared(input), ..Self::default() }
+        Controls::Shared(input).into()
+    }
+}
+
+impl From<Controls> for TickInput {
+    fn from(controls: Controls) -> Self {
+        Self { controls, ..Self::default() }
     }
 }

@@ -61,6 +61,8 @@ pub struct Client {
     new_scene: Option<String>,
     /// What was pressed from which tick on, oldest first.
     changes: VecDeque<(Tick, Press)>,
+    /// Typed, and waiting for a tick of their own.
+    letters: VecDeque<char>,
     /// The last tick that input was taken for.
     input_tick: Option<Tick>,
     since_sent: Duration,
@@ -78,6 +80,7 @@ impl Default for Client {
             view: None,
             new_scene: None,
             changes: VecDeque::new(),
+            letters: VecDeque::new(),
             input_tick: None,
             since_sent: SEND_INTERVAL,
         }
@@ -172,8 +175,12 @@ impl Client {
             self.ticks_played = self.ticks_played.saturating_add(1);
             let input =
                 pilot(if view.tick > 0 { &view.world } else { confirmed }, self.ticks_played);
-            let press = Press::of(&input, confirmed.scene());
-            if self.changes.back().is_none_or(|(from, held)| *held != press && *from < each) {
+            self.letters.extend(input.typed().chars());
+            let letter = self.letters.front().copied();
+            let press = Press { letter, ..Press::of(&input, confirmed.scene()) };
+            let is_new = |held: &Press| *held != press || letter.is_some();
+            if self.changes.back().is_none_or(|(from, held)| is_new(held) && *from < each) {
+                self.letters.pop_front();
                 self.changes.push_back((each, press));
             }
         }

@@ -9,7 +9,8 @@ use super::protocol::{MAX_CHANGES, Message, Press};
 use super::scene_files::SceneFiles;
 use super::stream::Outbox;
 use crate::components::Tick;
-use crate::events::Event;
+use crate::events::{Event, Request};
+use crate::input::MAX_TYPED;
 use crate::scene::Scene;
 use crate::world::Clock;
 
@@ -36,6 +37,9 @@ pub struct Guest {
     /// The tick of the latest change accepted. Until there is one, they are still loading.
     last_change: Option<Tick>,
     held: Press,
+    /// Typed, and waiting for a tick of their own.
+    letters: VecDeque<char>,
+    takes_letters: bool,
     /// Of the reports since the last `Timing`, the one that took longest: its stamp and tick.
     slowest: Option<(u32, Tick)>,
     timed_at: Duration,
@@ -87,13 +91,31 @@ impl Guest {
 
     /// What they press on a tick: one input, however many they sent. A tap that came late counts.
     pub fn press_on(&mut self, tick: Tick, now: Duration) -> Press {
-        let mut tapped = 0;
+        let (mut buttons, mut clicks) = (0, 0);
         while let Some((_, press)) = self.waiting.pop_front_if(|(from, _)| *from <= tick) {
-            (self.held, tapped) = (press, tapped | press.buttons);
+            (self.held, buttons, clicks) = (press, buttons | press.buttons, clicks | press.clicks);
+            self.letters.extend(press.letter.filter(|_| self.letters.len() < MAX_TYPED));
         }
+        let (held, letter) = (self.held, self.letters.pop_front());
         match now - self.heard_at {
-            silence if silence > HANDS_OFF => Press::default(),
-            _ => Press { buttons: self.held.buttons | tapped, ..self.held },
+            silence if silence > HANDS_OFF => Press { pointer: held.pointer, ..Press::default() },
+            _ => Press {
+                buttons: held.buttons | buttons,
+                clicks: held.clicks | clicks,
+                letter,
+                ..held
+            },
+        }
+    }
+
+    /// Passes on what scripts ask of a window, apart from changes to options, which are the guest's own.
+    fn send_requests(&mut self, events: &[Event]) {
+        let takes_letters = events.contains(&Event::Request(Request::Letters));
+        if std::mem::replace(&mut self.takes_letters, takes_letters) != takes_letters {
+            self.outbox.push(&Message::Letters(takes_letters));
+        }
+        if events.contains(&Event::Request(Request::OpenOptions)) {
+            self.outbox.push(&Message::OpenOptions);
         }
     }
 
@@ -134,6 +156,7 @@ impl Guest {
             encoder
         });
         self.outbox.push(&Message::Tick(encoder.write_tick(source)));
+        self.send_requests(source.events);
         if let Some((stamp, tick)) =
             self.slowest.take_if(|_| now - self.timed_at >= TIMING_INTERVAL)
         {

@@ -9,8 +9,8 @@ use renet::{ChannelConfig, ConnectionConfig, SendType};
 use serde::{Deserialize, Serialize};
 
 use crate::components::{COMPONENTS, STAGE_COMPONENTS, Tick};
-use crate::input::PlayerInput;
-use crate::math::StateHasher;
+use crate::input::{MOUSE_BUTTONS, PlayerInput, Pointer};
+use crate::math::{StateHasher, Vec2};
 use crate::scene::Scene;
 
 /// Raise it whenever a message, an `Op` or a `Fix` changes, or what a replica does with one.
@@ -91,6 +91,10 @@ pub enum Message<'a> {
     },
     /// The game is over. These `Op`s make its last tick exact.
     Last(&'a [u8]),
+    /// Whether keys type letters from now on.
+    Letters(bool),
+    /// A script has opened the options screen.
+    OpenOptions,
 }
 
 /// From a guest. Nothing in it names a seat or an entity.
@@ -115,26 +119,50 @@ pub struct Press {
     pub axes: [i16; 2],
     /// A bit for each of the scene's buttons.
     pub buttons: u64,
+    /// A bit for each of the mouse's.
+    pub clicks: u8,
+    /// The right stick, like `axes`.
+    pub aim: [i16; 2],
+    pub pointer: Option<Pointer>,
+    /// It is typed once, however long the rest is held.
+    pub letter: Option<char>,
+}
+
+fn bits_of(input: &PlayerInput, buttons: &[&str]) -> u64 {
+    (0..u64::BITS).zip(buttons).map(|(bit, button)| u64::from(input.holds(button)) << bit).sum()
+}
+
+fn holding(input: PlayerInput, buttons: &[&str], bits: u64) -> PlayerInput {
+    let held = (0..u64::BITS).zip(buttons).filter(|(bit, _)| bits >> bit & 1 == 1);
+    held.fold(input, |input, (_, button)| input.holding(button))
 }
 
 impl Press {
+    /// Without the letters, which go one to a tick.
     pub fn of(input: &PlayerInput, scene: &Scene) -> Self {
-        let bits = (0..u64::BITS).zip(scene.buttons());
+        let tilts =
+            |stick: Vec2| stick.to_array().map(|it| (it * f32::from(FULL_TILT)).round() as i16);
         Self {
-            axes: input.axes().to_array().map(|axis| (axis * f32::from(FULL_TILT)).round() as i16),
-            buttons: bits.map(|(bit, button)| u64::from(input.holds(button)) << bit).sum(),
+            axes: tilts(input.axes()),
+            buttons: bits_of(input, &scene.buttons()),
+            clicks: bits_of(input, &MOUSE_BUTTONS) as u8,
+            aim: tilts(input.aim()),
+            pointer: input.pointer,
+            letter: None,
         }
     }
 
     pub fn is_in_range(&self) -> bool {
-        self.axes.iter().all(|axis| (-FULL_TILT..=FULL_TILT).contains(axis))
+        self.axes.iter().chain(&self.aim).all(|axis| (-FULL_TILT..=FULL_TILT).contains(axis))
+            && self.pointer.is_none_or(Pointer::is_finite)
     }
 
     pub fn input(&self, scene: &Scene) -> PlayerInput {
-        let [x, y] = self.axes.map(|axis| f32::from(axis) / f32::from(FULL_TILT));
-        let held =
-            (0..u64::BITS).zip(scene.buttons()).filter(|(bit, _)| self.buttons >> bit & 1 == 1);
-        held.fold(PlayerInput::default().moving(x, y), |input, (_, button)| input.holding(button))
+        let [[x, y], [aim_x, aim_y]] =
+            [self.axes, self.aim].map(|stick| stick.map(|it| f32::from(it) / f32::from(FULL_TILT)));
+        let input = PlayerInput::default().moving(x, y).aiming(aim_x, aim_y);
+        let input = input.with_pointer(self.pointer).typing(&String::from_iter(self.letter));
+        holding(holding(input, &scene.buttons(), self.buttons), &MOUSE_BUTTONS, self.clicks.into())
     }
 }
 

@@ -14,6 +14,10 @@ use crate::world::World;
 pub struct Reader {
     /// From 1; 0 until the server has given one.
     pub seat: u8,
+    /// A script is reading what is typed.
+    pub takes_letters: bool,
+    /// A script has opened the options screen, and the window has yet to show it.
+    pub opens_options: bool,
     pub(super) replica: Option<Replica>,
     files: SceneFiles,
     scene: Option<Arc<Scene>>,
@@ -55,6 +59,8 @@ impl Reader {
                 }
                 replica.read(ops)?;
             }
+            Message::Letters(takes_letters) => self.takes_letters = takes_letters,
+            Message::OpenOptions => self.opens_options = true,
             Message::Last(_) | Message::Timing { .. } => {}
         }
         Ok(())

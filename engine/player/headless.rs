@@ -8,7 +8,6 @@ use super::session::{self, Session, Tracing};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::input::Controls;
 use crate::platform::clock::Pacer;
 use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
@@ -52,7 +51,7 @@ pub fn play(
     let pilot = choose_pilot(session.scene())?;
     session.begin_recording()?;
     while let Some(sim) = session.sim().filter(|sim| goes_on(sim, options.ticks)) {
-        let controls = Controls::Shared(pilot.input(&sim.world(), 1));
+        let controls = pilot.controls(&sim.world());
         if let Some(pacer) = &mut pacer {
             pacer.wait(session.tick_rate());
             session.update();

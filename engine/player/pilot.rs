@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::assets::{Files, text_of};
 use crate::diagnostics::unknown;
-use crate::input::PlayerInput;
+use crate::input::{Controls, PlayerInput};
 use crate::platform::disk::read_file;
 use crate::platform::exit::Failure;
 use crate::platform::game::Game;
@@ -62,7 +62,15 @@ impl Pilot {
         match self {
             Self::Nobody => PlayerInput::default(),
             Self::Auto => Autopilot::input(world, seat),
-            Self::File(input) => input.at(world.clock().tick.saturating_add(1)),
+            Self::File(input) => input.at(world.clock().tick.saturating_add(1), seat),
+        }
+    }
+
+    /// The same for every seat that it plays.
+    pub fn controls(&self, world: &World) -> Controls {
+        match self {
+            Self::File(input) => input.controls(world.clock().tick.saturating_add(1)),
+            _ => Controls::Shared(self.input(world, 1)),
         }
     }
 }

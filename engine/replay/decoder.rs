@@ -1,11 +1,14 @@
 //! A recording's bytes, which may be anything, read back.
 
+use std::sync::Arc;
+
 use super::blocks::{Block, Chain};
 use super::records::{self, MAX_RECORD_BYTES, Record};
 use super::{Check, EngineVersion, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Recording};
 use crate::assets::{MAX_FILE_BYTES, Save};
 use crate::components::Tick;
-use crate::input::{Controls, Stop, TickInput};
+use crate::input::{Controls, Setup, Stop, TickInput};
+use crate::schema::Value;
 use crate::sim::Start;
 
 /// A replay looks through them all whenever another script runs.
@@ -68,6 +71,7 @@ struct Decoder {
     has_start: bool,
     /// For the next tick.
     controls: Option<Controls>,
+    setup: Option<Arc<Setup>>,
     saves: Vec<Save>,
     weight: usize,
 }
@@ -128,7 +132,26 @@ impl Decoder {
                 self.saves.push(Save { path: file.path, content: file.content.open(attached) });
             }
             Record::Edit(edit) => recording.add_edit(recording.ticks() + 1, edit.open()?),
-            Record::Controls(controls) => self.controls = Some(controls.open()?),
+            Record::Controls(controls) => {
+                self.controls = Some(controls.open()?.with_setup(self.setup.clone()));
+            }
+            Record::Pointing { seat, aim: [x, y], pointer, typed } => {
+                let player = self.controls.as_mut()?.of_seat_mut(seat)?;
+                *player = std::mem::take(player).aiming(x, y).typing(&typed);
+                if let Some(pointer) = pointer {
+                    player.pointer = Some(pointer.open()?);
+                }
+            }
+            Record::FirstSetup(_) if recording.ticks() > 0 => return None,
+            Record::FirstSetup(tokens) => {
+                recording.start.setup = Setup::checked(records::whole(tokens)?)?.into();
+            }
+            Record::Setup(tokens) => {
+                self.setup = match records::whole(tokens)? {
+                    Value::None => None,
+                    setup => Some(Setup::checked(setup)?.into()),
+                };
+            }
             Record::Tick => self.tick(),
             Record::TickWithDigest(digest) => {
                 self.tick();

@@ -4,8 +4,9 @@ use super::blocks::Chain;
 use super::records::{self, MAX_RECORD_BYTES, Record};
 use super::{Check, FORMAT_VERSION, MAGIC, MAX_WEIGHT, Recording};
 use crate::assets::{Content, Save};
+use crate::components::MAX_SEATS;
 use crate::input::{Controls, Stop, TickInput};
-use crate::schema::Value;
+use crate::schema::{FieldValue, Value};
 
 #[derive(Debug, thiserror::Error)]
 pub enum TooLong {
@@ -44,6 +45,9 @@ impl Encoder {
         })?;
         if so_far.start.params != Value::None {
             encoder.put(&Record::Params(records::flat(&so_far.start.params)))?;
+        }
+        if so_far.start.setup != Default::default() {
+            encoder.put(&Record::FirstSetup(records::flat(&so_far.start.setup.to_value())))?;
         }
         for (path, content) in &so_far.files.0 {
             encoder.put_file(Record::Read, path, content)?;
@@ -90,8 +94,7 @@ impl Encoder {
             self.put(&Record::Edit(records::Edit::of(edit)))?;
         }
         if input.controls != self.controls {
-            self.controls = input.controls.clone();
-            self.put(&Record::Controls(records::Controls::of(&input.controls)))?;
+            self.put_controls(&input.controls)?;
         }
         match check {
             None => self.put(&Record::Tick),
@@ -115,6 +118,18 @@ impl Encoder {
     pub fn finish(mut self) -> Result<Vec<u8>, TooLong> {
         self.put(&Record::End)?;
         Ok(self.take())
+    }
+
+    fn put_controls(&mut self, controls: &Controls) -> Result<(), TooLong> {
+        if controls.setup() != self.controls.setup() {
+            let setup = controls.setup().map_or(Value::None, |setup| setup.to_value());
+            self.put(&Record::Setup(records::flat(&setup)))?;
+        }
+        self.controls = controls.clone();
+        self.put(&Record::Controls(records::Controls::of(controls)))?;
+        let taken = (1..=MAX_SEATS as u8).filter(|seat| controls.is_taken(*seat));
+        let mut more = taken.filter_map(|seat| Record::pointing(seat, controls.of_seat(seat)?));
+        more.try_for_each(|record| self.put(&record))
     }
 
     fn put(&mut self, record: &Record) -> Result<(), TooLong> {

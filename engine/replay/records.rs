@@ -49,6 +49,17 @@ pub enum Record {
     Params(Vec<Token>),
     /// Since version 2. Up to this tick it was made in version 1, which has no stops.
     StopsUnrecorded(u32),
+    /// Since version 2. More of one seat's input in the `Controls` before it.
+    Pointing {
+        seat: u8,
+        aim: [f32; 2],
+        pointer: Option<Pointer>,
+        typed: String,
+    },
+    /// Since version 2. The player's options and keys at the start, before the first tick.
+    FirstSetup(Vec<Token>),
+    /// Since version 2. The same, or `None`, as each later `Controls` has them.
+    Setup(Vec<Token>),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -89,6 +100,12 @@ pub struct Player {
 }
 
 #[derive(Serialize, Deserialize)]
+pub enum Pointer {
+    World([f32; 2]),
+    Screen([f32; 2]),
+}
+
+#[derive(Serialize, Deserialize)]
 pub enum Edit {
     Field { entity: u64, component: String, field: String, value: Vec<Token> },
     Invulnerable(bool),
@@ -113,11 +130,34 @@ pub enum Token {
 impl Record {
     /// The first version of the format that has it.
     pub fn version(&self) -> u16 {
-        if matches!(self, Self::Stop { .. } | Self::Params(_) | Self::StopsUnrecorded(_)) {
+        if matches!(
+            self,
+            Self::Stop { .. }
+                | Self::Params(_)
+                | Self::StopsUnrecorded(_)
+                | Self::Pointing { .. }
+                | Self::FirstSetup(_)
+                | Self::Setup(_)
+        ) {
             2
         } else {
             1
         }
+    }
+
+    /// For a seat whose input has more than `Controls` holds.
+    pub fn pointing(seat: u8, player: &input::PlayerInput) -> Option<Self> {
+        let pointer = player.pointer.map(|pointer| match pointer {
+            input::Pointer::World(point) => Pointer::World(point.into()),
+            input::Pointer::Screen(point) => Pointer::Screen(point.into()),
+        });
+        let (aim, typed) = (player.aim().to_array(), player.typed().to_owned());
+        (aim != [0.0; 2] || pointer.is_some() || !typed.is_empty()).then_some(Self::Pointing {
+            seat,
+            aim,
+            pointer,
+            typed,
+        })
     }
 
     /// How many bytes of a file follow it.
@@ -155,6 +195,17 @@ impl Cause {
             Self::Kept => input::Cause::Kept,
             Self::Collection => input::Cause::Collection,
         }
+    }
+}
+
+impl Pointer {
+    /// `None` if it is nowhere.
+    pub fn open(self) -> Option<input::Pointer> {
+        let pointer = match self {
+            Self::World(point) => input::Pointer::World(point.into()),
+            Self::Screen(point) => input::Pointer::Screen(point.into()),
+        };
+        pointer.is_finite().then_some(pointer)
     }
 }
 

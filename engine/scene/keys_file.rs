@@ -1,16 +1,11 @@
 //! A player's own keys: `{"fire": ["Space"], ...}`, in place of the scene's.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::reader::{Findings, Reader};
-use super::settings::DIRECTIONS;
 use crate::diagnostics::{Fault, unknown};
-use crate::input::check_key;
-use crate::schema::{Kind, Text};
-
-/// Key names by direction or button.
-pub type KeyTable = BTreeMap<Text, Arc<[Text]>>;
+use crate::input::{DIRECTIONS, KeyTable, check_key};
+use crate::schema::Kind;
 
 /// A button that this scene lacks is only a warning, since another of the game's may have it.
 pub fn parse_keys(file: &str, text: &Arc<str>, buttons: &[&str]) -> (KeyTable, Vec<Fault>) {

@@ -9,7 +9,9 @@ use super::reader::{Entry, Findings, Place, Reader, Target};
 use super::size_limit::{self, MAX_PLACED, MAX_PREFABS};
 use super::{Media, Scene, Settings, map, pattern_preview, prefabs};
 use crate::assets::Files;
-use crate::components::{ComponentType, ParentComponent, STAGE_COMPONENTS, Spec, is_pattern};
+use crate::components::{
+    ComponentType, MAX_SEATS, ParentComponent, STAGE_COMPONENTS, Spec, is_pattern,
+};
 use crate::diagnostics::{Fault, unknown};
 use crate::schema::{Kind, Map, Names, Record, Text, Value};
 
@@ -211,6 +213,9 @@ impl Parts {
                 Ok(()) => drop(self.settings.insert(field.name.into(), Value::Text(id))),
                 Err(message) => return reader.fault(entry.node.text, message),
             },
+            (Value::List(seats), _) if field.name == "seats" && seats.len() > MAX_SEATS => {
+                return reader.fault(entry.key, format!("`seats` lists at most {MAX_SEATS}"));
+            }
             (value, _) => drop(self.settings.insert(field.name.into(), value)),
         }
         Some(())

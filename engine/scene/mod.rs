@@ -19,16 +19,16 @@ mod timed_input;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-pub use keys_file::{KeyTable, parse_keys};
+pub use keys_file::parse_keys;
 pub use load::{buttons_of, load, settings_of};
 pub use looks::{Animation, Effect, Frame, LoopPoints, Parallax, Particles, Sheet, Sound};
 pub use media::Media;
 pub use settings::Settings;
 pub use timed_input::TimedInput;
 
-use crate::components::{MissileComponent, Spec};
+use crate::components::{MAX_SEATS, MissileComponent, Spec};
 use crate::diagnostics::{Fault, unknown};
-use crate::input::STANDARD_BUTTONS;
+use crate::input::{Bindings, DIRECTIONS, STANDARD_BUTTONS, Setup};
 use crate::math::{Aabb, Vec2};
 use crate::schema::{Named, Names, Text};
 
@@ -81,8 +81,19 @@ impl Scene {
     pub fn buttons(&self) -> Vec<&str> {
         let own = self.settings.keys.keys().map(|name| &**name);
         let is_button =
-            |name: &&str| !STANDARD_BUTTONS.contains(name) && !settings::DIRECTIONS.contains(name);
-        STANDARD_BUTTONS.into_iter().chain(own.filter(is_button)).collect()
+            |name: &&str| !STANDARD_BUTTONS.contains(name) && !DIRECTIONS.contains(name);
+        let mut buttons: Vec<_> =
+            STANDARD_BUTTONS.into_iter().chain(own.filter(is_button)).collect();
+        let of_seats = self.settings.seats.iter().flat_map(|seat| seat.keys());
+        let of_seats = of_seats.filter(|name| !self.settings.keys.contains_key(*name));
+        buttons.extend(BTreeSet::from_iter(of_seats.map(|name| &**name).filter(is_button)));
+        buttons
+    }
+
+    /// Each seat's keys here, for a player with this setup.
+    pub fn bindings(&self, setup: &Setup) -> [Bindings; MAX_SEATS] {
+        let Settings { keys, seats, .. } = &self.settings;
+        Bindings::of_seats(keys, seats, &setup.keys_file, &setup.options.keys)
     }
 }
 

@@ -4,11 +4,9 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::{Effect, Parallax, Sheet, Sound};
+use crate::input::{KEY_TABLE, KeyTable};
 use crate::math::Vec2;
 use crate::schema::{Color, Kind, Named, Text, record};
-
-/// The names in `keys` that steer, and so are not buttons.
-pub const DIRECTIONS: [&str; 4] = ["left", "right", "up", "down"];
 
 record! {
     /// A scene's settings. Every one is optional.
@@ -36,7 +34,9 @@ record! {
         /// A Tiled map. It gives `size` and `background` where the scene does not.
         map: Option<Text> = None => Kind::Optional(&Kind::File),
         /// The keys of `left`, `right`, `up`, `down` and each button. A new name makes a new button.
-        keys: Arc<BTreeMap<Text, Arc<[Text]>>> = Arc::default() => Kind::Table(&Kind::List(&Kind::Name(Named::Key))),
+        keys: Arc<KeyTable> = Arc::default() => KEY_TABLE,
+        /// For up to four players at one machine: each seat's own keys, written like `keys`.
+        seats: Arc<[Arc<KeyTable>]> = Arc::default() => Kind::List(&KEY_TABLE),
         /// The colour behind everything.
         background: Color = Color([10, 12, 26, 255]) => Kind::Color,
         /// Layers of scenery, furthest first.

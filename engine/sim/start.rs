@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::Sim;
 use crate::assets::{FileSource, Files};
 use crate::diagnostics::{Fault, unknown};
-use crate::input::Stops;
+use crate::input::{Setup, Stops};
 use crate::schema::Value;
 use crate::script::{Host, Scripts};
 use crate::state::{State, populate};
@@ -26,6 +26,9 @@ pub struct Start {
     pub phase: Option<String>,
     /// For the stage, as `load_scene` gives them.
     pub params: Value,
+    /// The player's, if it is played in a window.
+    #[serde(skip)]
+    pub setup: Arc<Setup>,
 }
 
 /// A game that could not start.
@@ -61,6 +64,7 @@ impl Sim {
         };
         let mut state = State::new(World::empty(scene, 0, 1), files, start.seed);
         state.scene_params = start.params.clone();
+        state.setup = start.setup.clone();
         let host = Rc::new(RefCell::new(Host::new(state)));
         host.borrow_mut().stops.given = stops;
         let stall = |fault| {

@@ -14,7 +14,7 @@ use crate::assets::Files;
 use crate::components::{GameComponent, Outcome, STAGE};
 use crate::diagnostics::FaultLog;
 use crate::events::Event;
-use crate::input::Controls;
+use crate::input::{Controls, Setup};
 use crate::scene::Scene;
 use crate::schema::Value;
 use crate::systems::Systems;
@@ -29,6 +29,8 @@ pub struct State {
     pub faults: FaultLog,
     pub controls: Controls,
     pub controls_before: Controls,
+    /// As the window last gave it, with what scripts have changed since.
+    pub setup: Arc<Setup>,
     /// From `--seed`, in place of the scene's.
     pub seed: Option<u64>,
     /// What the running scene's stage was given when it began.
@@ -54,6 +56,7 @@ impl State {
             faults: FaultLog::default(),
             controls: Controls::default(),
             controls_before: Controls::default(),
+            setup: Arc::default(),
             seed,
             scene_params: Value::None,
             scene_is_broken: false,
@@ -74,6 +77,14 @@ impl State {
     pub fn begin_tick(&mut self, controls: &Controls) {
         self.world.clock_mut().begin_tick();
         self.controls_before = std::mem::replace(&mut self.controls, controls.clone());
+        match controls.setup() {
+            Some(setup) => self.setup = setup.clone(),
+            // No window is there to hear a key.
+            None if self.setup.rebinding.is_some() => {
+                Arc::make_mut(&mut self.setup).rebinding = None
+            }
+            None => {}
+        }
     }
 
     /// Empties the world for the scene that a script has asked for, if any, and says whether there

@@ -4,6 +4,7 @@
 mod animations;
 mod commands;
 mod games;
+mod input;
 mod mutations;
 mod party;
 mod prediction;

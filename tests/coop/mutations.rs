@@ -123,7 +123,7 @@ fn mutate_reports(count: u32) {
     party.seat(CLEAR);
     party.guests[0].ending = Some(volley::internals::net::Ending::Over);
     for index in 0..count {
-        let press = Press { axes: [1000, -500], buttons: 3 };
+        let press = Press { axes: [1000, -500], buttons: 3, ..Press::default() };
         let changes = vec![(party.sim.tick(), press), (party.sim.tick() + 2, Press::default())];
         let play = Report::Play { stamp: index, lost_on: 0, changes };
         let report = if index % 10 == 0 { Report::Hello(version()) } else { play };

@@ -111,7 +111,7 @@ fn a_flood_of_input_is_no_faster_and_moves_only_the_senders_ship() {
     party.seat(CLEAR).pilot = Box::new(|_, _| PlayerInput::default().moving(0.0, 0.5));
     party.run(20);
     let before = place_of(&party.sim.world(), "two");
-    let right = Press { axes: [1000, 0], buttons: u64::MAX };
+    let right = Press { axes: [1000, 0], buttons: u64::MAX, ..Press::default() };
     for _ in 0..60 {
         let next = party.sim.tick() + 1;
         (0..200).for_each(|ahead| inject(&mut party, report(vec![(next + ahead, right); 12])));
@@ -127,10 +127,11 @@ fn a_flood_of_input_is_no_faster_and_moves_only_the_senders_ship() {
 fn input_out_of_range_malformed_or_far_ahead_is_dropped_and_the_guest_plays_on() {
     let mut party = party(TWO_SHIPS, &[]);
     party.seat(CLEAR);
-    let (next, right) = (party.sim.tick() + 1, Press { axes: [1000, 0], buttons: 0 });
+    let (next, right) =
+        (party.sim.tick() + 1, Press { axes: [1000, 0], buttons: 0, ..Press::default() });
     for message in [
-        report(vec![(next, Press { axes: [1001, 0], buttons: 0 })]),
-        report(vec![(next, Press { axes: [0, i16::MIN], buttons: 0 })]),
+        report(vec![(next, Press { axes: [1001, 0], buttons: 0, ..Press::default() })]),
+        report(vec![(next, Press { axes: [0, i16::MIN], buttons: 0, ..Press::default() })]),
         report(vec![(u32::MAX, right)]),
         report(vec![(next, right); 13]),
         to_bytes(&Report::Hello(version())),
@@ -151,7 +152,7 @@ fn a_tap_that_arrives_late_still_counts_once() {
     let scene = r#"Scene(prefabs: {"shot": (missile: ())}, entities: [(player: (weapon: "shot", cooldown: 0))])"#;
     let mut party = party(scene, &[]);
     party.seat(CLEAR);
-    let (now, fire) = (party.sim.tick(), Press { axes: [0, 0], buttons: 1 });
+    let (now, fire) = (party.sim.tick(), Press { axes: [0, 0], buttons: 1, ..Press::default() });
     for _ in 0..5 {
         inject(&mut party, report(vec![(now - 3, fire), (now - 2, Press::default())]));
         party.run(2);

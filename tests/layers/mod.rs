@@ -13,7 +13,7 @@ const LAYERS: &str = "diagnostics math schema components assets input events sce
     systems state script sim draw replay net platform player studio commands";
 /// Only `platform` and what stands on it may use these.
 const OUTSIDE: &str = "std::fs std::net::UdpSocket std::process std::env::var std::env::args \
-    std::time::Instant std::time::SystemTime eframe egui notify gilrs cpal libloading";
+    std::time::Instant std::time::SystemTime eframe egui notify gilrs evdev cpal libloading";
 
 fn engine() -> Modules {
     Modules::read(&repository().join("engine/lib.rs"))

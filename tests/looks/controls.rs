@@ -2,9 +2,9 @@
 
 use eframe::egui::{Event, Key, Modifiers};
 use volley::PlayerInput;
-use volley::internals::input::{DEFAULT_KEYS, STANDARD_BUTTONS, check_key, key_names};
+use volley::internals::input::{Bindings, DEFAULT_KEYS, STANDARD_BUTTONS, check_key, key_names};
 use volley::internals::math::Vec2;
-use volley::internals::platform::window::{Bindings, Controller};
+use volley::internals::platform::window::Controller;
 use volley::internals::player::window::{PlayerKeys, TickTimer};
 
 use super::*;
@@ -16,10 +16,16 @@ fn key(key: Key, pressed: bool) -> Event {
     Event::Key { key, physical_key: Some(key), pressed, repeat: false, modifiers: Modifiers::NONE }
 }
 
+fn take(controller: &mut Controller, bindings: &Bindings) -> PlayerInput {
+    let input = controller.add_to(idle(), bindings);
+    controller.forget_taps();
+    input
+}
+
 fn pressing(keys: &[&'static str], bindings: &Bindings) -> PlayerInput {
     let mut controller = Controller::default();
     keys.iter().for_each(|key| controller.set(key, true));
-    controller.take_input(bindings)
+    take(&mut controller, bindings)
 }
 
 fn idle() -> PlayerInput {
@@ -28,7 +34,7 @@ fn idle() -> PlayerInput {
 
 #[test]
 fn every_key_name_is_the_windows_own_and_every_button_has_keys() {
-    for name in key_names().filter(|name| !name.starts_with("Pad")) {
+    for name in key_names().filter(|name| !name.starts_with("Pad") && !name.starts_with("Mouse")) {
         assert_eq!(Key::from_name(name).map(Key::name), Some(name));
     }
     key_names().filter(|name| name.len() > 1).for_each(|name| assert_contains(PAGE, name));
@@ -45,10 +51,10 @@ fn a_tap_between_ticks_counts_once_and_losing_focus_lets_go() {
         key(Key::W, true),
         key(Key::ArrowRight, true),
     ]);
-    assert_eq!(controller.take_input(&bindings), idle().holding("fire").moving(1.0, -1.0));
-    assert_eq!(controller.take_input(&bindings), idle().moving(1.0, -1.0));
+    assert_eq!(take(&mut controller, &bindings), idle().holding("fire").moving(1.0, -1.0));
+    assert_eq!(take(&mut controller, &bindings), idle().moving(1.0, -1.0));
     controller.feed(&[Event::WindowFocused(false)]);
-    assert_eq!(controller.take_input(&bindings), idle());
+    assert_eq!(take(&mut controller, &bindings), idle());
 }
 
 #[test]
@@ -59,19 +65,22 @@ fn a_pad_has_buttons_and_a_stick_with_a_dead_zone() {
         idle().holding("jump").moving(-1.0, 0.0)
     );
     controller.set_stick(Vec2::new(0.1, -0.1));
-    assert_eq!(controller.take_input(&bindings), idle());
+    assert_eq!(take(&mut controller, &bindings), idle());
     controller.set_stick(Vec2::new(0.0, 0.97));
     controller.set("PadWest", true);
-    assert_eq!(controller.take_input(&bindings), idle().holding("fire").moving(0.0, 1.0));
-    controller.release_pad();
-    assert_eq!(controller.take_input(&bindings), idle());
+    assert_eq!(take(&mut controller, &bindings), idle().holding("fire").moving(0.0, 1.0));
+    controller.release_all();
+    assert_eq!(take(&mut controller, &bindings), idle());
 }
 
 #[test]
 fn the_manuals_scene_and_player_rebind_keys() {
-    let [scene, own] = blocks(PAGE, "ron")[..] else { panic!("two examples") };
+    let [scene, own, ..] = blocks(PAGE, "ron")[..] else { panic!("two examples") };
     let (scene, folder) = (Game::new(scene, &[]).sim.world().scene().clone(), Folder::with(&[]));
-    let bindings = PlayerKeys::new(Some(folder.path("keys.ron"))).bindings(&scene).clone();
+    let bound = |keys: &mut PlayerKeys| {
+        Bindings::default().with(&scene.settings.keys).with(keys.table(&scene))
+    };
+    let bindings = bound(&mut PlayerKeys::new(Some(folder.path("keys.ron"))));
     assert_eq!(
         pressing(&["Space", "Up", "E", "X"], &bindings),
         idle().holding("jump").holding("dash")
@@ -80,15 +89,15 @@ fn the_manuals_scene_and_player_rebind_keys() {
 
     folder.write("keys.ron", own);
     let mut keys = PlayerKeys::new(Some(folder.path("keys.ron")));
-    assert_eq!(pressing(&["Z", "E"], keys.bindings(&scene)), idle());
+    assert_eq!(pressing(&["Z", "E"], &bound(&mut keys)), idle());
     assert_eq!(
-        pressing(&["ControlLeft", "PadR1"], keys.bindings(&scene)),
+        pressing(&["ControlLeft", "PadR1"], &bound(&mut keys)),
         idle().holding("fire").holding("dash")
     );
 
     folder.write("keys.ron", "{\"frie\": [\"Z\"],\n\"jump\": [\"Spcae\"]}");
     std::thread::sleep(std::time::Duration::from_millis(550));
-    assert_eq!(pressing(&["ControlLeft"], keys.bindings(&scene)), idle().holding("fire"));
+    assert_eq!(pressing(&["ControlLeft"], &bound(&mut keys)), idle().holding("fire"));
     assert_contains(&keys.faults()[0].message, "did you mean `fire`");
     assert_contains(&keys.faults()[1].message, "did you mean `Space`");
     assert_eq!((&*keys.faults()[1].file, keys.faults()[1].line), ("keys.ron", 2));
@@ -98,7 +107,7 @@ fn the_manuals_scene_and_player_rebind_keys() {
 fn a_scenes_unknown_or_reserved_key_is_a_fault() {
     let refusal = |key: &str| Game::refused(&format!(r#"Scene(keys: {{"fire": ["{key}"]}})"#), &[]);
     assert_contains(&refusal("space")[0].message, "did you mean `Space`");
-    assert_contains(&refusal("P")[0].message, "pauses");
+    assert_contains(&refusal("F1")[0].message, "opens the studio");
 }
 
 #[test]

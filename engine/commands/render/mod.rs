@@ -150,7 +150,7 @@ impl Renderer<'_> {
             } else if self.sim.tick() >= self.options.ticks {
                 break;
             }
-            let input = pilot.input(&self.sim.world(), 1).into();
+            let input = pilot.controls(&self.sim.world()).into();
             events = self.sim.step(&input);
             progress.inc(1);
         }

@@ -1,68 +1,41 @@
-//! Keys and gamepad buttons, turned into each tick's input.
+//! What is pressed on one device: a pad, or the keyboard with the mouse.
 
 use std::collections::BTreeSet;
 
-use eframe::egui::Event;
+use eframe::egui::{Event, Key, PointerButton, Pos2, Rect};
 
-use crate::input::{DEFAULT_KEYS, PlayerInput};
+use crate::input::{Bindings, MAX_TYPED, MOUSE_BUTTONS, PlayerInput};
 use crate::math::Vec2;
-use crate::scene::KeyTable;
-use crate::schema::Text;
 
 /// How far a stick can rest from its centre.
-#[cfg(any(feature = "gamepad", feature = "internals", not(target_os = "linux")))]
 const DEAD_ZONE: f32 = 0.2;
+/// The left stick's directions, which menus read as keys. No action can have them.
+pub const STICK_KEYS: [&str; 4] = ["PadStickLeft", "PadStickRight", "PadStickUp", "PadStickDown"];
+const TYPING_KEYS: &str = "Space Backspace Comma Period Slash Backslash Semicolon Quote Backtick \
+    Minus Equals OpenBracket CloseBracket";
 
-/// The keys of each direction and button.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Bindings(KeyTable);
-
-fn is_on_pad(key: &str) -> bool {
-    key.starts_with("Pad")
-}
-
-impl Default for Bindings {
-    fn default() -> Self {
-        let entry = |(action, keys): (&str, &[&str])| {
-            (action.into(), keys.iter().copied().map(Text::from).collect())
-        };
-        Self(DEFAULT_KEYS.into_iter().map(entry).collect())
-    }
-}
-
-impl Bindings {
-    /// Lays a scene's or a player's keys over these. A key that is given stops doing what it did.
-    /// A list with keys for only one of keyboard and pad leaves the other's as they were.
-    #[must_use]
-    pub fn with(mut self, table: &KeyTable) -> Self {
-        let is_given = |key: &&Text| table.values().any(|keys| keys.contains(key));
-        for keys in self.0.values_mut() {
-            *keys = keys.iter().filter(|key| !is_given(key)).cloned().collect();
-        }
-        for (action, given) in table {
-            let keys = self.0.entry(action.clone()).or_default();
-            let stays = |old: &&Text| {
-                !given.is_empty() && given.iter().all(|new| is_on_pad(new) != is_on_pad(old))
-            };
-            *keys = given.iter().chain(keys.iter().filter(stays)).cloned().collect();
-        }
-        self
-    }
-
-    /// An action's keys on the keyboard.
-    pub fn keyboard(&self, action: &str) -> Vec<&str> {
-        let keys = self.0.get(action).into_iter().flat_map(|keys| keys.iter());
-        keys.map(|key| &**key).filter(|key| !is_on_pad(key)).collect()
-    }
-}
-
-/// What is being pressed, by the names that `keys` uses.
+/// Keys go by the names that `keys` uses.
 #[derive(Debug, Default)]
 pub struct Controller {
     held: BTreeSet<&'static str>,
-    /// Pressed since the last tick, so that a tap between two ticks is not lost.
-    tapped: BTreeSet<&'static str>,
+    /// Pressed since the last tick, in order, so that a tap between two ticks is not lost.
+    tapped: Vec<&'static str>,
+    /// Held, but spent on a menu, so the game does not get them until they are pressed again.
+    spent: BTreeSet<&'static str>,
     stick: Vec2,
+    aim: Vec2,
+    typed: String,
+    /// While it is set, the keys that type do nothing else.
+    pub takes_letters: bool,
+    /// Where the mouse was last seen in the window.
+    pub pointer: Option<Pos2>,
+    /// The game's part of the window. Clicks elsewhere are the studio's.
+    pub area: Option<Rect>,
+}
+
+/// Nothing within the dead zone, and then evenly up to a full push.
+fn live_part(stick: Vec2) -> Vec2 {
+    stick.normalize_or_zero() * ((stick.length() - DEAD_ZONE) / (0.95 - DEAD_ZONE)).clamp(0.0, 1.0)
 }
 
 impl Controller {
@@ -72,68 +45,105 @@ impl Controller {
             match *event {
                 Event::Key { key, physical_key, pressed, .. } => {
                     self.set(physical_key.unwrap_or(key).name(), pressed);
+                    if pressed && key == Key::Backspace {
+                        self.add_letters("\u{8}");
+                    }
+                }
+                Event::Text(ref letters) => self.add_letters(letters),
+                Event::PointerMoved(place) => self.pointer = Some(place),
+                Event::PointerButton { pos, button, pressed, .. } => {
+                    use PointerButton::{Middle, Primary, Secondary};
+                    let index = [Primary, Secondary, Middle].iter().position(|it| *it == button);
+                    let is_ours = self.area.is_none_or(|area| area.contains(pos));
+                    self.pointer = Some(pos);
+                    index
+                        .into_iter()
+                        .for_each(|it| self.set(MOUSE_BUTTONS[it], pressed && is_ours));
                 }
                 // Another window gets the releases.
-                Event::WindowFocused(false) => self.release_keyboard(),
+                Event::WindowFocused(false) => self.release_all(),
                 _ => {}
             }
         }
     }
 
+    fn add_letters(&mut self, letters: &str) {
+        if self.takes_letters && self.typed.len() < MAX_TYPED {
+            self.typed.push_str(letters);
+        }
+    }
+
     pub fn set(&mut self, key: &'static str, is_down: bool) {
+        let types = || key.len() == 1 || TYPING_KEYS.split(' ').any(|it| it == key);
         if !is_down {
             self.held.remove(key);
+            self.spent.remove(key);
         } else if self.held.insert(key) {
-            self.tapped.insert(key);
+            match self.takes_letters && types() {
+                true => self.spend(key),
+                false => self.tapped.push(key),
+            }
         }
     }
 
     /// Each axis from -1 to 1, with +y down.
-    #[cfg(any(feature = "gamepad", feature = "internals", not(target_os = "linux")))]
     pub fn set_stick(&mut self, stick: Vec2) {
-        let push = ((stick.length() - DEAD_ZONE) / (0.95 - DEAD_ZONE)).clamp(0.0, 1.0);
-        self.stick = stick.normalize_or_zero() * push;
+        self.stick = live_part(stick);
+        for (key, push) in STICK_KEYS.into_iter().zip([-stick.x, stick.x, -stick.y, stick.y]) {
+            // It lets go nearer the centre than it presses, so a shaky hand presses once.
+            self.set(key, push > if self.held.contains(key) { 0.4 } else { 0.72 });
+        }
     }
 
-    pub fn release_keyboard(&mut self) {
-        self.held.retain(|key| is_on_pad(key));
+    pub fn set_aim(&mut self, stick: Vec2) {
+        self.aim = live_part(stick);
     }
 
-    #[cfg(any(feature = "gamepad", feature = "internals", not(target_os = "linux")))]
-    pub fn release_pad(&mut self) {
-        self.held.retain(|key| !is_on_pad(key));
-        self.stick = Vec2::ZERO;
+    pub fn release_all(&mut self) {
+        (self.held, self.spent, self.stick, self.aim) = Default::default();
     }
 
-    /// Whether a key has gone down since this was last asked or input was last taken.
+    /// Keeps a key that is held from the game, until it is pressed again.
+    pub fn spend(&mut self, key: &str) {
+        self.spent.extend(self.held.get(key));
+    }
+
+    pub fn is_held(&self, key: &str) -> bool {
+        self.held.contains(key)
+    }
+
+    /// The keys that have gone down since input was last taken, in order.
+    pub fn taps(&self) -> &[&'static str] {
+        &self.tapped
+    }
+
+    /// Whether a key is among `taps`, which it then leaves.
     pub fn take_press(&mut self, key: &str) -> bool {
-        self.tapped.remove(key)
+        self.tapped.extract_if(.., |tapped| *tapped == key).count() > 0
     }
 
-    /// Drops the taps that no tick has seen, as when the game is paused.
+    /// Drops the taps and letters that no tick has seen, as when the game is paused.
     pub fn forget_taps(&mut self) {
         self.tapped.clear();
+        self.typed.clear();
     }
 
-    /// The same for the keyboard alone, as when its keys went to a text field.
-    pub fn forget_keyboard_taps(&mut self) {
-        self.tapped.retain(|key| is_on_pad(key));
+    /// Adds this device's part to a seat's input for one tick.
+    pub fn add_to(&self, input: PlayerInput, bindings: &Bindings) -> PlayerInput {
+        let (push, aim) = (input.axes() + self.stick, input.aim() + self.aim);
+        let actions = bindings.actions_with(|key| self.is_down(key));
+        let input = actions.fold(input.moving(push.x, push.y), PlayerInput::holding);
+        let push = input.axes();
+        input.moving(push.x, push.y).aiming(aim.x, aim.y)
     }
 
-    /// The input for one tick.
-    pub fn take_input(&mut self, bindings: &Bindings) -> PlayerInput {
-        let is_down = |key: &Text| self.held.contains(&**key) || self.tapped.contains(&**key);
-        let (mut input, mut push) = (PlayerInput::default(), self.stick);
-        for (action, _) in bindings.0.iter().filter(|(_, keys)| keys.iter().any(is_down)) {
-            match &**action {
-                "left" => push.x -= 1.0,
-                "right" => push.x += 1.0,
-                "up" => push.y -= 1.0,
-                "down" => push.y += 1.0,
-                button => input = input.holding(button),
-            }
-        }
-        self.forget_taps();
-        input.moving(push.x.clamp(-1.0, 1.0), push.y.clamp(-1.0, 1.0))
+    /// Adds the mouse's own buttons and the letters typed, which only one seat gets.
+    pub fn add_unbound_to(&self, input: PlayerInput) -> PlayerInput {
+        let clicked = MOUSE_BUTTONS.into_iter().filter(|button| self.is_down(button));
+        clicked.fold(input, PlayerInput::holding).typing(&self.typed)
+    }
+
+    fn is_down(&self, key: &str) -> bool {
+        self.tapped.contains(&key) || (self.held.contains(key) && !self.spent.contains(key))
     }
 }

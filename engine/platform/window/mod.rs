@@ -2,9 +2,9 @@
 
 mod canvas;
 mod controller;
-mod gamepad;
 mod gl;
 pub mod keyboard;
+pub mod pads;
 pub mod upload;
 
 use std::time::Duration;
@@ -12,8 +12,7 @@ use std::time::Duration;
 use eframe::egui::{Theme, ViewportBuilder, vec2};
 
 pub use canvas::{Canvas, Placement};
-pub use controller::{Bindings, Controller};
-pub use gamepad::Gamepads;
+pub use controller::{Controller, STICK_KEYS};
 
 use super::exit::NoWindow;
 use crate::math::Vec2;

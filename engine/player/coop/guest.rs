@@ -69,7 +69,7 @@ impl<'a> GuestSession<'a> {
             match pilot {
                 _ if own_tick > self.ticks => PlayerInput::default(),
                 Pilot::Nobody => keyboard(world),
-                Pilot::File(input) => input.at(own_tick),
+                Pilot::File(input) => input.at(own_tick, seat),
                 pilot => pilot.input(world, seat),
             }
         });

@@ -10,12 +10,12 @@ use eframe::egui::{
 use super::input::Input;
 use super::overlays::{self, PauseChoice, Toast};
 use super::{FaultFilter, Frontend, PlayerKeys, TickTimer};
-use crate::events::Event;
-use crate::input::Controls;
+use crate::events::{Event, Request};
 use crate::platform::audio::Audio;
 use crate::platform::exit::NoWindow;
 use crate::platform::terminal::say_events;
-use crate::platform::window::{self, Canvas, SHORTEST_FRAME, keyboard};
+use crate::platform::window::pads::Gamepads;
+use crate::platform::window::{self, Canvas, Controller, SHORTEST_FRAME, keyboard};
 use crate::player::pilot::Pilot;
 
 /// The longest that ticks may hold up a frame, so that a heavy game still answers its keys.
@@ -45,9 +45,10 @@ impl<F: Frontend> App<F> {
         let title = format!("{} - Volley", frontend.session().game().start.scene);
         let whole = frontend.session().scene().settings.size;
         let size = frontend.sim().map_or(whole, |sim| sim.world().view().size());
-        window::open(&title, size, |canvas| Self {
-            audio: Audio::open(),
-            ..Self::new(frontend, pilot, PlayerKeys::new(keys), canvas)
+        window::open(&title, size, |canvas| {
+            let mut app = Self::new(frontend, pilot, PlayerKeys::new(keys), canvas);
+            (app.audio, app.input.gamepads) = (Audio::open(), Gamepads::open());
+            app
         })
     }
 
@@ -85,6 +86,7 @@ impl<F: Frontend> App<F> {
             return ctx.request_repaint_after(IDLE_FRAME);
         }
         let (area, of_game) = self.frontend.show(ui, &self.canvas, self.timer.between());
+        self.input.set_area(area);
         let of_start = self.frontend.start_errors().iter();
         let faults = of_start.chain(&*of_game).chain(self.input.keys.faults());
         let faults = match self.is_playing() && !self.frontend.tools_are_open() {
@@ -107,7 +109,7 @@ impl<F: Frontend> App<F> {
 
     fn show_pause(&mut self, ui: &Ui, area: Rect) {
         let scene = self.frontend.session().scene().clone();
-        match overlays::show_pause(ui, area, self.input.keys.bindings(&scene), &scene.buttons()) {
+        match overlays::show_pause(ui, area, &self.input.bindings(&scene)[0], &scene.buttons()) {
             Some(PauseChoice::Resume) => self.frontend.toggle_pause(),
             Some(PauseChoice::Restart) => self.frontend.restart(),
             Some(PauseChoice::Quit) => ui.ctx().send_viewport_cmd(ViewportCommand::Close),
@@ -128,19 +130,22 @@ impl<F: Frontend> App<F> {
 
     fn read_input(&mut self, ctx: &Context) {
         if self.frontend.is_typing() {
-            self.input.controller.release_keyboard();
-            self.input.controller.forget_keyboard_taps();
+            self.input.seats.keyboard.release_all();
+            self.input.seats.keyboard.forget_taps();
         }
-        if self.input.poll(ctx) {
+        let scene = self.frontend.session().scene().clone();
+        if self.input.poll(ctx, &scene) {
             self.frontend.toggle_pause();
         }
-        if self.input.controller.take_press("F5") {
+        if self.input.take_shortcut("F5", &scene) {
             self.frontend.restart();
         }
         // The key that ends a pause is not a move in the game.
         if !self.frontend.is_live() {
-            self.input.controller.forget_taps();
+            self.input.seats.controllers().for_each(Controller::forget_taps);
+            self.input.seats.keyboard.takes_letters = false;
         }
+        self.input.seats.news.drain(..).for_each(|line| self.toast.say(line));
     }
 
     fn run_due_ticks(&mut self) {
@@ -174,12 +179,12 @@ impl<F: Frontend> App<F> {
     }
 
     fn tick(&mut self) {
-        let events = self.frontend.tick(|world| {
-            Controls::Shared(match &self.pilot {
-                Pilot::Nobody => self.input.take(world),
-                pilot => pilot.input(world, 1),
-            })
+        let events = self.frontend.tick(|world| match &self.pilot {
+            Pilot::Nobody => self.input.take(world),
+            pilot => pilot.controls(world),
         });
+        self.input.seats.keyboard.takes_letters =
+            events.iter().flatten().any(|it| *it == Event::Request(Request::Letters));
         events.iter().for_each(|events| self.tell(events));
     }
 

@@ -13,6 +13,7 @@ use crate::draw::{Artist, DrawList};
 use crate::input::PlayerInput;
 use crate::platform::audio::Audio;
 use crate::platform::exit::NoWindow;
+use crate::platform::window::pads::Gamepads;
 use crate::platform::window::{self, Canvas, SHORTEST_FRAME, keyboard};
 use crate::player::coop::{GuestSession, HostStatus};
 
@@ -36,12 +37,14 @@ pub fn play(
     };
     guest.connection.keep_alive();
     let title = format!("Player {} - Volley", guest.connection.client.reader.seat);
+    let mut input = Input::new(PlayerKeys::new(keys));
+    input.gamepads = Gamepads::open();
     let app = |canvas| GuestApp {
         guest,
         status,
         last_frame: Instant::now(),
         last_tick: Instant::now(),
-        input: Input::new(PlayerKeys::new(keys)),
+        input,
         artist: Artist::default(),
         list: Arc::default(),
         canvas,
@@ -75,10 +78,12 @@ impl eframe::App for GuestApp<'_, '_> {
     fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
         std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
         self.last_frame = Instant::now();
-        if self.input.poll(ctx) {
+        let reader = &self.guest.connection.client.reader;
+        self.input.seats.keyboard.takes_letters = reader.takes_letters;
+        if reader.world().is_some_and(|world| self.input.poll(ctx, world.scene())) {
             self.toast.say("a shared game cannot be paused".into());
         }
-        let turn = self.guest.update(|world| self.input.take(world));
+        let turn = self.guest.update(|world| self.input.take_as_one(world));
         if let Some(world) = self.guest.connection.client.view().filter(|_| turn.is_new_tick) {
             self.artist.observe(world, &turn.events);
             self.audio.observe(world, &turn.events);
@@ -95,6 +100,7 @@ impl eframe::App for GuestApp<'_, '_> {
     fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
         let (ctx, area, client) = (ui.ctx().clone(), ui.max_rect(), &self.guest.connection.client);
         self.input.feed_rest(&ctx);
+        self.input.set_area(area);
         keyboard::keep_from_egui(&ctx);
         if let Some(world) = client.view() {
             self.artist.draw(world, client.between(), Arc::make_mut(&mut self.list));

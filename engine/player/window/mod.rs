@@ -6,15 +6,16 @@ mod frontend;
 pub mod guest;
 mod input;
 mod overlays;
-#[cfg(any(not(feature = "studio"), feature = "internals"))]
 mod plain;
 mod player_keys;
+mod seats;
 mod tick_timer;
 
 pub use app::App;
 pub use fault_filter::FaultFilter;
 pub use frontend::Frontend;
-#[cfg(any(not(feature = "studio"), feature = "internals"))]
 pub use plain::Plain;
 pub use player_keys::PlayerKeys;
+#[cfg(feature = "internals")]
+pub use seats::Seats;
 pub use tick_timer::TickTimer;

@@ -7,7 +7,7 @@ use eframe::egui::{
 
 use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::platform::window::Bindings;
+use crate::input::Bindings;
 
 const ERROR: Color32 = Color32::from_rgb(255, 112, 112);
 const WARNING: Color32 = Color32::from_rgb(255, 204, 92);

@@ -1,14 +1,15 @@
-//! The player's own keys, from a RON file. They are no part of the game, so no recording has them.
+//! The player's own keys, from a RON file.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use crate::assets::text_of;
 use crate::diagnostics::Fault;
+use crate::input::KeyTable;
 use crate::platform::disk::read_file;
 use crate::platform::terminal::say;
-use crate::platform::window::Bindings;
-use crate::scene::{KeyTable, Scene, parse_keys};
+use crate::scene::{Scene, parse_keys};
 
 const READ_EVERY: Duration = Duration::from_millis(500);
 
@@ -16,10 +17,9 @@ const READ_EVERY: Duration = Duration::from_millis(500);
 pub struct PlayerKeys {
     path: Option<PathBuf>,
     read_at: Option<Instant>,
-    scene_keys: std::sync::Arc<KeyTable>,
+    scene_keys: Arc<KeyTable>,
     /// The last version with no errors.
-    table: KeyTable,
-    bindings: Bindings,
+    table: Arc<KeyTable>,
     faults: Vec<Fault>,
 }
 
@@ -29,15 +29,14 @@ impl PlayerKeys {
         Self { path, ..Self::default() }
     }
 
-    /// The standard keys, under the scene's, under the player's. A saved file takes effect.
-    pub fn bindings(&mut self, scene: &Scene) -> &Bindings {
+    /// A saved file takes effect.
+    pub fn table(&mut self, scene: &Scene) -> &Arc<KeyTable> {
         let is_due = self.read_at.is_none_or(|time| time.elapsed() > READ_EVERY);
         if is_due || self.scene_keys != scene.settings.keys {
             (self.read_at, self.scene_keys) = (Some(Instant::now()), scene.settings.keys.clone());
             self.read(scene);
-            self.bindings = Bindings::default().with(&self.scene_keys).with(&self.table);
         }
-        &self.bindings
+        &self.table
     }
 
     pub fn faults(&self) -> &[Fault] {
@@ -56,8 +55,8 @@ impl PlayerKeys {
             Default::default()
         };
         faults.iter().filter(|new| !self.faults.contains(new)).for_each(say);
-        if !faults.iter().any(Fault::is_error) {
-            self.table = table;
+        if !faults.iter().any(Fault::is_error) && *self.table != table {
+            self.table = Arc::new(table);
         }
         self.faults = faults;
     }

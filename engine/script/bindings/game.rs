@@ -1,4 +1,4 @@
-//! Input, the scene, seeds and printing.
+//! The scene, seeds and printing.
 
 use std::sync::Arc;
 
@@ -7,55 +7,14 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Binder;
 use crate::assets::resolve;
-use crate::components::MAX_SEATS;
 use crate::diagnostics::unknown;
 use crate::events::Event;
-use crate::input::{Controls, PlayerInput};
-use crate::schema::{FieldValue, Kind, Value};
-use crate::script::host::Host;
+use crate::schema::{Kind, Value};
 use crate::script::watchdog;
-use crate::state::AwaitedSeats;
 
 const MAX_PRINTED_BYTES: usize = 10_000;
 
-impl Host {
-    /// The seats that a script means: the one it names, or all.
-    fn seats(&self, seat: &mlua::Value) -> Result<std::ops::RangeInclusive<u8>, String> {
-        const SEAT: Kind = Kind::Optional(&Kind::Whole(0.0, MAX_SEATS as f64));
-        let seat = Option::<u8>::from_value(&SEAT.check(
-            "seat",
-            self.value_of(seat)?,
-            &**self.world.scene(),
-        )?);
-        Ok(seat.map_or(1..=MAX_SEATS as u8, |seat| seat..=seat))
-    }
-}
-
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
-    binder.fallible("button", |host, (button, seat): (mlua::Value, mlua::Value)| {
-        let button = Kind::Text.check("button", host.value_of(&button)?, &**host.world.scene())?;
-        let (button, buttons) =
-            (button.as_text().map_or("", |text| text), host.world.scene().buttons());
-        if !buttons.contains(&button) {
-            return Err(unknown("button", button, buttons));
-        }
-        let seats = host.seats(&seat)?;
-        let held = |controls: &Controls| {
-            seats.clone().filter_map(|seat| controls.of_seat(seat)).any(|input| input.holds(button))
-        };
-        Ok((held(&host.controls), held(&host.controls_before)))
-    })?;
-    binder.fallible("axes", |host, seat: mlua::Value| {
-        let first = host.seats(&seat)?.find_map(|seat| host.controls.of_seat(seat));
-        let axes = first.map(PlayerInput::axes).unwrap_or_default();
-        Ok((axes.x, axes.y))
-    })?;
-    binder.fallible("is_seat_taken", |host, seat: mlua::Value| {
-        let mut seats = host.seats(&seat)?;
-        host.world.singleton_mut::<AwaitedSeats>().0 |=
-            seats.clone().fold(0, |bits, seat| bits | 1 << seat);
-        Ok(seats.any(|seat| host.controls.is_taken(seat)))
-    })?;
     binder.fallible("scene_field", |host, field: mlua::Value| {
         let (world, field) =
             (&host.world, field.as_string().map(LuaString::to_string_lossy).unwrap_or_default());

@@ -12,6 +12,7 @@
 ---@field SLOT table<string, integer>
 ---@field WEAK_KEYS table
 ---@field animation fun(a: integer): any, integer?, boolean, boolean
+---@field aim_axes fun(a: any): number, number
 ---@field assume_code fun(a: function, b: function, c: integer): boolean
 ---@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any
 ---@field axes fun(a: any): number, number
@@ -52,6 +53,7 @@
 ---@field is_alive fun(a: integer): boolean
 ---@field is_seat_taken fun(a: any): boolean
 ---@field key_iterator fun(list: table, keys: any[], from: integer): function
+---@field keys_of fun(a: any, b: any): string[]
 ---@field know_entity_names fun(a: table[])
 ---@field know_globals fun(a: table)
 ---@field know_marks fun(a: table)
@@ -69,6 +71,8 @@
 ---@field next_notice fun(): string?, integer, integer, any
 ---@field note_good fun(a: string)
 ---@field note_last_phase fun(a: string, b: table, c: boolean)
+---@field open_options fun()
+---@field option fun(a: any): any
 ---@field origin_of fun(subject: any): table?, integer
 ---@field override_shots fun(a: integer, b: integer, c: integer, d: table)
 ---@field pattern_path fun(a: string): string
@@ -80,6 +84,8 @@
 ---@field play_sound fun(a: any, b: any)
 ---@field player_positions fun(): number[]
 ---@field players fun(): integer[]
+---@field pointer fun(a: any, b: any): number, number
+---@field pointer_moved fun(a: any): boolean
 ---@field prefabs fun(): any
 ---@field prefetch_tasks fun(...: any)
 ---@field print fun(a: string)
@@ -87,11 +93,14 @@
 ---@field push_hot fun(a: integer): boolean
 ---@field ran_away fun(a: integer, b: string): boolean
 ---@field read_protos fun(a: function): table
+---@field rebind fun(a: any, b: any)
+---@field rebinding fun(): string?
 ---@field recognise_entities fun(a: table)
 ---@field refuse_spawn fun(a: string, b: integer?)
 ---@field renew_pattern fun(a: integer, b: integer, c: number): boolean
 ---@field replace_everywhere fun(a: any, b: table[], c: table[], d: table, e: function): table
 ---@field report fun(a: string, b: string, c: string, d: integer, e: string?)
+---@field reset_options fun()
 ---@field run_updates fun(...: table|number|string): integer?
 ---@field scene_field fun(a: any): number
 ---@field seed fun(a: string?): integer
@@ -99,6 +108,8 @@
 ---@field seek_key fun(list: table, keys: any[], from: integer): integer
 ---@field set_component fun(a: integer, b: string, c: any)
 ---@field set_field fun(a: integer, b: string, c: any, d: any)
+---@field set_keys fun(a: any, b: any, c: any)
+---@field set_option fun(a: any, b: any)
 ---@field set_upvalue fun(subject: function, index: integer, value: any)
 ---@field shake_screen fun(a: any, b: any)
 ---@field share_hot fun(a: any)
@@ -110,6 +121,7 @@
 ---@field sorted_keys fun(records: table, list: table, of_objects: boolean): any[]
 ---@field spawn fun(a: integer, b: table, c: integer, d: integer): integer
 ---@field start_pattern fun(a: integer, b: string, c: any, d: integer, e: integer): integer, number
+---@field typed fun(a: any): string
 ---@field unknown fun(a: string, b: string, c: string[]): string
 ---@field warn fun(a: string, b: string, c: string)
 ---@field warn_if_misspelt fun(a: string, b: string[], c: string[])

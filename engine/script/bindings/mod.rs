@@ -6,6 +6,8 @@ mod components;
 mod entities;
 mod files;
 mod game;
+mod input;
+mod options;
 mod presentation;
 mod queries;
 mod saves;
@@ -33,6 +35,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         entities::bind,
         files::bind,
         game::bind,
+        input::bind,
+        options::bind,
         presentation::bind,
         queries::bind,
         saves::bind,

@@ -133,7 +133,8 @@ function hud.remove(key) end
 ---Removes every text and bar.
 function hud.clear() end
 
----Returns whether a button is down.
+---Returns whether a button is down. `up`, `down`, `left`, `right`, `MouseLeft`, `MouseRight` and
+---`MouseMiddle` are buttons in every scene.
 ---@param button string
 ---@param seat? integer
 ---@return boolean
@@ -157,11 +158,73 @@ function input.released(button, seat) end
 ---@return number y
 function input.move(seat) end
 
+---Returns the direction of the right stick, as x and y from -1 to 1.
+---@param seat? integer
+---@return number x
+---@return number y
+function input.aim(seat) end
+
+---Returns where the mouse is, in world units. It is (0, 0) for a seat that has no mouse.
+---@param seat? integer
+---@param anchor? string A point of the screen, such as `"TopLeft"` or `"Center"`. The result is then in screen units from that point, like the `x` and `y` of a text with that anchor.
+---@return number x
+---@return number y
+function input.pointer(seat, anchor) end
+
+---Returns whether the player moved the mouse on this tick. A moving camera does not count.
+---@param seat? integer
+---@return boolean
+function input.pointer_moved(seat) end
+
+---Returns the letters that were typed on this tick, with `"\b"` for Backspace. For as long as a
+---script calls it on every tick, the keys that type press no buttons and do not pause.
+---@param seat? integer
+---@return string
+function input.typed(seat) end
+
 ---Returns whether a player has joined in a seat. Seats are numbered from 1 to 4, and a single
 ---player has seat 1.
 ---@param seat? integer If left out, it asks whether any seat is taken.
 ---@return boolean
 function input.joined(seat) end
+
+---Opens the options screen, which pauses the game until the player leaves it.
+function options.open() end
+
+---Returns one of the player's options.
+---@param name string `music_volume` or `effects_volume` (0 to 1), `fullscreen` (true or false), or `scaling` (`"Auto"`, `"Fit"` or `"Whole"`).
+---@return any
+function options.get(name) end
+
+---Sets one of the player's options, which is then remembered.
+---@param name string
+---@param value number|boolean|string
+function options.set(name, value) end
+
+---Returns the names of the keys and pad buttons that work an action, such as `"fire"` or `"left"`.
+---@param action string
+---@param seat? integer The default is 1.
+---@return string[]
+function options.keys(action, seat) end
+
+---Gives an action these keys, as a list in a scene's `keys` does. They are remembered.
+---@param action string
+---@param keys string[]
+---@param seat? integer The default is 1.
+function options.set_keys(action, keys, seat) end
+
+---Gives an action the next key or pad button that the player presses. The game plays on and gets no
+---input until then. Escape, or five seconds with no press, leaves the keys as they were.
+---@param action string
+---@param seat? integer The default is 1.
+function options.rebind(action, seat) end
+
+---Returns the action that is waiting for a key, or nil.
+---@return string?
+function options.rebinding() end
+
+---Puts every option and key back to its default.
+function options.reset() end
 
 ---Returns the living entity that has this name or id, or nil.
 ---@param name_or_id string|integer

@@ -94,9 +94,12 @@ camera = nil
 scene = {}
 
 ---What the players are pressing. The buttons are `fire`, `jump`, `bomb`, `focus`, `swap`, `start`
----and any that the scene's `keys` add. In co-op, pass `self.player.seat` as `seat` to ask about one
+---and any that the scene's `keys` add. With several players, pass `self.player.seat` as `seat` to ask about one
 ---player. Without it, a button counts if any player presses it.
 input = {}
+
+---The player's options and keys, which are remembered between runs.
+options = {}
 
 ---Text and bars drawn over the game. Each has a key that you choose, and stays until you remove it
 ---or use that key again.

@@ -4,7 +4,21 @@ local test = { _cases = {} }
 
 local read = require("volley.options").read
 
-local held = {} ---@type table
+---What each seat holds, from `seat_1` to `seat_4`: a table of input, or "autopilot".
+---@type table<string, table|string>
+local held = { seat_1 = {} }
+
+---The fields of an input that are numbers, each with the most that it may be either way.
+local LIMITS = {
+  move_x = 1,
+  move_y = 1,
+  aim_x = 1,
+  aim_y = 1,
+  pointer_x = 1e38,
+  pointer_y = 1e38,
+  screen_x = 1e38,
+  screen_y = 1e38,
+}
 
 ---@class TestSetup
 ---@field scene string Relative to `scenes/`.
@@ -32,28 +46,42 @@ function test.case(name, setup, body)
   )
 end
 
----Holds this input from the next tick until the next call: `move_x` and `move_y` from -1 to 1, and
----buttons such as `fire = true`.
----@param pressed table<string, number|boolean>
+---Holds this input from the next tick until the next call for the same seat. It takes what an entry
+---of an input file does: buttons such as `fire = true`, `move_x`, `move_y`, `aim_x` and `aim_y`
+---from -1 to 1, `pointer_x` and `pointer_y` or `screen_x` and `screen_y`, `typed` and `seat`.
+---@param pressed table<string, number|boolean|string>
 function test.input(pressed)
+  local seat = 1 ---@type any
   for name, value in pairs(pressed) do
-    if name == "move_x" or name == "move_y" then
-      if type(value) ~= "number" or not (math.abs(value) <= 1) then
-        error("`" .. name .. "` must be a number from -1 to 1", 0)
+    -- A game may have a button of its own with the name of a field.
+    local is_button = type(value) == "boolean" and pcall(input.held, name)
+    if LIMITS[name] and not is_button then
+      if type(value) ~= "number" or not (math.abs(value) <= LIMITS[name]) then
+        local wanted = LIMITS[name] == 1 and "a number from -1 to 1" or "a finite number"
+        error("`" .. name .. "` must be " .. wanted, 0)
       end
-    else
+    elseif name == "seat" and not is_button then
+      seat = value
+    elseif name == "typed" and not is_button then
+      if type(value) ~= "string" or (utf8.len(value) or math.huge) > 64 then
+        error("`typed` must be text of at most 64 letters", 0)
+      end
+    elseif not is_button then
       input.held(name) -- It refuses a button that the scene lacks.
-      if type(value) ~= "boolean" then
-        error("`" .. name .. "` must be true or false", 0)
-      end
+      error("`" .. name .. "` must be true or false", 0)
     end
   end
-  held = { input = table.clone(pressed) }
+  if not table.find({ 1, 2, 3, 4 }, seat) then
+    error("`seat` must be a whole number from 1 to 4", 0)
+  elseif (pressed.pointer_x or pressed.pointer_y) and (pressed.screen_x or pressed.screen_y) then
+    error("give `pointer_x` and `pointer_y`, or `screen_x` and `screen_y`, not both", 0)
+  end
+  held["seat_" .. seat] = table.clone(pressed)
 end
 
----Lets the autopilot play, until `test.input` is called.
+---Lets the autopilot play seat 1, until `test.input` is called for that seat.
 function test.autopilot()
-  held = { autopilot = true }
+  held.seat_1 = "autopilot"
 end
 
 ---Returns the scene that a script has asked for with `load_scene`, as a path within the game's
@@ -76,6 +104,11 @@ function test.step(ticks)
       error("the game is moving on to " .. test.next_scene() .. ", where a test cannot follow", 0)
     end
     coroutine.yield(held)
+    for _, pressed in pairs(held) do
+      if type(pressed) == "table" and type(pressed.typed) == "string" then
+        pressed.typed = nil
+      end
+    end
   end
 end
 
