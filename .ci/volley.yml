@@ -31,8 +31,9 @@ globals:
     any: true
   nearest:
     any: true
-  play_animation:
   options:
+    any: true
+  play_animation:
     any: true
   play_effect:
     any: true

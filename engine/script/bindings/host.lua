@@ -11,8 +11,8 @@
 ---@field SCRIPT_FIELDS table<string, string>
 ---@field SLOT table<string, integer>
 ---@field WEAK_KEYS table
----@field animation fun(a: integer): any, integer?, boolean, boolean
 ---@field aim_axes fun(a: any): number, number
+---@field animation fun(a: integer): any, integer?, boolean, boolean
 ---@field assume_code fun(a: function, b: function, c: integer): boolean
 ---@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any
 ---@field axes fun(a: any): number, number
