@@ -2,15 +2,14 @@
 
 use std::mem::offset_of;
 
-use crate::components::Tick;
-
 /// One entity's part of the buffer.
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
 pub struct Slot {
     /// x, y, vx and vy.
     pub motion: [f32; 4],
-    pub born: Tick,
+    /// The tick from which its age counts, which can be moved to before the first.
+    pub born: i32,
     /// Whether its table holds them now.
     pub hold: u32,
 }

@@ -40,7 +40,7 @@ impl RawFunction<15> for RunUpdates {
         let slot_at = |frame: &CallFrame, index: usize| order.item(frame, index)?.number();
         let dt = 1.0 / rate;
         let mut index = progress.item(frame, 2)?.number()? as usize;
-        let (mut upcoming, mut born, mut age) = (slot_at(frame, index + 1), u32::MAX, 0.0);
+        let (mut upcoming, mut born, mut age) = (slot_at(frame, index + 1), i32::MIN, 0.0);
         loop {
             index += 1;
             // A slot is read a turn early, since all else waits for it. But `order` may have grown.

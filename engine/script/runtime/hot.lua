@@ -12,6 +12,7 @@ local state = require("runtime.state")
 
 local readf32, writef32, readu32, writeu32 =
   buffer.readf32, buffer.writef32, buffer.readu32, buffer.writeu32
+local readi32, writei32 = buffer.readi32, buffer.writei32
 local abs, MAX = math.abs, check.MAX
 
 -- `Slot` in `slot.rs`, and the values of its `hold`.
@@ -40,6 +41,9 @@ local progress = { shared, 0 } ---@type any[]
 local held = {} ---@type integer[] The slots that have been held open.
 local needs_tidying, needs_sorting = false, false
 local free, freed = {}, {} ---@type integer[], integer[]
+---From a call's first query on, what hears of moves. Touching an entity then does not open it.
+local on_move = false ---@type fun(slot: integer, id: integer)|false
+local reported = 0 -- How far through `order` it has heard.
 
 ---@param id integer
 ---@return integer slot
@@ -72,7 +76,7 @@ function hot.new_table(slot, born, will_update)
   end
   local entity = will_update and table.remove(spare_tables) or {}
   entity_at[slot] = entity
-  writeu32(shared, slot * STRIDE + BORN, born)
+  writei32(shared, slot * STRIDE + BORN, born)
   return entity
 end
 
@@ -86,7 +90,7 @@ end
 ---@param slot integer
 ---@return number
 function hot.age(slot)
-  return math.max(state.tick - readu32(shared, slot * STRIDE + BORN), 0) / state.rate
+  return math.max(state.tick - readi32(shared, slot * STRIDE + BORN), 0) / state.rate
 end
 
 ---@param slot integer
@@ -99,6 +103,17 @@ end
 ---@return boolean
 function hot.is_open(slot)
   return hold_of(slot) >= OPEN_FOR_UPDATE
+end
+
+---Makes an entity younger by so many ticks, or with a negative number older.
+---@param slot integer
+---@param ticks integer
+function hot.delay_birth(slot, ticks)
+  local at = slot * STRIDE + BORN
+  writei32(shared, at, readi32(shared, at) + ticks)
+  if hot.is_open(slot) then
+    rawset(entity_at[slot] --[[@as table]], "age", hot.age(slot))
+  end
 end
 
 ---The slot of an entity's table, or nil once the entity has left the world. Scripts mostly ask
@@ -196,7 +211,7 @@ function hot.read(entity, offset)
   local slot = slot_of(entity)
   if not slot or hold_of(slot) >= OPEN_FOR_UPDATE then
     return nil
-  elseif hold_of(slot) == CLOSED then
+  elseif hold_of(slot) == CLOSED and not on_move then
     hold_open(slot)
   end
   return readf32(shared, slot * STRIDE + offset)
@@ -213,11 +228,60 @@ function hot.write(entity, field, offset, value)
     rawset(entity, field, value)
   elseif type(value) ~= "number" or not (abs(value) <= MAX) then
     error(refusal(id_at[slot], field, value), 0)
-  elseif hold_of(slot) == CLOSED then
+  elseif hold_of(slot) == CLOSED and not on_move then
     hold_open(slot)
     rawset(entity, field, value)
   else
     writef32(shared, slot * STRIDE + offset, value)
+    if on_move and offset <= Y then
+      on_move(slot, id_at[slot])
+    end
+  end
+end
+
+---Closes what is held open, or else each query would have to look at all of it again.
+---@param note fun(slot: integer, id: integer)
+---@param running integer?
+local function report_held(note, running)
+  local kept = 0
+  for index = 1, #held do
+    local slot = held[index]
+    held[index] = nil
+    if hot.is_open(slot) then
+      if hot.store(slot) or slot == running or slot == state.acting then
+        kept = kept + 1
+        held[kept] = slot
+      else
+        close(slot)
+      end
+    end
+    note(slot, id_at[slot])
+  end
+end
+
+---Brings every position in the buffer up to date, for a query. From the first time in a host's
+---call, `note` hears of each entity that may have moved.
+---@param note fun(slot: integer, id: integer)
+function hot.report_moves(note)
+  local done = progress[2]
+  local running = order[done]
+  if on_move then
+    for index = math.max(reported, 1), done - 1 do
+      note(order[index], id_at[order[index]])
+    end
+  end
+  on_move, reported = note, done
+  if running then
+    local at, entity = running * STRIDE, entity_at[running]
+    if readu32(shared, at + HOLD) ~= OPEN_FOR_UPDATE then
+      note(running, id_at[running])
+    elseif entity.x ~= readf32(shared, at + X) or entity.y ~= readf32(shared, at + Y) then
+      hot.store(running)
+      note(running, id_at[running])
+    end
+  end
+  if #held > 0 then
+    report_held(note, running)
   end
 end
 
@@ -297,11 +361,12 @@ function hot.tidy()
     table.move(freed, 1, #freed, #free + 1, free)
     table.clear(freed)
   end
-  progress[2], needs_tidying, needs_sorting = 0, false, false
+  progress[2], reported, needs_tidying, needs_sorting = 0, 0, false, false
 end
 
 ---Some are still open only if the host's last call ran out of memory.
 function hot.begin_call()
+  on_move = false
   for _, slot in ipairs(held) do
     if hot.is_open(slot) then
       hot.load(slot)
