@@ -259,6 +259,25 @@ fn a_bad_export_is_one_fault_with_its_file_line_and_cause() {
 }
 
 #[test]
+fn overlapping_tags_and_sheets_cannot_multiply_frames_without_limit() {
+    let frames = vec![row([100; 4]).remove(0); 1000];
+    let refused = |tags: usize, sheets: usize| {
+        let tags = (0..tags).map(|name| format!(r#"{{"name": "{name}", "from": 0, "to": 999}}"#));
+        let json =
+            export(&frames, &format!(r#""frameTags": [{}]"#, Vec::from_iter(tags).join(",")));
+        let sheets = String::from_iter((0..sheets).map(|name| format!("\"{name}\": ({SHEET}),")));
+        let files = [("art/hero.json", json.as_bytes()), ("art/hero.png", &png(&COLORS, 4, 20))];
+        start(&scene(&format!("sheets: {{{sheets}}}")), &files).err().map(|mut it| it.remove(0))
+    };
+    assert_eq!(refused(100, 2), None);
+    for (tags, sheets, file) in [(1000, 1, "scenes/art/hero.json"), (100, 9, "scenes/main.ron")] {
+        let fault = refused(tags, sheets).unwrap();
+        assert_contains(&fault.message, "over the limit of 1000000 frames");
+        assert_eq!(fault.file, file);
+    }
+}
+
+#[test]
 fn a_repeated_tag_and_an_image_of_another_size_are_warned_of() {
     let tags = tag(FORWARD).replace("}]", r#"}, { "name": "t", "from": 2, "to": 2 }]"#);
     let art = png(&[COLORS, COLORS].concat(), 4, 20);

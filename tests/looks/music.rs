@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, reason = "a sound enters no hash")]
 
 use volley::internals::assets::sound::Decoder;
+use volley::internals::platform::audio::Audio;
 
 use super::audio::{GAIN, Heard, saw};
 use super::sound_files::{decode, ffmpeg, sources};
@@ -144,6 +145,16 @@ fn music_fades_in_across_and_out_and_a_pause_holds_a_fade() {
     heard.audio.set_paused(false);
     expect_curve(&mut heard, 8, |share| -0.125 + 0.125 * share);
     expect_curve(&mut heard, 1, |_| 0.0);
+}
+
+#[test]
+fn the_scenes_music_waits_for_the_first_tick() {
+    let game = start(&scene(&looping("")), &[("m", &wav(0.5, 100))]).unwrap();
+    let mut audio = Audio::default();
+    let (mut mixer, mut frames) = (audio.mixer(), [[1.0; 2]; 9]);
+    audio.observe(&game.sim.world(), &[]);
+    mixer.fill(&mut frames, 8000);
+    assert_eq!(frames, [[0.0; 2]; 9]);
 }
 
 #[test]

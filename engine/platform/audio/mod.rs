@@ -114,7 +114,9 @@ impl Audio {
 
     /// Music goes on through reloads and from scene to scene, unless its file has changed.
     fn follow_music(&mut self, world: &World) {
-        let sound = world.music().and_then(|name| world.scene().settings.sounds.get(name));
+        // It waits for the first tick, on which a script may ask for it to fade in.
+        let name = world.music().filter(|_| world.clock().tick > 0);
+        let sound = name.and_then(|name| world.scene().settings.sounds.get(name));
         let file = sound.and_then(|sound| world.scene().media.sounds.get(&sound.file));
         let goes_on = (self.music_file.as_ref().zip(file))
             .is_some_and(|(old, new)| Arc::ptr_eq(old, new) || old == new);

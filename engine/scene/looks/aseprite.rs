@@ -16,8 +16,8 @@ use crate::schema::Text;
 
 /// Aseprite's own limit, for frames and for a tag's repeats.
 const MAX_FRAMES: usize = 65_535;
-/// In all the tags of a file, which may overlap.
-const MAX_TAGGED_FRAMES: usize = 1_000_000;
+/// In all of a scene's exports, their tags and their sheets' animations, which may overlap.
+pub const MAX_SCENE_FRAMES: usize = 1_000_000;
 const MAX_WARNINGS: usize = 10;
 
 /// A file that has been read, with what is left to check once its image is open.
@@ -32,7 +32,7 @@ pub struct Export {
 }
 
 impl Export {
-    pub fn read(path: &str, files: &mut Files) -> Result<Self, Fault> {
+    pub fn read(path: &str, files: &mut Files, frames_left: &mut usize) -> Result<Self, Fault> {
         // A sprite's own file has this number after its length.
         if files.read(path).is_ok_and(|bytes| bytes.get(4..6) == Some(&[0xe0, 0xa5])) {
             let advice = "this is Aseprite's own file; name the JSON that File > Export > \
@@ -47,6 +47,7 @@ impl Export {
             let count = parts.len();
             return Err(whole.fault(format!("a sheet has 1 to {MAX_FRAMES} frames, not {count}")));
         }
+        spend(frames_left, parts.len()).map_err(|why| whole.fault(why))?;
         let (mut frames, mut milliseconds) = (Vec::new(), Vec::new());
         for (number, part) in parts.iter().enumerate() {
             let written: json::Frame = parse(source, part.get())?;
@@ -70,17 +71,12 @@ impl Export {
         if let Some(part) = meta.size {
             export.size = Some((parse(source, part.get())?, place(part)));
         }
-        let mut tagged = 0;
         for part in meta.frame_tags {
             let tag: json::Tag = parse(source, part.get())?;
             let fault = |why: &str| place(part).fault(format!("tag `{}` {why}", tag.name));
             let animation = animation_of(&tag, export.frames.len()).map_err(|why| fault(&why))?;
-            tagged += animation.frames.len();
-            if tagged > MAX_TAGGED_FRAMES {
-                return Err(fault(&format!(
-                    "is over the limit of {MAX_TAGGED_FRAMES} frames in all tags"
-                )));
-            } else if !export.tags.contains_key(&*tag.name) {
+            spend(frames_left, animation.frames.len()).map_err(|why| place(part).fault(why))?;
+            if !export.tags.contains_key(&*tag.name) {
                 export.tags.insert(tag.name.as_str().into(), animation);
             } else if export.warnings.len() < MAX_WARNINGS {
                 export
@@ -103,7 +99,8 @@ impl Export {
     }
 
     /// Gives a sheet the frames and the tags. What its own animations leave out comes from here too.
-    pub fn fill(&self, sheet: &mut Sheet) -> Result<(), String> {
+    pub fn fill(&self, sheet: &mut Sheet, frames_left: &mut usize) -> Result<(), String> {
+        spend(frames_left, self.tags.values().map(|tag| tag.frames.len()).sum())?;
         let mut animations = self.tags.clone();
         for (name, own) in sheet.animations.iter() {
             let merged = match self.tags.get(name) {
@@ -119,6 +116,7 @@ impl Export {
                     return Err(format!("animation `{name}` has no `frames`: {why}"));
                 }
             };
+            spend(frames_left, merged.frames.len())?;
             animations.insert(name.clone(), merged);
         }
         for animation in animations.values_mut().filter(|it| it.fps.is_none()) {
@@ -136,7 +134,7 @@ impl Export {
     }
 
     /// Checks it against its image, and gives its warnings.
-    pub fn check(mut self, path: &str, image: &Image) -> Result<Vec<Fault>, Fault> {
+    pub fn check(&self, path: &str, image: &Image) -> Result<Vec<Fault>, Fault> {
         let actual = format!("`{path}`, which is {} × {}", image.width, image.height);
         let is_outside = |frame: &Frame| {
             let [x, y, width, height] = frame.source.map(u32::from);
@@ -147,14 +145,24 @@ impl Export {
                 format!("frame {number} reaches outside {actual}; export both files again");
             return Err(self.places[number].fault(message));
         }
-        if let Some((json::Size { w, h }, place)) = self.size
-            && [w, h].map(u32::from) != [image.width, image.height]
+        let mut warnings = self.warnings.clone();
+        if let Some((json::Size { w, h }, place)) = &self.size
+            && [*w, *h].map(u32::from) != [image.width, image.height]
         {
             let message = format!("this was exported for an image of {w} × {h}, not for {actual}");
-            self.warnings.push(place.fault(message).into_warning());
+            warnings.push(place.fault(message).into_warning());
         }
-        Ok(self.warnings)
+        Ok(warnings)
     }
+}
+
+/// Going over the limit leaves nothing, so that whatever follows is refused quickly.
+fn spend(frames_left: &mut usize, count: usize) -> Result<(), String> {
+    let left = frames_left.checked_sub(count);
+    *frames_left = left.unwrap_or(0);
+    left.map(drop).ok_or_else(|| {
+        format!("the scene's Aseprite files, tags and animations are over the limit of {MAX_SCENE_FRAMES} frames")
+    })
 }
 
 /// `Err` follows the frame's number.

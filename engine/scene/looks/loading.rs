@@ -1,18 +1,25 @@
 //! What sheets and sounds need as a scene loads, before and after its media are opened.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::aseprite::Export;
+use super::aseprite::{Export, MAX_SCENE_FRAMES};
 use super::sheet::Sheet;
 use super::sound::Sound;
+use crate::assets::sound::Decoder;
 use crate::assets::{Bytes, Files, Image};
 use crate::diagnostics::Fault;
 use crate::scene::reader::{Findings, Place, Reference, Target};
 use crate::schema::Text;
 
-/// The Aseprite files of a scene's sheets, each with the path of its image.
-pub struct Exports(Vec<(Text, Export)>);
+/// The Aseprite files of a scene's sheets.
+pub struct Exports {
+    /// Each is read once, however many sheets name it.
+    files: BTreeMap<Text, Result<Export, Fault>>,
+    /// The paths of an export and of an image that a sheet cuts by it.
+    pairs: BTreeSet<(Text, Text)>,
+    frames_left: usize,
+}
 
 impl Exports {
     /// Completes the sheets. One that cannot be completed is a fault, and is left out.
@@ -21,7 +28,8 @@ impl Exports {
         files: &mut Files,
         findings: &mut Findings,
     ) -> Self {
-        let mut exports = Self(Vec::new());
+        let mut exports =
+            Self { files: BTreeMap::new(), pairs: BTreeSet::new(), frames_left: MAX_SCENE_FRAMES };
         Arc::make_mut(sheets).retain(|name, sheet| {
             let Some(place) = findings.entries.get(&format!("sheets.{name}")).cloned() else {
                 return true;
@@ -58,26 +66,29 @@ impl Exports {
             findings.references.retain(|it| !matches!(it.target, Target::File) || it.name != path);
             return Err(place.fault(message));
         }
-        let export = Export::read(&path, files)?;
+        let read = || Export::read(&path, files, &mut self.frames_left);
+        let export =
+            self.files.entry(path.clone()).or_insert_with(read).as_ref().map_err(Fault::clone)?;
         if sheet.image.is_empty() {
             let nameless = || Err(refuse(&format!("needs `image`, since `{path}` names none")));
             sheet.image = export.image(files).unwrap_or_else(nameless)?;
             let (name, place) = (sheet.image.clone(), place.clone());
             findings.references.push(Reference { target: Target::File, name, place });
         }
-        export.fill(sheet).map_err(|message| place.fault(message))?;
-        self.0.push((sheet.image.clone(), export));
+        export.fill(sheet, &mut self.frames_left).map_err(|message| place.fault(message))?;
+        self.pairs.insert((path, sheet.image.clone()));
         Ok(())
     }
 
     /// Checks each against its image, and gives the warnings.
     pub fn check(self, images: &BTreeMap<Text, Image>, findings: &mut Findings) -> Vec<Fault> {
         let mut warnings = Vec::new();
-        for (path, export) in self.0 {
-            match images.get(&path).map(|image| export.check(&path, image)) {
-                Some(Ok(more)) => warnings.extend(more),
-                Some(Err(fault)) => findings.add(fault),
-                None => {}
+        for (json, path) in &self.pairs {
+            if let (Ok(export), Some(image)) = (&self.files[json], images.get(path)) {
+                match export.check(path, image) {
+                    Ok(more) => warnings.extend(more),
+                    Err(fault) => findings.add(fault),
+                }
             }
         }
         warnings
@@ -90,8 +101,14 @@ pub fn check_loops(
     opened: &BTreeMap<Text, Bytes>,
     findings: &mut Findings,
 ) {
-    for (name, sound) in sounds {
-        if let Some(Err(why)) = opened.get(&sound.file).map(|file| sound.check_loop(file))
+    let mut measured = BTreeMap::new();
+    for (name, sound) in sounds.iter().filter(|(_, sound)| sound.has_loop_points()) {
+        let measure = || {
+            let decoder = Decoder::open(opened.get(&sound.file)?).ok()?;
+            Some((decoder.rate(), decoder.length()))
+        };
+        if let Some((rate, length)) = *measured.entry(&sound.file).or_insert_with(measure)
+            && let Err(why) = sound.check_loop(rate, length)
             && let Some(place) = findings.entries.get(&format!("sounds.{name}")).cloned()
         {
             findings.fault(&place, format!("sound `{name}`: {why}"));

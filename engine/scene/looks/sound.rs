@@ -1,7 +1,5 @@
 use std::ops::Range;
 
-use crate::assets::Bytes;
-use crate::assets::sound::Decoder;
 use crate::schema::{Kind, Text, record};
 
 record! {
@@ -42,13 +40,13 @@ impl Sound {
         LoopPoints { start: self.loop_start, end: self.loop_end }
     }
 
-    pub(super) fn check_loop(&self, file: &Bytes) -> Result<(), String> {
+    pub(super) fn has_loop_points(&self) -> bool {
+        self.loop_start > 0.0 || self.loop_end.is_some()
+    }
+
+    /// For a file of `length` samples, at `rate` a second.
+    pub(super) fn check_loop(&self, rate: u32, length: u64) -> Result<(), String> {
         let (start, end) = (self.loop_start, self.loop_end);
-        if start == 0.0 && end.is_none() {
-            return Ok(());
-        }
-        let decoder = Decoder::open(file)?;
-        let (rate, length) = (decoder.rate(), decoder.length());
         let samples = self.loop_points().samples(rate);
         let whole = format!(
             "the end of `{}`, which is at {:.6} seconds ({length} samples, at {rate} a second)",
