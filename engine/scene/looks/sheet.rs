@@ -94,11 +94,6 @@ impl Sheet {
         Some(Frame { pivot: self.pivot.unwrap_or(found.pivot), ..found })
     }
 
-    /// A frame's left, top, width and height in pixels, if the image has it.
-    pub fn frame(&self, image: &Image, frame: u32) -> Option<[u16; 4]> {
-        Some(self.cut(image, frame)?.source)
-    }
-
     pub(super) fn check_frame(&self, name: &str, image: &Image, frame: u32) -> Result<(), String> {
         let too_large = match (self.frame_size, self.margin) {
             (None, _) => "the `margin`",
