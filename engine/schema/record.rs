@@ -39,8 +39,8 @@ pub trait Record: Clone + Default {
 }
 
 /// Declares a struct with its field table. Each field is `name: Type = default => kind`, with
-/// `[Required]` or `[ReadOnly]` before the name where that applies. Its doc comment is shown to
-/// designers.
+/// `[Required]`, `[ReadOnly]` or `[Added]` before the name where that applies. Its doc comment is
+/// shown to designers.
 ///
 /// Two blocks may follow, of fields that are the engine's own. They are in no table, so designers
 /// and the hash never see them. Co-op sends those in `replicated { }` to guests, and a guest works
@@ -129,7 +129,16 @@ macro_rules! record {
 
             #[inline]
             fn feed(&self, hasher: &mut $crate::math::StateHasher) {
-                $($crate::schema::FieldValue::feed(&self.$field, hasher);)*
+                $({
+                    let is_added = false $(|| $crate::schema::Access::$access == $crate::schema::Access::Added)?;
+                    let default = || -> $field_type { $default };
+                    if !is_added {
+                        $crate::schema::FieldValue::feed(&self.$field, hasher);
+                    } else if self.$field != default() {
+                        hasher.word($crate::math::StateHasher::named(stringify!($field)).finish());
+                        $crate::schema::FieldValue::feed(&self.$field, hasher);
+                    }
+                })*
             }
         }
     };

@@ -11,6 +11,8 @@ pub enum Access {
     Required,
     /// The engine sets it.
     ReadOnly,
+    /// Optional, and newer than the first release: it is hashed only when it is not at its default.
+    Added,
 }
 
 #[derive(Debug)]
