@@ -13,6 +13,8 @@ globals:
     any: true
   damage:
     any: true
+  draw:
+    any: true
   emit:
     any: true
   fade_music:

@@ -1,6 +1,7 @@
 //! A game's files, in memory. Paths are relative to the game's folder, with `/` between parts.
 
 mod files;
+pub mod font;
 mod image;
 mod path;
 pub mod sound;

@@ -2,13 +2,13 @@
 
 use super::births::BirthLog;
 use super::entities::Entities;
-use super::font::Font;
 use super::instant::Instant;
 use super::missiles::Missiles;
+use super::painter::Painter;
 use super::particles::Bursts;
 use super::sprite_states::SpriteStates;
 use super::tiles::Tiles;
-use super::{DrawList, backdrop, hud};
+use super::{DrawList, backdrop, drawings, hud, pixel_grid};
 use crate::components::Tick;
 use crate::events::Event;
 use crate::math::Vec2;
@@ -24,7 +24,6 @@ pub struct Artist {
     birth_log: BirthLog,
     bursts: Bursts,
     states: SpriteStates,
-    font: Font,
     tiles: Tiles,
     entities: Entities,
     missiles: Missiles,
@@ -51,16 +50,22 @@ impl Artist {
     /// Fills `list`, reusing its memory. `between` runs from 0, where the last tick began, to 1.
     pub fn draw(&mut self, world: &World, between: f32, list: &mut DrawList) {
         let now = Instant { tick: world.clock().tick, between, rate: world.clock().rate as f32 };
-        let (camera, whole) = (world.camera(), world.scene().bounds().size());
+        let (camera, settings) = (world.camera(), &world.scene().settings);
         // The camera has no previous place until it has had a tick.
         let moved = if now.tick == 0 { 1.0 } else { between };
         list.clear();
         (list.tick, list.next_id) = (now.tick, world.next_id());
         list.births = self.birth_log.births.clone();
-        // Far from the origin, the view's own size is rounded.
-        list.size = Vec2::new(camera.width.unwrap_or(whole.x), camera.height.unwrap_or(whole.y));
-        list.corner = camera.previous.lerp(world.view().min, moved) + self.bursts.shake(now);
-        list.background = world.scene().settings.background;
+        list.pixel_art = settings.pixel_art;
+        let whole = |units: Vec2| if settings.pixel_art { units.round() } else { units };
+        // The world is drawn as if the playfield were the whole screen.
+        list.size = whole(world.playfield().size());
+        list.corner = camera.previous.lerp(world.view().min, moved);
+        if settings.pixel_art {
+            list.corner = pixel_grid::camera_corner(world, list.corner, moved);
+        }
+        list.corner += whole(self.bursts.shake(now));
+        list.background = settings.background;
         list.background.0[3] = u8::MAX;
 
         backdrop::draw(world.scene(), now, list);
@@ -71,7 +76,15 @@ impl Artist {
         self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.states, list);
         self.entities.draw(world, now, &self.states, list);
         self.bursts.draw(world.scene(), now, list);
-        hud::draw(world, now, &mut self.font, list);
+        drawings::draw(world, false, [now, now], &mut Painter::new(list));
+
+        list.inset(whole(world.playfield().min), whole(world.screen_size()));
+        let mut painter = Painter::new(list);
+        drawings::draw(world, true, [now, now], &mut painter);
+        hud::draw(world, now, &mut painter);
+        if settings.pixel_art {
+            pixel_grid::snap(list);
+        }
         list.finish();
     }
 

@@ -2,6 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
+use super::figure::{Figure, Geometry};
 use super::{Births, Texture};
 use crate::components::{EntityId, Tick};
 use crate::math::{Aabb, Vec2};
@@ -23,6 +24,13 @@ pub struct Style {
     pub glow: bool,
 }
 
+/// What an instance shows.
+#[derive(Clone, Copy, Debug)]
+pub enum Look<'a> {
+    Picture(&'a Style),
+    Figure(&'a Figure),
+}
+
 /// One picture on the screen, in 16 bytes.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -31,11 +39,14 @@ pub struct Instance {
     pub position: [f32; 2],
     /// The unit vector along which its right side points, scaled to fit.
     pub heading: [i16; 2],
-    /// Its place in the list's `styles`.
+    /// Its place in the list's `styles`; or, with `FIGURE` added, in its `figures`.
     pub style: u32,
 }
 
 impl Instance {
+    /// The window's vertex shader has this too.
+    const FIGURE: u32 = 1 << 31;
+
     #[inline]
     pub fn new(position: Vec2, heading: Vec2, style: u32) -> Self {
         // A sum this large has its whole part in its low bits, which is cheaper than a cast.
@@ -55,7 +66,7 @@ impl Instance {
 }
 
 /// What a batch shows. Within a layer they are drawn in this order, and the HUD is over all layers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Part {
     /// The scene's parallax layer at this index.
     Parallax(u32),
@@ -64,6 +75,11 @@ pub enum Part {
     Entities,
     Missiles,
     Particles,
+    /// What scripts draw in the world.
+    Drawings,
+    /// What they draw on the screen. The HUD begins here.
+    Overlay,
+    Images,
     Bars,
     Text,
 }
@@ -71,6 +87,15 @@ pub enum Part {
 impl Part {
     pub fn is_entities(self) -> bool {
         matches!(self, Self::Entities | Self::Missiles)
+    }
+
+    fn is_hud(self) -> bool {
+        self >= Self::Overlay
+    }
+
+    /// Whether its batches are painted in the order that they were added.
+    fn is_in_order(self) -> bool {
+        self >= Self::Drawings
     }
 }
 
@@ -94,7 +119,10 @@ pub struct DrawList {
     /// The point of the world at the screen's top left corner, shake included.
     pub corner: Vec2,
     pub background: Color,
+    /// It is painted at one pixel to a unit, and that picture is enlarged.
+    pub pixel_art: bool,
     pub styles: Vec<Style>,
+    pub figures: Vec<Figure>,
     /// Furthest first.
     pub batches: Vec<Batch>,
     /// Empty unless the artist keeps ids.
@@ -104,7 +132,15 @@ pub struct DrawList {
 }
 
 impl DrawList {
-    /// The part of the world that it shows.
+    #[inline]
+    pub fn look(&self, instance: &Instance) -> Look<'_> {
+        match instance.style.checked_sub(Instance::FIGURE) {
+            Some(figure) => Look::Figure(&self.figures[figure as usize]),
+            None => Look::Picture(&self.styles[instance.style as usize]),
+        }
+    }
+
+    /// The part of the world that the screen covers.
     pub fn view(&self) -> Aabb {
         Aabb { min: self.corner, max: self.corner + self.size }
     }
@@ -121,6 +157,7 @@ impl DrawList {
         };
         size_of::<Self>()
             + size_of_val(&self.styles[..])
+            + size_of_val(&self.figures[..])
             + self.batches.iter().map(of_batch).sum::<usize>()
     }
 
@@ -154,8 +191,8 @@ impl DrawList {
 
     /// All that is under the HUD, and the HUD with no background, so that more can go between them.
     pub fn split_hud(&self) -> [Self; 2] {
-        let under = Self { background: self.background, ..self.only(|part| part < Part::Bars) };
-        [under, self.only(|part| part >= Part::Bars)]
+        let under = Self { background: self.background, ..self.only(|part| !part.is_hud()) };
+        [under, self.only(Part::is_hud)]
     }
 
     /// With no background.
@@ -163,6 +200,7 @@ impl DrawList {
         Self {
             background: Color::default(),
             styles: self.styles.clone(),
+            figures: self.figures.clone(),
             batches: self.batches.iter().filter(|each| test(each.part)).cloned().collect(),
             births: self.births.clone(),
             ..*self
@@ -172,6 +210,8 @@ impl DrawList {
     /// Empties it for a new frame, keeping its memory.
     pub(super) fn clear(&mut self) {
         self.styles.clear();
+        self.figures.clear();
+        self.batches.retain(|batch| !batch.part.is_in_order());
         for batch in &mut self.batches {
             batch.instances.clear();
             batch.ids.clear();
@@ -184,19 +224,32 @@ impl DrawList {
         // Textures within a layer go by their size, which is the same on every frame and run.
         self.batches.sort_by_key(|Batch { layer, part, texture, .. }| {
             let image = &texture.image;
-            (*part >= Part::Bars, *layer, *part, texture.is_ink(), !(image.width * image.height))
+            let rank = (texture.is_ink(), !(image.width * image.height));
+            (part.is_hud(), *layer, *part, Some(rank).filter(|_| !part.is_in_order()))
         });
+    }
+
+    /// Makes all that it holds a part of a larger screen, with its corner at `offset`.
+    pub(super) fn inset(&mut self, offset: Vec2, screen: Vec2) {
+        (self.size, self.corner) = (screen, self.corner - offset);
+        if offset != Vec2::ZERO {
+            for instance in self.batches.iter_mut().flat_map(|batch| &mut batch.instances) {
+                instance.position = (instance.position() + offset).into();
+            }
+        }
     }
 
     /// The index of the batch for these, which is added if need be.
     pub(super) fn batch(&mut self, layer: i32, part: Part, texture: &Texture) -> usize {
         let fits =
             |batch: &Batch| batch.layer == layer && batch.part == part && batch.texture.is(texture);
-        self.batches.iter().position(fits).unwrap_or_else(|| {
-            let (instances, ids) = Default::default();
-            self.batches.push(Batch { layer, part, texture: texture.clone(), instances, ids });
-            self.batches.len() - 1
-        })
+        self.batches.iter().position(fits).unwrap_or_else(|| self.new_batch(layer, part, texture))
+    }
+
+    pub(super) fn new_batch(&mut self, layer: i32, part: Part, texture: &Texture) -> usize {
+        let (instances, ids) = Default::default();
+        self.batches.push(Batch { layer, part, texture: texture.clone(), instances, ids });
+        self.batches.len() - 1
     }
 
     pub(super) fn style(&mut self, style: Style) -> u32 {
@@ -223,6 +276,31 @@ impl DrawList {
         let reach = style.half.length();
         (reach.is_finite() && self.shows(position, reach) && style.tint.0[3] > 0)
             .then(|| Instance::new(position, heading, self.style(style)))
+    }
+
+    /// The instance for a figure, if it can be seen.
+    #[inline]
+    pub(super) fn place_figure(
+        &mut self,
+        position: Vec2,
+        heading: Vec2,
+        figure: Figure,
+    ) -> Option<Instance> {
+        let (middle, half) = match figure.geometry {
+            Geometry::Box { half, .. } => (position, half),
+            Geometry::Triangle { corners: [a, b, c], .. } => {
+                let (min, max) = (a.min(b).min(c), a.max(b).max(c));
+                (position + min.midpoint(max), (max - min) / 2.0)
+            }
+        };
+        let reach = half.length() + 1.0;
+        let is_seen = half.min_element() > 0.0 && figure.tint.0[3] > 0;
+        (is_seen && reach.is_finite() && self.shows(middle, reach)).then(|| {
+            if self.figures.last() != Some(&figure) {
+                self.figures.push(figure);
+            }
+            Instance::new(position, heading, Instance::FIGURE + self.figures.len() as u32 - 1)
+        })
     }
 
     pub(super) fn add(&mut self, batch: usize, position: Vec2, heading: Vec2, style: Style) {

@@ -3,13 +3,18 @@
 use rustc_hash::FxHashMap;
 use tiny_skia::{FilterQuality, Paint, Pattern, Pixmap, PixmapPaint, Rect, SpreadMode, Transform};
 
-use super::{DrawList, Style, Texture};
+use super::figure::Figure;
+use super::{DrawList, Instance, Look, Style, Texture};
 use crate::math::Vec2;
 
 /// A picture of the list, letterboxed if its shape differs. `None` if none can have that size.
 pub fn rasterize(list: &DrawList, width: u32, height: u32) -> Option<Pixmap> {
     let whole = Vec2::new(width as f32, height as f32);
-    let fitted = (list.size * (whole / list.size).min_element()).round().max(Vec2::ONE);
+    let zoom = (whole / list.size).min_element();
+    if list.pixel_art && zoom >= 1.0 {
+        return enlarged(list, zoom as usize, width, height);
+    }
+    let fitted = (list.size * zoom).round().max(Vec2::ONE);
     let margin = ((whole - fitted) / 2.0).floor();
     if margin.max_element() <= 1.0 {
         return stretched(list, width, height);
@@ -19,6 +24,21 @@ pub fn rasterize(list: &DrawList, width: u32, height: u32) -> Option<Pixmap> {
     canvas.fill(tiny_skia::Color::BLACK);
     let (plain, unmoved) = (PixmapPaint::default(), Transform::identity());
     canvas.draw_pixmap(margin.x as i32, margin.y as i32, picture.as_ref(), &plain, unmoved, None);
+    Some(canvas)
+}
+
+/// With each unit as a square of whole pixels, in the middle of the picture.
+fn enlarged(list: &DrawList, zoom: usize, width: u32, height: u32) -> Option<Pixmap> {
+    let small = stretched(list, list.size.x as u32, list.size.y as u32)?;
+    let mut canvas = Pixmap::new(width, height)?;
+    canvas.fill(tiny_skia::Color::BLACK);
+    let margin = |whole: u32, part: u32| (whole as usize).saturating_sub(part as usize * zoom) / 2;
+    let (left, top) = (margin(width, small.width()), margin(height, small.height()));
+    let rows = canvas.pixels_mut().chunks_mut(width as usize).skip(top);
+    let sources = small.pixels().chunks(small.width() as usize);
+    for (to, from) in rows.zip(sources.flat_map(|row| std::iter::repeat_n(row, zoom))) {
+        to[left..].chunks_mut(zoom).zip(from).for_each(|(run, pixel)| run.fill(*pixel));
+    }
     Some(canvas)
 }
 
@@ -36,7 +56,13 @@ pub(super) fn paint(list: &DrawList, canvas: &mut Pixmap) {
     for batch in &list.batches {
         let mut stamps = FxHashMap::default();
         for instance in &batch.instances {
-            let style = &list.styles[instance.style as usize];
+            let style = match list.look(instance) {
+                Look::Picture(style) => style,
+                Look::Figure(figure) => {
+                    paint_figure(figure, instance, zoom, list.pixel_art, canvas);
+                    continue;
+                }
+            };
             let stamp = stamps.entry(instance.style);
             let Some((stamp, quality)) =
                 stamp.or_insert_with(|| stamp_of(&batch.texture, style, zoom.x))
@@ -60,6 +86,53 @@ pub(super) fn paint(list: &DrawList, canvas: &mut Pixmap) {
             }
         }
     }
+}
+
+/// With `is_hard`, a pixel is either covered or not.
+fn paint_figure(
+    figure: &Figure,
+    instance: &Instance,
+    zoom: Vec2,
+    is_hard: bool,
+    canvas: &mut Pixmap,
+) {
+    let (position, heading) = (instance.position(), instance.heading());
+    let hull = figure.geometry.hull(heading).map(|corner| (position + corner) * zoom);
+    let (tint, width) = (figure.tint.0.map(share), canvas.width() as usize);
+    let top = hull.iter().fold(f32::MAX, |top, corner| top.min(corner.y)) - 1.0;
+    let bottom = hull.iter().fold(0.0_f32, |bottom, corner| bottom.max(corner.y)) + 2.0;
+    let rows = canvas.data_mut().as_chunks_mut::<4>().0.chunks_mut(width).enumerate();
+    for (y, row) in rows.take(bottom as usize).skip(top as usize) {
+        let (left, right) = span_of(&hull, y as f32 - 0.5, y as f32 + 1.5);
+        let pixels = row.iter_mut().enumerate().take((right + 2.0) as usize);
+        for (x, pixel) in pixels.skip((left - 1.0) as usize) {
+            let point = (Vec2::new(x as f32, y as f32) + 0.5) / zoom - position;
+            let covered = figure.geometry.coverage(point, heading, zoom.x);
+            let alpha = tint[3] * if is_hard { f32::from(covered >= 0.5) } else { covered };
+            if alpha > 0.0 {
+                let hides = if figure.glow { 0.0 } else { alpha };
+                let light = [tint[0] * alpha, tint[1] * alpha, tint[2] * alpha, hides];
+                for (part, light) in pixel.iter_mut().zip(light) {
+                    *part = (f32::from(*part) * (1.0 - hides) + light * 255.0 + 0.5) as u8;
+                }
+            }
+        }
+    }
+}
+
+/// How far left and right a convex polygon reaches between two heights.
+fn span_of(hull: &[Vec2; 4], top: f32, bottom: f32) -> (f32, f32) {
+    let mut span = (f32::MAX, f32::MIN);
+    for (from, to) in hull.iter().zip(hull.iter().cycle().skip(1)) {
+        if from.y.min(to.y) <= bottom && from.y.max(to.y) >= top {
+            let cut = |end: &Vec2| match end.y.clamp(top, bottom) {
+                y if y == end.y => end.x,
+                y => from.x + (to.x - from.x) * ((y - from.y) / (to.y - from.y)),
+            };
+            span = (span.0.min(cut(from)).min(cut(to)), span.1.max(cut(from)).max(cut(to)));
+        }
+    }
+    span
 }
 
 /// The pixels whose centres are inside, so that neighbouring tiles meet with no seam.

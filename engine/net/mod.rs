@@ -7,6 +7,7 @@
 
 mod client;
 mod clock;
+mod drawings;
 mod encoder;
 mod fields;
 mod guest;

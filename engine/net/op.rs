@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::drawings::DrawingChange;
 use super::fields::Fields;
 use super::lifespan::Lifespan;
 use crate::components::{Crusher, Tick};
@@ -46,6 +47,8 @@ pub enum Op {
     Totals([i64; 3]),
     /// The hash that the replica should now have.
     Check(u64),
+    /// With true, it is among those that last for one tick.
+    Draw(bool, DrawingChange),
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -15,7 +15,7 @@ use crate::events::{Cue, Event};
 use crate::math::{Vec2, trig};
 use crate::scene::Scene;
 use crate::schema::{Record, Text};
-use crate::state::{HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
+use crate::state::{HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS, MAX_ICONS};
 use crate::systems::schedule::Role;
 use crate::systems::solids::{self, MAX_CRUSHERS};
 use crate::systems::{Systems, steps};
@@ -140,6 +140,11 @@ impl Replica {
                 self.set_hud_item(
                     key,
                     HudItem { content: content.clone(), options, gone_on: *gone_on },
+                )?;
+            }
+            Op::Draw(is_real_time, change) => {
+                change.apply(
+                    &mut self.world.presentation_mut().drawings[usize::from(*is_real_time)],
                 )?;
             }
             Op::Music(music) => self.world.presentation_mut().music = music.clone(),
@@ -348,6 +353,7 @@ impl Replica {
         let fits = match &item.content {
             HudContent::Text(text) => is_short(text),
             HudContent::Bar(share) => (0.0..=1.0).contains(share),
+            HudContent::Icons(name, count) => is_short(name) && (0.0..=MAX_ICONS).contains(count),
         };
         let has_room = items.len() < MAX_HUD_ITEMS || items.contains_key(key);
         require(fits && has_room && is_short(key), "a HUD that is over its limits")?;

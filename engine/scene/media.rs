@@ -1,9 +1,10 @@
-//! A scene's images and sounds, opened as it loads, so that a bad one is a fault with a line.
+//! A scene's images, sounds and fonts, opened as it loads, so that a bad one is a fault with a line.
 
 use std::collections::BTreeMap;
 
 use crate::assets::{Bytes, Files, Image};
 use crate::components::{Spec, SpriteComponent};
+use crate::scene::fonts::Fonts;
 use crate::scene::reader::{Findings, Reference, Target};
 use crate::scene::{Scene, Settings};
 use crate::schema::{Record, Text};
@@ -17,6 +18,8 @@ pub struct Media {
     pub images: BTreeMap<Text, Image>,
     /// As they are in their files.
     pub sounds: BTreeMap<Text, Bytes>,
+    /// These are by name.
+    pub fonts: Fonts,
 }
 
 impl Media {
@@ -36,6 +39,7 @@ impl Media {
             }
         }
         findings.references = references;
+        media.fonts.link(&settings.fonts);
         media
     }
 
@@ -61,6 +65,7 @@ impl Media {
             sheets.try_for_each(|(name, sheet)| sheet.check(name, &image))?;
             self.images.insert(path.clone(), image);
         }
+        self.fonts.open(&settings.fonts, path, &bytes).map_err(in_file)?;
         if settings.sounds.values().any(|sound| sound.file == *path) {
             files.check_sound(path).map_err(in_file)?;
             self.sounds.insert(path.clone(), bytes);

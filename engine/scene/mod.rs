@@ -1,6 +1,7 @@
 //! RON files to prefabs and entities.
 
 mod definition;
+mod fonts;
 mod game_id;
 mod keys_file;
 pub mod literals;
@@ -10,6 +11,7 @@ pub mod map;
 mod media;
 mod node;
 mod pattern_preview;
+mod playfield;
 mod prefabs;
 mod reader;
 mod settings;
@@ -110,6 +112,7 @@ impl Names for Scene {
             (Named::Animation, _) => self.check_animation(name),
             (Named::Effect, _) => self.check_effect(name),
             (Named::Sound, _) => self.check_sound(name),
+            (Named::Font, _) => fonts::check_name(&self.settings.fonts, name),
             (Named::Key, _) => crate::input::check_key(name),
             _ => Ok(()),
         }

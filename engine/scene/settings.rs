@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::fonts::Font;
+use super::playfield::Playfield;
 use super::{Effect, Parallax, Sheet, Sound};
 use crate::input::{KEY_TABLE, KeyTable};
 use crate::math::Vec2;
@@ -39,10 +41,16 @@ record! {
         seats: Arc<[Arc<KeyTable>]> = Arc::default() => Kind::List(&KEY_TABLE),
         /// The colour behind everything.
         background: Color = Color([10, 12, 26, 255]) => Kind::Color,
+        /// Draws everything at one pixel to a unit, and enlarges that by a whole number.
+        pixel_art: bool = false => Kind::Flag,
+        /// The part of the screen that shows the world; all of it when left out.
+        playfield: Option<Playfield> = None => Kind::Optional(&Kind::Record(Playfield::SCHEMA)),
         /// Layers of scenery, furthest first.
         parallax: Arc<[Parallax]> = Arc::default() => Kind::List(&Kind::Record(Parallax::SCHEMA)),
         /// Sprite sheets by name.
         sheets: Arc<BTreeMap<Text, Sheet>> = Arc::default() => Kind::Table(&Kind::Record(Sheet::SCHEMA)),
+        /// Fonts by name.
+        fonts: Arc<BTreeMap<Text, Font>> = Arc::default() => Kind::Table(&Kind::Record(Font::SCHEMA)),
         /// Effects by name.
         effects: Arc<BTreeMap<Text, Effect>> = Arc::default() => Kind::Table(&Kind::Record(Effect::SCHEMA)),
         /// Sound effects and music by name.

@@ -23,6 +23,7 @@ pub enum Named {
     /// An effect or a sound.
     Effect,
     Sound,
+    Font,
     /// A key or a gamepad's button.
     Key,
 }

@@ -40,6 +40,9 @@ pub(super) struct VmState {
     pub budget: memory_budget::MemoryBudget,
     pub hot: SharedBuffer<super::slot::Slot>,
     pub shots: SharedBuffer<f64>,
+    pub drawings: DrawingQueue,
+    /// The letters that no font has and that have been warned of, and in how many warnings.
+    pub missing_letters: (std::collections::BTreeSet<char>, usize),
     /// The runtime's record of each entity, by the table that scripts see.
     pub records: Option<mlua::Table>,
     /// The tables that have had an object as a key.
@@ -48,6 +51,15 @@ pub(super) struct VmState {
     pub script_paths: std::collections::BTreeMap<usize, String>,
     /// Why the file that was last asked for could not be read as text.
     pub unreadable: Option<crate::diagnostics::Fault>,
+}
+
+/// What is being drawn on one visit to Lua. `drawing_queue` has its layout.
+#[derive(Clone, Default)]
+pub(super) struct DrawingQueue {
+    pub words: SharedBuffer<u32>,
+    pub details: Vec<std::sync::Arc<crate::state::Detail>>,
+    /// Of the drawings that are shown and the details that are queued.
+    pub weight: usize,
 }
 
 /// What the Lua type checker is told of a name in the `host` table.

@@ -11,6 +11,7 @@ mod compile;
 mod convert;
 mod creation_order;
 pub mod declarations;
+mod drawing_queue;
 pub mod hints;
 mod host;
 mod hot;
@@ -160,7 +161,8 @@ impl Scripts {
     /// Visits Lua: calls one of the functions of `runtime/main.lua`.
     fn call<R: FromLuaMulti + Default>(&mut self, name: &str, arguments: impl IntoLuaMulti) -> R {
         let (clock, tracing) = {
-            let host = self.host.borrow();
+            let mut host = self.host.borrow_mut();
+            host.open_drawing_queue();
             host.push_all_hot();
             host.reset_queue();
             (host.world.clock(), host.world.call_sites().enabled)
@@ -174,6 +176,7 @@ impl Scripts {
             self.times[script] += time;
         });
         host.flush_shots();
+        host.flush_drawings();
         host.pull_all_hot();
         result.unwrap_or_else(|error| {
             let fault = internal_fault(host, &error);

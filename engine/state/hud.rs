@@ -1,16 +1,21 @@
-//! Text and bars over the game, kept by key. They are not entities and are not in the hash.
+//! Text, bars and pictures over the game, kept by key. They are not entities and are not in the hash.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::components::Tick;
+use crate::components::{SpriteShape, Tick};
+use crate::diagnostics::unknown;
 use crate::math::Vec2;
-use crate::schema::{Color, Kind, Map, Record, Text, choice, record};
+use crate::scene::Scene;
+use crate::schema::{Color, FieldValue, Kind, Map, Named, Record, Text, Value, choice, record};
 use crate::world::Clock;
 
 pub const MAX_HUD_ITEMS: usize = 500;
 pub const MAX_HUD_CHARS: usize = 1000;
+/// The height of a text or a built-in shape that is given none.
+pub const TEXT_SIZE: f32 = 20.0;
+pub const MAX_ICONS: f32 = 100.0;
 
 choice! {
     /// A point of the screen, or the world's origin.
@@ -18,6 +23,19 @@ choice! {
 }
 
 impl Anchor {
+    /// The nine points of a box, without `World`.
+    pub const POINT: Kind = match Self::KIND {
+        Kind::Choice([points @ .., _]) => Kind::Choice(points),
+        other => other,
+    };
+
+    /// The one whose discriminant this is, or else `World`.
+    pub fn numbered(number: u32) -> Self {
+        use Anchor::*;
+        let points = [TopLeft, Top, TopRight, Left, Center, Right, BottomLeft, Bottom, BottomRight];
+        points.get(number as usize).copied().unwrap_or(World)
+    }
+
     /// How far across and down the screen it is, and so which point of an item stands there.
     pub fn share(self) -> Vec2 {
         let index = if self == Self::World { Self::Center } else { self } as u8;
@@ -26,7 +44,7 @@ impl Anchor {
 }
 
 record! {
-    /// Where and how a text or a bar is shown.
+    /// Where and how an item of the HUD is shown.
     pub struct HudOptions as "hud" {
         /// The point of the screen that it keeps to. With `World`, `x` and `y` are its centre in
         /// the world.
@@ -35,18 +53,39 @@ record! {
         x: f32 = 0.0 => Kind::REAL,
         /// Units below the anchor.
         y: f32 = 0.0 => Kind::REAL,
-        /// A text's height in units.
-        size: f32 = 20.0 => Kind::POSITIVE,
-        /// A bar's width.
-        width: f32 = 200.0 => Kind::POSITIVE,
+        /// The point of the item that stands at `x` and `y`; the same as `anchor` when left out.
+        align: Option<Anchor> = None => Kind::Optional(&Anchor::POINT),
+        /// A text's or a picture's height in units. When left out it is 20, and for a sheet its
+        /// frame's height.
+        size: Option<f32> = None => Kind::Optional(&Kind::POSITIVE),
+        /// A bar's width, which is 200 when left out. A text or a row of icons wraps at it.
+        width: Option<f32> = None => Kind::Optional(&Kind::POSITIVE),
         /// A bar's height. One that is taller than it is wide fills upward.
         height: f32 = 10.0 => Kind::POSITIVE,
         /// Its colour.
         tint: Color = Color::WHITE => Kind::Color,
         /// Seconds after which it has faded and is removed; never when left out.
         seconds: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
-        /// Higher layers are in front. Within one, text is in front of bars.
+        /// Higher layers are in front. Within one, drawings are at the back, then pictures, bars
+        /// and text.
         layer: i32 = 0 => crate::components::LAYER,
+        /// For a text: one of the scene's `fonts`.
+        font: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Font)),
+        /// For a text: the thickness of a border round its letters. When left out, only the
+        /// built-in font has one.
+        outline: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
+        /// That border's colour.
+        outline_tint: Color = Color([0, 0, 0, 255]) => Kind::Color,
+        /// For a text: shows only so many of its characters, each where it is in the whole.
+        letters: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
+        /// For a picture: its sheet's frame.
+        frame: u32 = 0 => Kind::COUNT,
+        /// For a picture: one of its sheet's animations, to play in place of `frame`.
+        animation: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Animation)),
+        /// For icons: the length of the row. Those beyond the count are dimmed.
+        max: u32 = 0 => Kind::Whole(0.0, MAX_ICONS as f64),
+        /// For icons: the units between one and the next.
+        spacing: f32 = 2.0 => Kind::REAL,
     }
 }
 
@@ -69,6 +108,41 @@ pub enum HudContent {
     Text(Text),
     /// How full it is, from 0 to 1.
     Bar(f32),
+    /// A row of so many of a sheet or a built-in shape. An image is a row of one.
+    Icons(Text, f32),
+}
+
+/// A sheet or a built-in shape, by its name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Picture {
+    pub name: Text,
+    pub animation: Option<Text>,
+}
+
+impl Picture {
+    /// The built-in shape of this name. A sheet of the same name hides it.
+    pub fn shape(&self) -> Option<SpriteShape> {
+        let is_one = shape_names().contains(&&*self.name);
+        is_one.then(|| SpriteShape::from_value(&Value::Text(self.name.clone())))
+    }
+
+    pub fn check(&self, scene: &Scene, frame: u32) -> Result<(), String> {
+        let (name, sheets) = (&self.name, &scene.settings.sheets);
+        if sheets.contains_key(name) {
+            scene.check_picture(name, self.animation.as_deref(), frame)
+        } else if self.shape().is_none() {
+            let valid = sheets.keys().map(|name| &**name).chain(shape_names().iter().copied());
+            Err(unknown("sheet or shape", name, valid))
+        } else if frame > 0 || self.animation.is_some() {
+            Err(format!("`{name}` is a built-in shape, which has no `frame` or `animation`"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+fn shape_names() -> &'static [&'static str] {
+    if let Kind::Choice(names) = SpriteShape::KIND { names } else { &[] }
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

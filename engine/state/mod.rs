@@ -1,12 +1,19 @@
 //! All that a tick changes, apart from Lua.
 
+mod drawing;
+mod drawings;
 mod hud;
 mod presentation;
 mod scene_reload;
 
 use std::sync::Arc;
 
-pub use hud::{Anchor, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS};
+pub use drawing::{Detail, Drawing, Form, MAX_TEXT_CHARS, Numbers};
+pub use drawings::{Drawings, MAX_DRAWINGS, MAX_DRAWN_WEIGHT};
+pub use hud::{
+    Anchor, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS, MAX_ICONS, Picture,
+    TEXT_SIZE,
+};
 pub use presentation::{Music, Presentation};
 pub use scene_reload::{apply_scene, placed_index, populate};
 
@@ -76,6 +83,7 @@ impl State {
 
     pub fn begin_tick(&mut self, controls: &Controls) {
         self.world.clock_mut().begin_tick();
+        self.world.expire_drawings();
         self.controls_before = std::mem::replace(&mut self.controls, controls.clone());
         match controls.setup() {
             Some(setup) => self.setup = setup.clone(),

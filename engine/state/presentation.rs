@@ -1,9 +1,10 @@
-//! The HUD and the music. They are not in the hash, and nothing in the simulation reads them back.
+//! The HUD, what is drawn and the music. They are not in the hash, and nothing in the simulation reads them back.
 
 use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::drawings::Drawings;
 use super::hud::Hud;
 use crate::components::STAGE;
 use crate::schema::Text;
@@ -24,6 +25,8 @@ pub enum Music {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Presentation {
     pub hud: Hud,
+    /// Those that last until the world next steps, and those that last for one tick.
+    pub drawings: [Drawings; 2],
     pub music: Music,
 }
 
@@ -35,6 +38,18 @@ impl World {
 
     pub fn presentation_mut(&mut self) -> &mut Presentation {
         self.singleton_mut()
+    }
+
+    /// Where a script's drawings go now.
+    pub fn drawings_mut(&mut self, is_real_time: bool) -> &mut Drawings {
+        &mut self.presentation_mut().drawings[usize::from(is_real_time)]
+    }
+
+    /// As a tick begins, takes away what the scripts that run on it have drawn.
+    pub(super) fn expire_drawings(&mut self) {
+        if self.presentation().drawings.iter().any(|drawings| !drawings.items().is_empty()) {
+            self.presentation_mut().drawings.iter_mut().for_each(Drawings::clear);
+        }
     }
 
     pub fn hud(&self) -> &Hud {

@@ -1,15 +1,24 @@
 //! Where the camera wants to be.
 
 use super::World;
-use crate::components::{CameraComponent, STAGE};
+use crate::components::{CameraComponent, STAGE, TransformComponent};
 use crate::math::{Aabb, Vec2, finite};
 
 impl World {
     /// The middle of what the camera follows, if any of it is alive.
     pub fn followed(&self) -> Option<Vec2> {
+        self.middle_of_followed(TransformComponent::position)
+    }
+
+    /// The same, before the last tick and after it.
+    pub fn followed_step(&self) -> Option<[Vec2; 2]> {
+        Some([self.middle_of_followed(|transform| transform.previous)?, self.followed()?])
+    }
+
+    fn middle_of_followed(&self, place: fn(&TransformComponent) -> Vec2) -> Option<Vec2> {
         let word = self.get::<CameraComponent>(STAGE)?.follow.as_ref()?;
         let all = self.names.find(word).chain(self.tags.find(word));
-        let places = all.filter_map(|id| self.position(id)).map(|at| Aabb::spanning(at, at));
+        let places = all.filter_map(|id| self.get(id).map(place)).map(|at| Aabb::spanning(at, at));
         places.reduce(Aabb::union).map(|group| group.min.midpoint(group.max))
     }
 

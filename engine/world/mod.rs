@@ -20,6 +20,7 @@ mod muzzle;
 pub mod overload;
 mod report;
 mod scratch;
+mod screen;
 mod spawn;
 mod storage;
 mod turning;
@@ -324,7 +325,9 @@ impl World {
 
     /// The part of the world that is on the screen.
     pub fn view(&self) -> Aabb {
-        self.camera().view(self.scene.bounds().size())
+        let view = self.camera().view(self.scene.bounds().size());
+        let playfield = self.scene.settings.playfield.as_ref();
+        playfield.map_or(view, |it| Aabb { min: view.min, max: view.min + it.size() })
     }
 
     pub fn add_score(&mut self, points: f64) {

@@ -3,6 +3,7 @@
 
 mod animations;
 mod commands;
+mod drawing;
 mod games;
 mod input;
 mod mutations;

@@ -10,6 +10,7 @@ use super::{prose, table_head, table_row};
 fn takes(kind: &Kind) -> String {
     match kind {
         Kind::Record(schema) => format!("[{0}](#{0})", schema.name),
+        Kind::Optional(kind @ Kind::Record(_)) => takes(kind),
         Kind::List(each) => format!("a list: each {}", takes(each)),
         Kind::Table(each) => format!("a table by name: each {}", takes(each)),
         other => other.describe(),

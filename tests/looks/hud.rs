@@ -40,7 +40,9 @@ fn text_is_aligned_sized_and_never_an_entity() {
     assert!(bounds("88", "anchor = 'BottomRight'")[2] > 94);
     let picture = |text: &str| running(&format!("hud.text('t', '{text}')")).picture();
     assert!(["é", "Ж", "♥", "★", "●", "◆"].iter().all(|sign| picture(sign) != picture("?")));
-    assert!(picture("\u{10ffff}") == picture("?"));
+    let mut missing =
+        Watched::scripted("", "return { run = function() hud.text('t', '\u{10ffff}') end }");
+    assert!(missing.step(1).picture() == picture("?"));
     assert_eq!(running("hud.text('t', 'a')").game.count("entities"), 0);
 }
 

@@ -44,6 +44,15 @@ pub fn shared(path: &str) -> Option<PathBuf> {
     found
 }
 
+/// A font from one of Debian's packages, or `None` after a `skip`.
+pub fn font(path: &str) -> Option<Vec<u8>> {
+    let found = std::fs::read(Path::new("/usr/share/fonts").join(path)).ok();
+    if found.is_none() {
+        skip(&format!("the font {path} is not installed"));
+    }
+    found
+}
+
 #[track_caller]
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!(

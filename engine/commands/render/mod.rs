@@ -76,7 +76,7 @@ pub fn run(options: &Options) -> CommandResult {
     let sim =
         Sim::start(game.source.clone(), &game.start).map_err(|it| Failure::Faults(it.faults))?;
     let pilot = options.play.pilot(&game, sim.world().scene())?;
-    let size = sim.world().view().size();
+    let size = sim.world().screen_size();
     let usual = size.x.min(if is_gif { GIF_WIDTH } else { PNG_WIDTH }).round().max(1.0);
     let width = options.width.unwrap_or(usual as u32);
     let height = (width as f32 * size.y / size.x).round().max(1.0) as u32;

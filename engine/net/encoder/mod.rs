@@ -1,6 +1,7 @@
 //! Writes a guest's ticks. It keeps the replica that the guest will have, applies each `Op` to it
 //! as it is written, and compares it with the real world to find the next.
 
+mod drawings;
 mod entities;
 mod presentation;
 mod shots;
@@ -47,6 +48,8 @@ pub struct DeltaEncoder {
     /// Entities from this id on are new since the last tick.
     known_ids: EntityId,
     last_weapon: Option<shots::LastWeapon>,
+    /// In each list, the first drawing that there was no room to look at on the last tick.
+    next_drawings: [usize; 2],
     rows: Vec<Motion>,
     out: Vec<u8>,
 }
@@ -60,6 +63,7 @@ impl DeltaEncoder {
             prefabs: Vec::new(),
             known_ids: 0,
             last_weapon: None,
+            next_drawings: [0; 2],
             rows: Vec::new(),
             out: Vec::new(),
         };
@@ -139,6 +143,7 @@ impl DeltaEncoder {
             self.write(&Op::Remove(self.gap_to(copy.id)));
         }
         self.correct_presentation(source.world);
+        self.correct_drawings(source.world);
         self.replica.cues.clear();
         self.replica.settle();
         (self.rows, self.precision, self.known_ids) =

@@ -13,7 +13,11 @@ use crate::math::Vec2;
 
 /// The default one paints only backgrounds, for tests of widgets that have no OpenGL.
 #[derive(Clone, Default)]
-pub struct Canvas(Option<Arc<Mutex<GlPainter>>>);
+pub struct Canvas {
+    painter: Option<Arc<Mutex<GlPainter>>>,
+    /// Whether a unit is a whole number of pixels. With `None`, it is for pixel art.
+    pub whole_pixels: Option<bool>,
+}
 
 /// Where a frame is in the window.
 #[derive(Clone, Copy, Debug)]
@@ -25,11 +29,9 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// As large as fits in `area`, and in its middle.
+    /// On a screen of one pixel to a point.
     pub fn within(area: Rect, list: &DrawList) -> Self {
-        let size = vec2(list.size.x, list.size.y);
-        let zoom = (area.size() / size).min_elem();
-        Self { rect: Rect::from_center_size(area.center(), size * zoom), zoom, corner: list.corner }
+        Canvas::default().place(area, list, 1.0)
     }
 
     pub fn to_window(self, point: Vec2) -> Pos2 {
@@ -45,20 +47,40 @@ impl Placement {
 impl Canvas {
     pub fn new(gl: &glow::Context) -> Result<Self, String> {
         let needs = |problem| format!("the window needs OpenGL 3.3 or OpenGL ES 3: {problem}");
-        Ok(Self(Some(Arc::new(Mutex::new(GlPainter::new(gl).map_err(needs)?)))))
+        let painter = Arc::new(Mutex::new(GlPainter::new(gl).map_err(needs)?));
+        Ok(Self { painter: Some(painter), whole_pixels: None })
+    }
+
+    /// Where a list goes: as large as fits in `area`, and in its middle.
+    pub fn place(&self, area: Rect, list: &DrawList, pixels_per_point: f32) -> Placement {
+        let size = vec2(list.size.x, list.size.y);
+        let mut zoom = (area.size() / size).min_elem();
+        // An area of just the right size may be a rounding short of it.
+        let whole = (zoom * pixels_per_point + 1e-4).floor();
+        let is_whole = self.whole_pixels.unwrap_or(list.pixel_art) && whole >= 1.0;
+        if is_whole {
+            zoom = whole / pixels_per_point;
+        }
+        let mut rect = Rect::from_center_size(area.center(), size * zoom);
+        if is_whole {
+            rect = Rect::from_min_size(rect.min.round_to_pixels(pixels_per_point), size * zoom);
+        }
+        Placement { rect, zoom, corner: list.corner }
     }
 
     /// Lists are painted in the order that they are shown, so a ghost can go over a frame.
     pub fn show(&self, painter: &Painter, area: Rect, list: &Arc<DrawList>) -> Placement {
-        let placement = Placement::within(area, list);
+        let placement = self.place(area, list, painter.pixels_per_point());
         let rect = placement.rect.round_to_pixels(painter.pixels_per_point());
         let [red, green, blue, alpha] = list.background.0;
         painter.rect_filled(rect, 0, Color32::from_rgba_unmultiplied(red, green, blue, alpha));
-        if let Some(shared) = self.0.clone() {
+        if let Some(shared) = self.painter.clone() {
             let list = list.clone();
             let callback = CallbackFn::new(move |info, egui| {
                 if let Ok(mut painter) = shared.lock() {
-                    painter.paint(egui.gl(), &list, info.viewport_in_pixels().width_px as f32);
+                    let at = info.viewport_in_pixels();
+                    let viewport = [at.left_px, at.from_bottom_px, at.width_px, at.height_px];
+                    painter.paint(egui.gl(), &list, viewport);
                 }
             });
             painter.add(PaintCallback { rect, callback: Arc::new(callback) });

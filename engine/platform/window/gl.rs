@@ -9,8 +9,10 @@ use eframe::glow::{self, Context, HasContext, PixelUnpackData};
 
 use super::upload::{halvings, levels_to_upload};
 use crate::assets::Image;
-use crate::draw::{DrawList, Instance, Style, Texture};
+use crate::draw::{DrawList, Figure, Geometry, Instance, Style, Texture};
+use crate::math::Vec2;
 use crate::platform::terminal::say;
+use crate::schema::Color;
 
 /// Styles in one row of their table.
 const STYLES_PER_ROW: usize = 256;
@@ -31,6 +33,8 @@ pub struct GlPainter {
     styles: glow::Texture,
     style_table: Vec<[f32; 12]>,
     uploaded: Vec<Uploaded>,
+    /// Pixel art is painted on this at its own size, and then enlarged.
+    small: (glow::Framebuffer, glow::Texture),
     paintings: u64,
     /// The most pixels that this GPU takes along a side of a texture.
     max_side: u32,
@@ -58,6 +62,7 @@ impl GlPainter {
             }
             gl.bind_vertex_array(None);
             let styles = new_texture(gl, glow::NEAREST, glow::NEAREST, 0)?;
+            let small = (gl.create_framebuffer()?, new_texture(gl, glow::LINEAR, glow::LINEAR, 0)?);
             let (style_table, uploaded) = Default::default();
             let max_side = gl.get_parameter_i32(glow::MAX_TEXTURE_SIZE).max(1) as u32;
             Ok(Self {
@@ -67,65 +72,118 @@ impl GlPainter {
                 styles,
                 style_table,
                 uploaded,
+                small,
                 paintings: 0,
                 max_side,
             })
         }
     }
 
-    /// Fills the viewport, which is `width` pixels across. egui has set premultiplied blending.
-    pub fn paint(&mut self, gl: &Context, list: &DrawList, width: f32) {
+    /// Fills the viewport, which is its left, bottom, width and height in pixels. egui has set it,
+    /// and premultiplied blending.
+    pub fn paint(&mut self, gl: &Context, list: &DrawList, viewport: [i32; 4]) {
         self.paintings += 1;
+        let (size, [left, bottom, width, height]) = (list.size, viewport);
+        let is_enlarged =
+            list.pixel_art && width as f32 > size.x && size.max_element() <= self.max_side as f32;
+        let source = [0, 0, size.x as u16, size.y as u16];
+        // A framebuffer's rows go upward.
+        let half = size * Vec2::new(0.5, -0.5);
+        let whole = Style { half, source, tint: Color::WHITE, flash: 0, glow: false };
         self.style_table.clear();
-        self.style_table.extend(list.styles.iter().map(texels_of));
-        let rows = list.styles.len().div_ceil(STYLES_PER_ROW);
-        self.style_table.resize(rows * STYLES_PER_ROW, [0.0; 12]);
-        // SAFETY: the context is current. The table has exactly the texels that are declared, and
-        // each call draws as many instances as have just been put in the buffer.
+        self.style_table.extend(list.styles.iter().chain([&whole]).map(texels_of));
+        self.style_table.extend(list.figures.iter().map(figure_texels));
+        // SAFETY: the context is current, and each object was made by `new`. The small texture is
+        // given no pixels, and is not sampled while it is painted on.
         unsafe {
-            let uniform = |name| gl.get_uniform_location(self.program, name);
-            let (last_level, is_smooth) = (uniform("last_level"), uniform("is_smooth"));
-            let (image_size, coarseness) = (uniform("image_size"), uniform("coarseness"));
-            gl.use_program(Some(self.program));
-            let size = list.size;
-            gl.uniform_3_f32(uniform("screen").as_ref(), size.x, size.y, width / size.x);
-            gl.uniform_1_i32(uniform("styles").as_ref(), 1);
-            gl.active_texture(glow::TEXTURE1);
-            gl.bind_texture(glow::TEXTURE_2D, Some(self.styles));
-            let table = PixelUnpackData::Slice(Some(bytemuck::cast_slice(&self.style_table)));
-            let (across, down, floats) =
-                (3 * STYLES_PER_ROW as i32, rows as i32, glow::RGBA32F as i32);
-            gl.tex_image_2d(
-                glow::TEXTURE_2D,
-                0,
-                floats,
-                across,
-                down,
-                0,
-                glow::RGBA,
-                glow::FLOAT,
-                table,
-            );
-            gl.active_texture(glow::TEXTURE0);
-            gl.bind_vertex_array(Some(self.layout));
-            gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.instances));
-            for batch in &list.batches {
-                gl.bind_texture(glow::TEXTURE_2D, self.name_of(gl, &batch.texture));
-                gl.uniform_1_f32(last_level.as_ref(), batch.texture.levels().count() as f32 - 1.0);
-                gl.uniform_1_i32(is_smooth.as_ref(), batch.texture.smooth.into());
-                let Image { width, height, .. } = batch.texture.image;
-                gl.uniform_2_f32(image_size.as_ref(), width as f32, height as f32);
-                let [x, y] = halvings(&batch.texture, self.max_side).map(|it| (1 << it) as f32);
-                gl.uniform_2_f32(coarseness.as_ref(), x, y);
-                let bytes = bytemuck::cast_slice(&batch.instances);
-                gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
-                gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, batch.instances.len() as i32);
+            self.begin(gl, list);
+            if is_enlarged {
+                let (window, (framebuffer, texture)) =
+                    (gl.get_parameter_framebuffer(glow::FRAMEBUFFER_BINDING), self.small);
+                let (across, down, flat) = (size.x as i32, size.y as i32, glow::TEXTURE_2D);
+                let (format, bytes, none) =
+                    (glow::RGBA8 as i32, glow::UNSIGNED_BYTE, PixelUnpackData::Slice(None));
+                gl.bind_texture(flat, Some(texture));
+                gl.tex_image_2d(flat, 0, format, across, down, 0, glow::RGBA, bytes, none);
+                gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer));
+                let target = glow::COLOR_ATTACHMENT0;
+                gl.framebuffer_texture_2d(glow::FRAMEBUFFER, target, flat, Some(texture), 0);
+                gl.disable(glow::SCISSOR_TEST);
+                gl.clear_color(0.0, 0.0, 0.0, 0.0);
+                gl.clear(glow::COLOR_BUFFER_BIT);
+                self.aim(gl, size, [0, 0, across, down]);
+                self.paint_batches(gl, list);
+
+                gl.bind_framebuffer(glow::FRAMEBUFFER, window);
+                gl.enable(glow::SCISSOR_TEST);
+                self.aim(gl, size, [left, bottom, width, height]);
+                gl.bind_texture(flat, Some(texture));
+                self.sampling(gl).set(gl, size, 0, false, [0, 0]);
+                draw(gl, &[Instance::new(size / 2.0, Vec2::X, list.styles.len() as u32)]);
+            } else {
+                self.aim(gl, size, viewport);
+                self.paint_batches(gl, list);
             }
             gl.bind_vertex_array(None);
             let now = self.paintings;
             for stale in self.uploaded.extract_if(.., |each| now - each.used_on > KEPT_FOR) {
                 gl.delete_texture(stale.name);
             }
+        }
+    }
+
+    /// Binds the program, and uploads the table of styles.
+    fn begin(&mut self, gl: &Context, list: &DrawList) {
+        let rows = self.style_table.len().div_ceil(STYLES_PER_ROW);
+        self.style_table.resize(rows * STYLES_PER_ROW, [0.0; 12]);
+        // SAFETY: the context is current, and the table has exactly the texels that are declared.
+        unsafe {
+            let uniform = |name| gl.get_uniform_location(self.program, name);
+            gl.use_program(Some(self.program));
+            gl.uniform_1_i32(uniform("styles").as_ref(), 1);
+            gl.uniform_1_i32(uniform("first_figure").as_ref(), list.styles.len() as i32 + 1);
+            gl.uniform_1_i32(uniform("is_hard").as_ref(), list.pixel_art.into());
+            gl.active_texture(glow::TEXTURE1);
+            gl.bind_texture(glow::TEXTURE_2D, Some(self.styles));
+            let table = PixelUnpackData::Slice(Some(bytemuck::cast_slice(&self.style_table)));
+            let (across, down, floats) =
+                (3 * STYLES_PER_ROW as i32, rows as i32, glow::RGBA32F as i32);
+            let flat = glow::TEXTURE_2D;
+            gl.tex_image_2d(flat, 0, floats, across, down, 0, glow::RGBA, glow::FLOAT, table);
+            gl.active_texture(glow::TEXTURE0);
+            gl.bind_vertex_array(Some(self.layout));
+            gl.bind_buffer(glow::ARRAY_BUFFER, Some(self.instances));
+        }
+    }
+
+    /// Makes a screen of this size fill a viewport.
+    fn aim(&self, gl: &Context, size: Vec2, viewport @ [left, bottom, width, height]: [i32; 4]) {
+        // SAFETY: the context is current, and the program is in use.
+        unsafe {
+            let uniform = |name| gl.get_uniform_location(self.program, name);
+            gl.viewport(left, bottom, width, height);
+            gl.uniform_3_f32(uniform("screen").as_ref(), size.x, size.y, width as f32 / size.x);
+            gl.uniform_4_f32_slice(uniform("viewport").as_ref(), &viewport.map(|it| it as f32));
+        }
+    }
+
+    fn sampling(&self, gl: &Context) -> Sampling {
+        // SAFETY: the context is current, and the program is linked.
+        let uniform = |name| unsafe { gl.get_uniform_location(self.program, name) };
+        Sampling(["image_size", "last_level", "is_smooth", "coarseness"].map(uniform))
+    }
+
+    fn paint_batches(&mut self, gl: &Context, list: &DrawList) {
+        let sampling = self.sampling(gl);
+        for batch in &list.batches {
+            let (texture, name) = (&batch.texture, self.name_of(gl, &batch.texture));
+            // SAFETY: the context is current, and the texture is one that it made.
+            unsafe { gl.bind_texture(glow::TEXTURE_2D, name) };
+            let size = Vec2::new(texture.image.width as f32, texture.image.height as f32);
+            let (last_level, halved) =
+                (texture.levels().count() - 1, halvings(texture, self.max_side));
+            sampling.set(gl, size, last_level, texture.smooth, halved);
+            draw(gl, &batch.instances);
         }
     }
 
@@ -145,6 +203,41 @@ impl GlPainter {
         self.uploaded.push(Uploaded { texture: texture.clone(), name, used_on: self.paintings });
         Some(name)
     }
+}
+
+/// The uniforms that describe the bound texture.
+struct Sampling([Option<glow::UniformLocation>; 4]);
+
+impl Sampling {
+    fn set(&self, gl: &Context, size: Vec2, last_level: usize, is_smooth: bool, halved: [u32; 2]) {
+        let ([x, y], places) = (halved.map(|times| (1 << times) as f32), &self.0);
+        // SAFETY: the context is current, and these are uniforms of the program in use.
+        unsafe {
+            gl.uniform_2_f32(places[0].as_ref(), size.x, size.y);
+            gl.uniform_1_f32(places[1].as_ref(), last_level as f32);
+            gl.uniform_1_i32(places[2].as_ref(), is_smooth.into());
+            gl.uniform_2_f32(places[3].as_ref(), x, y);
+        }
+    }
+}
+
+fn draw(gl: &Context, instances: &[Instance]) {
+    // SAFETY: the context is current, and it draws as many instances as are put in the buffer.
+    unsafe {
+        let bytes = bytemuck::cast_slice(instances);
+        gl.buffer_data_u8_slice(glow::ARRAY_BUFFER, bytes, glow::STREAM_DRAW);
+        gl.draw_arrays_instanced(glow::TRIANGLE_STRIP, 0, 4, instances.len() as i32);
+    }
+}
+
+/// Its third number is -1 for a box, and a triangle's outer edges.
+fn figure_texels(figure: &Figure) -> [f32; 12] {
+    let (first, kind, rest) = match figure.geometry {
+        Geometry::Box { half, radius, thickness } => (half, -1.0, [radius, thickness, 0.0, 0.0]),
+        Geometry::Triangle { corners: [a, b, c], outer } => (a, outer.into(), [b.x, b.y, c.x, c.y]),
+    };
+    let tint = figure.tint.0.map(|byte| f32::from(byte) / 255.0);
+    bytemuck::cast([[first.x, first.y, kind, figure.glow.into()], rest, tint])
 }
 
 fn texels_of(style: &Style) -> [f32; 12] {

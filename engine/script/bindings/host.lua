@@ -4,6 +4,7 @@
 ---@class Host
 ---@field API_MODULES string[]
 ---@field CHECK_NAMES string[]
+---@field DRAWING table<string, integer>
 ---@field HAS_RAW_ACCESS boolean
 ---@field LISTENS table<string, integer>
 ---@field PHASE_FIELDS table<string, string>
@@ -32,6 +33,8 @@
 ---@field defaults fun(a: string): any
 ---@field describe fun(a: integer): string
 ---@field despawn fun(a: integer)
+---@field draw_option fun(a: string, b: any): number
+---@field draw_options fun(): any
 ---@field fade_music fun(a: any, b: any)
 ---@field fall_back fun(a: string, b: string, c: string): boolean
 ---@field field_number fun(a: string, b: any): integer?
@@ -40,6 +43,7 @@
 ---@field fingerprints fun(a: function): table
 ---@field first_plain_key fun(list: table): any
 ---@field flush fun()
+---@field flush_drawings fun()
 ---@field get_component fun(a: integer, b: string): any
 ---@field get_field fun(a: integer, b: integer): any
 ---@field get_upvalue fun(subject: function, index: number): any, string?
@@ -48,8 +52,9 @@
 ---@field has_plain_keys fun(list: table): 1?
 ---@field hud_bar fun(a: any, b: any, c: any)
 ---@field hud_clear fun()
+---@field hud_icons fun(a: any, b: any, c: any, d: any)
 ---@field hud_remove fun(a: any)
----@field hud_text fun(a: any, b: any, c: any)
+---@field hud_text fun(a: any, b: any, c: any): string?
 ---@field is_alive fun(a: integer): boolean
 ---@field is_seat_taken fun(a: any): boolean
 ---@field key_iterator fun(list: table, keys: any[], from: integer): function
@@ -91,6 +96,9 @@
 ---@field print fun(a: string)
 ---@field pull_hot fun(a: integer): boolean
 ---@field push_hot fun(a: integer): boolean
+---@field queue_picture fun(a: string, b: any, c: integer): integer
+---@field queue_points fun(a: table): integer
+---@field queue_text fun(a: string, b: any): integer, string?
 ---@field ran_away fun(a: integer, b: string): boolean
 ---@field read_protos fun(a: function): table
 ---@field rebind fun(a: any, b: any)
@@ -103,6 +111,7 @@
 ---@field reset_options fun()
 ---@field run_updates fun(...: table|number|string): integer?
 ---@field scene_field fun(a: any): number
+---@field screen_size fun(): number, number
 ---@field seed fun(a: string?): integer
 ---@field seek_animation fun(a: integer, b: any)
 ---@field seek_key fun(list: table, keys: any[], from: integer): integer
@@ -112,6 +121,7 @@
 ---@field set_option fun(a: any, b: any)
 ---@field set_upvalue fun(subject: function, index: integer, value: any)
 ---@field shake_screen fun(a: any, b: any)
+---@field share_drawing_queue fun(a: any)
 ---@field share_hot fun(a: any)
 ---@field share_queue fun(a: any)
 ---@field share_upvalue fun(a: function, b: integer, c: function, d: integer): boolean
@@ -121,10 +131,12 @@
 ---@field sorted_keys fun(records: table, list: table, of_objects: boolean): any[]
 ---@field spawn fun(a: integer, b: table, c: integer, d: integer): integer
 ---@field start_pattern fun(a: integer, b: string, c: any, d: integer, e: integer): integer, number
+---@field text_size fun(a: string, b: any, c: any, d: any): number[]
 ---@field typed fun(a: any): string
 ---@field unknown fun(a: string, b: string, c: string[]): string
 ---@field warn fun(a: string, b: string, c: string)
 ---@field warn_if_misspelt fun(a: string, b: string[], c: string[])
+---@field warn_of_letters fun(a: string, b: string, c: string)
 ---@field watch fun(script: integer, population: integer)
 local host = {}
 

@@ -46,7 +46,7 @@ impl Host {
 
 /// In units from an anchor.
 fn locate(pointer: Pointer, anchor: Anchor, world: &World) -> Vec2 {
-    let (corner, size) = (world.view().min, world.view().size());
+    let (corner, size) = (world.view().min - world.playfield().min, world.screen_size());
     match (pointer, anchor) {
         (Pointer::World(point), Anchor::World) => point,
         (Pointer::Screen(point), Anchor::World) => point + corner,

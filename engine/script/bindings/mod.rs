@@ -3,6 +3,7 @@
 mod animation;
 mod bulletml;
 mod components;
+mod drawing;
 mod entities;
 mod files;
 mod game;
@@ -24,6 +25,7 @@ pub const OPTION_TABLES: &[(&str, &Schema)] = &[
     ("ClearOptions", spawning::ClearOptions::SCHEMA),
     ("EffectOptions", presentation::EffectOptions::SCHEMA),
     ("SoundOptions", presentation::SoundOptions::SCHEMA),
+    ("DrawOptions", drawing::DrawOptions::SCHEMA),
     ("HudOptions", crate::state::HudOptions::SCHEMA),
 ];
 
@@ -32,6 +34,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         animation::bind,
         bulletml::bind,
         components::bind,
+        drawing::bind,
         entities::bind,
         files::bind,
         game::bind,

@@ -6,7 +6,7 @@ use crate::events::Cue;
 use crate::math::Vec2;
 use crate::schema::{Color, FieldValue, Kind, Named, Record, Text, record};
 use crate::script::host::Host;
-use crate::state::{HudContent, HudOptions, Music};
+use crate::state::{HudContent, HudOptions, MAX_ICONS, Music, Picture};
 use crate::world::color_of;
 
 record! {
@@ -46,11 +46,30 @@ impl Host {
         (!value.is_nil()).then(|| self.options(value)).transpose()
     }
 
-    fn show_on_hud(&mut self, key: &Lua, content: HudContent, options: &Lua) -> Result<(), String> {
+    /// Gives the warning for any letters that no font has.
+    fn show_on_hud(
+        &mut self,
+        key: &Lua,
+        content: HudContent,
+        options: &Lua,
+    ) -> Result<Option<String>, String> {
         let key: Text = self.argument("key", Kind::Text, key)?;
         let options = self.options_if_any::<HudOptions>(options)?;
         let clock = self.world.clock();
-        self.world.presentation_mut().hud.show(&key, content, options, &clock)
+        let kept = self.world.hud().items.get(&key).map(|item| &item.options);
+        let used = options.as_ref().or(kept);
+        let text = match &content {
+            HudContent::Text(text) => Some((text.clone(), used.and_then(|it| it.font.clone()))),
+            HudContent::Bar(_) => None,
+            HudContent::Icons(name, _) => {
+                let animation = used.and_then(|it| it.animation.clone());
+                let picture = Picture { name: name.clone(), animation };
+                picture.check(self.world.scene(), used.map_or(0, |it| it.frame))?;
+                None
+            }
+        };
+        self.world.presentation_mut().hud.show(&key, content, options, &clock)?;
+        Ok(text.and_then(|(text, font)| self.missing_letters(&text, font.as_deref())))
     }
 }
 
@@ -106,7 +125,15 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     })?;
     binder.fallible("hud_bar", |host, (key, share, options): (Lua, Lua, Lua)| {
         let share: f32 = host.argument("share", Kind::REAL, &share)?;
-        host.show_on_hud(&key, HudContent::Bar(share.clamp(0.0, 1.0)), &options)
+        host.show_on_hud(&key, HudContent::Bar(share.clamp(0.0, 1.0)), &options).map(drop)
+    })?;
+    binder.fallible("hud_icons", |host, (key, sheet, count, options): (Lua, Lua, Lua, Lua)| {
+        let sheet = host.argument("sheet", Kind::Text, &sheet)?;
+        let count: f32 = host.argument("count", Kind::REAL, &count)?;
+        if count > MAX_ICONS {
+            return Err(format!("`count` must be at most {MAX_ICONS}, not {count}"));
+        }
+        host.show_on_hud(&key, HudContent::Icons(sheet, count.max(0.0)), &options).map(drop)
     })?;
     binder.fallible("hud_remove", |host, key: Lua| {
         let key: Text = host.argument("key", Kind::Text, &key)?;

@@ -442,14 +442,49 @@
 ---@field volume? number Multiplies its loudness.
 ---@field pitch? number Multiplies its speed: 2 is an octave higher.
 
----Where and how a text or a bar is shown.
+---The options of `draw`'s functions. One that is not for the function is an error.
+---@class DrawOptions
+---@field anchor? "TopLeft"|"Top"|"TopRight"|"Left"|"Center"|"Right"|"BottomLeft"|"Bottom"|"BottomRight"|"World" The point of the screen that its coordinates count from. With `World` they are the world's, and it is among the entities.
+---@field parent? integer|Entity An entity that its coordinates count from, so that it keeps to that entity's picture.
+---@field tint? string Its colour, which multiplies a sheet's.
+---@field opacity? number From 0, which is unseen, to 1.
+---@field glow? boolean Adds its light to what is behind it.
+---@field layer? number Higher layers are in front. Within one, later calls are.
+---@field rotation? number Not for a line: radians that it is turned about `x` and `y`.
+---@field align? "TopLeft"|"Top"|"TopRight"|"Left"|"Center"|"Right"|"BottomLeft"|"Bottom"|"BottomRight" Not for a line or a polygon: the point of it that stands at `x` and `y`. When left out it is the middle, a sheet's pivot, or for a text the same as `anchor`.
+---@field width? number A line's thickness, which is 1 when left out. A text wraps at it.
+---@field outline? number For a rectangle, a circle, a polygon or a text: the thickness of its border. A shape that has one is hollow, unless it has an `outline_tint`.
+---@field outline_tint? string The border's colour. When left out it is a shape's `tint`, and black for a text.
+---@field corner_radius? number For a rectangle or a line: rounds its corners.
+---@field size? number A text's or a sprite's height in units. When left out it is 20, and for a sheet its frame's height.
+---@field scale? number For a sprite or a polygon: multiplies its size.
+---@field frame? number For a sprite: its sheet's frame.
+---@field animation? string For a sprite: one of its sheet's animations, to show in place of `frame`.
+---@field seconds? number For a sprite: how long its animation has played; as long as the game when left out.
+---@field flip_x? boolean For a sprite: mirrors it left to right.
+---@field flip_y? boolean For a sprite: mirrors it top to bottom.
+---@field font? string For a text: one of the scene's `fonts`.
+---@field letters? number For a text: shows only so many of its characters, each where it is in the whole.
+---@field x? number For a polygon: where in the world, or from the anchor, its points count from.
+---@field y? number See `x`.
+
+---Where and how an item of the HUD is shown.
 ---@class HudOptions
 ---@field anchor? "TopLeft"|"Top"|"TopRight"|"Left"|"Center"|"Right"|"BottomLeft"|"Bottom"|"BottomRight"|"World" The point of the screen that it keeps to. With `World`, `x` and `y` are its centre in the world.
 ---@field x? number Units to the right of the anchor.
 ---@field y? number Units below the anchor.
----@field size? number A text's height in units.
----@field width? number A bar's width.
+---@field align? "TopLeft"|"Top"|"TopRight"|"Left"|"Center"|"Right"|"BottomLeft"|"Bottom"|"BottomRight" The point of the item that stands at `x` and `y`; the same as `anchor` when left out.
+---@field size? number A text's or a picture's height in units. When left out it is 20, and for a sheet its frame's height.
+---@field width? number A bar's width, which is 200 when left out. A text or a row of icons wraps at it.
 ---@field height? number A bar's height. One that is taller than it is wide fills upward.
 ---@field tint? string Its colour.
 ---@field seconds? number Seconds after which it has faded and is removed; never when left out.
----@field layer? number Higher layers are in front. Within one, text is in front of bars.
+---@field layer? number Higher layers are in front. Within one, drawings are at the back, then pictures, bars and text.
+---@field font? string For a text: one of the scene's `fonts`.
+---@field outline? number For a text: the thickness of a border round its letters. When left out, only the built-in font has one.
+---@field outline_tint? string That border's colour.
+---@field letters? number For a text: shows only so many of its characters, each where it is in the whole.
+---@field frame? number For a picture: its sheet's frame.
+---@field animation? string For a picture: one of its sheet's animations, to play in place of `frame`.
+---@field max? number For icons: the length of the row. Those beyond the count are dimmed.
+---@field spacing? number For icons: the units between one and the next.

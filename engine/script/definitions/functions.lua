@@ -39,6 +39,62 @@ function wait_for_animation(entity) end
 ---@return PatternTask
 function bulletml(entity, pattern, options) end
 
+---Draws a straight line for this tick.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? DrawOptions
+function draw.line(x1, y1, x2, y2, options) end
+
+---Draws a filled rectangle for this tick, centred on `x` and `y`.
+---@param x number
+---@param y number
+---@param width number
+---@param height number
+---@param options? DrawOptions
+function draw.rect(x, y, width, height, options) end
+
+---Draws a filled circle for this tick, centred on `x` and `y`.
+---@param x number
+---@param y number
+---@param radius number
+---@param options? DrawOptions
+function draw.circle(x, y, radius, options) end
+
+---Draws a filled polygon for this tick. It may be concave, but its edges must not cross.
+---@param points table Its corners in order, as `{ x1, y1, x2, y2, ... }`, as `{ { x1, y1 }, ... }` or as `{ { x = x1, y = y1 }, ... }`.
+---@param options? DrawOptions
+function draw.polygon(points, options) end
+
+---Draws a picture for this tick, centred on `x` and `y`.
+---@param sheet string One of the scene's `sheets`, or a built-in shape such as `"Heart"`.
+---@param x number
+---@param y number
+---@param options? DrawOptions
+function draw.sprite(sheet, x, y, options) end
+
+---Draws text for this tick. In the world it is centred on `x` and `y`, and on the screen it is
+---aligned as its `anchor` is.
+---@param text string|number
+---@param x number
+---@param y number
+---@param options? DrawOptions
+function draw.text(text, x, y, options) end
+
+---Measures a text as `draw.text` would draw it. The result is the same on every machine.
+---@param text string|number
+---@param options? DrawOptions Only `font`, `size` and `width` change the result.
+---@return number width Of its longest line.
+---@return number height
+---@return integer lines
+function draw.text_size(text, options) end
+
+---The whole screen's size in units, with what is round a `playfield`.
+---@return number width
+---@return number height
+function draw.screen_size() end
+
 ---Plays an effect, or a sound, by default at the position of the script's entity.
 ---@param name string
 ---@param options? EffectOptions
@@ -126,11 +182,24 @@ function hud.text(key, text, options) end
 ---@param options? HudOptions If left out, the item keeps the options that it had.
 function hud.bar(key, share, options) end
 
----Removes a text or a bar.
+---Shows a picture on the HUD, until it is removed or the same `key` is used again.
+---@param key string
+---@param sheet string One of the scene's `sheets`, or a built-in shape such as `"Heart"`.
+---@param options? HudOptions If left out, the item keeps the options that it had.
+function hud.image(key, sheet, options) end
+
+---Shows a row of pictures on the HUD, such as a heart for each life.
+---@param key string
+---@param sheet string One of the scene's `sheets`, or a built-in shape such as `"Heart"`.
+---@param count number How many, up to 100. A fraction shows that much of the last.
+---@param options? HudOptions If left out, the item keeps the options that it had.
+function hud.icons(key, sheet, count, options) end
+
+---Removes an item.
 ---@param key string
 function hud.remove(key) end
 
----Removes every text and bar.
+---Removes every item.
 function hud.clear() end
 
 ---Returns whether a button is down. `up`, `down`, `left`, `right`, `MouseLeft`, `MouseRight` and

@@ -101,6 +101,10 @@ input = {}
 ---The player's options and keys, which are remembered between runs.
 options = {}
 
----Text and bars drawn over the game. Each has a key that you choose, and stays until you remove it
+---Shapes, pictures and text that are shown for one tick, so call these from `update` or from a loop
+---that waits a tick at a time. They never change the hash.
+draw = {}
+
+---Text, bars and pictures drawn over the game. Each has a key that you choose, and stays until you remove it
 ---or use that key again.
 hud = {}

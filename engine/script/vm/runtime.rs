@@ -6,13 +6,13 @@ use mlua::{Lua, Table};
 
 use crate::script::binder::Binder;
 use crate::script::declarations::{fields_of, with_checks};
-use crate::script::{shots, slot, watchdog};
+use crate::script::{drawing_queue, shots, slot, watchdog};
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/runtime");
 
 /// The numbers that the runtime shares with Rust. They are written into its source.
-const CONSTANTS: [(&str, &[(&str, usize)]); 2] =
-    [("SLOT", &slot::SHARED), ("QUEUE", &shots::SHARED)];
+const CONSTANTS: &[(&str, &[(&str, usize)])] =
+    &[("DRAWING", drawing_queue::SHARED), ("SLOT", &slot::SHARED), ("QUEUE", &shots::SHARED)];
 
 /// Native code for these would take longer to make than it could ever save.
 const COLD_MODULES: &[&str] = &[

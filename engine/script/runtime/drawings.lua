@@ -1,0 +1,166 @@
+-- Writes drawings in the queue that `drawing_queue.rs` describes. Each is checked here, so that a
+-- mistake has a line.
+
+local check = require("runtime.check")
+local host = require("host")
+local state = require("runtime.state")
+
+local readu32, writeu32, writef32 = buffer.readu32, buffer.writeu32, buffer.writef32
+
+---@class DrawOption
+---@field at integer? Where it is written. One with no place is part of the drawing's detail.
+---@field min number? Only for a plain number.
+---@field max number?
+---@field codes table<any, integer> What is written for each value that has been seen.
+
+---One of `draw`'s functions.
+---@class Form
+---@field name string
+---@field code integer
+---@field options table<string, DrawOption>
+
+local drawings = {}
+
+local OPTIONS = host.draw_options() ---@type table<string, DrawOption>
+local COMMON = "anchor parent tint opacity glow layer "
+---Colours that are made as the game plays would otherwise fill the memory.
+local MAX_CODES = 2000
+
+local queue = buffer.create(host.DRAWING.queue_bytes)
+host.share_drawing_queue(queue)
+
+local code_count = 0
+---The numbers that the host has given to pictures, by sheet and then by frame or animation.
+local pictures = {} ---@type table<string, table<any, integer>>
+
+local function forget_codes()
+  code_count = 0
+  for _, option in next, OPTIONS do
+    option.codes = {}
+  end
+end
+
+forget_codes()
+
+---@param name string
+---@param code integer Its place in Rust's `Form`.
+---@param own string The names of its options besides the common ones.
+---@return Form
+function drawings.form(name, code, own)
+  local options = {}
+  for _, option in ipairs(string.split(COMMON .. own, " ")) do
+    options[option] = OPTIONS[option]
+  end
+  return { name = "draw." .. name, code = code, options = options }
+end
+
+---@param form Form
+---@param at integer
+---@param key any
+---@param value any
+local function write_rare_option(form, at, key, value)
+  local option = form.options[key]
+  if not option and OPTIONS[key] then
+    check.fail("`%s` has no option `%s`", form.name, key)
+  elseif not option then
+    check.unknown("`" .. form.name .. "` option", key, form.options)
+  elseif key == "parent" then
+    local record = state.record_of[value]
+    buffer.writef64(queue, at + option.at, record and record.id or host.draw_option(key, value))
+  elseif option.at then
+    -- A number comes here only when it is wrong, and the host says how.
+    local code = host.draw_option(key, value)
+    if code_count == MAX_CODES then
+      forget_codes()
+    end
+    option.codes[value], code_count = code, code_count + 1
+    writeu32(queue, at + option.at, code)
+  end
+end
+
+---Starts a drawing, and returns where it is. It counts only once it is given to `finish`.
+---@param form Form
+---@param x number
+---@param y number
+---@param options table?
+---@return integer
+function drawings.start(form, x, y, options)
+  local record = state.record_at[state.acting] or check.acting(form.name)
+  if readu32(queue, host.DRAWING.end_at) >= readu32(queue, host.DRAWING.full_at) then
+    host.flush_drawings()
+  end
+  local at = readu32(queue, host.DRAWING.end_at)
+  buffer.copy(queue, at, queue, host.DRAWING.blank, host.DRAWING.item_bytes)
+  writeu32(queue, at + host.DRAWING.form, form.code)
+  writef32(queue, at + host.DRAWING.x, x)
+  writef32(queue, at + host.DRAWING.y, y)
+  buffer.writef64(queue, at + host.DRAWING.drawn_by, record.id)
+  if state.script.real_time then
+    writeu32(queue, at + host.DRAWING.real_time, 1)
+  end
+  if options then
+    local known = form.options
+    for key, value in next, options do
+      local option = known[key]
+      local min = option and option.min
+      if min and type(value) == "number" and value >= min and value <= option.max then
+        writef32(queue, at + option.at, value)
+      else
+        local code = option and option.codes[value]
+        if code then
+          writeu32(queue, at + option.at, code)
+        else
+          write_rare_option(form, at, key, value)
+        end
+      end
+    end
+    if rawget(options, "outline_tint") then
+      writeu32(queue, at + host.DRAWING.has_outline_tint, 1)
+    end
+    if rawget(options, "parent") and (rawget(options, "anchor") or "World") ~= "World" then
+      check.fail("`%s` takes a `parent` or an `anchor`, not both", form.name)
+    end
+  end
+  return at
+end
+
+---@param at integer
+---@param extent_x number
+---@param extent_y number
+---@param detail integer
+function drawings.finish(at, extent_x, extent_y, detail)
+  writef32(queue, at + host.DRAWING.extent_x, extent_x)
+  writef32(queue, at + host.DRAWING.extent_y, extent_y)
+  writeu32(queue, at + host.DRAWING.detail, detail)
+  writeu32(queue, host.DRAWING.end_at, at + host.DRAWING.item_bytes)
+end
+
+---The detail for a sheet's picture, which the host checks once on each visit to Lua.
+---@param name string
+---@param animation any
+---@param frame number
+---@return integer
+function drawings.picture(name, animation, frame)
+  if readu32(queue, host.DRAWING.is_stale) ~= 0 then
+    writeu32(queue, host.DRAWING.is_stale, 0)
+    table.clear(pictures)
+  end
+  local known, key = pictures[name], animation or frame
+  local detail = known and (animation == nil or type(animation) == "string") and known[key]
+  if not detail then
+    detail = host.queue_picture(name, animation, math.floor(frame))
+    pictures[name] = known or {}
+    pictures[name][key] = detail
+  end
+  return detail
+end
+
+---Warns of a text's missing letters, on the line of the script that shows it.
+---@param message string?
+function drawings.warn_of_letters(message)
+  if message then
+    host.warn_of_letters(state.script.path, message, debug.traceback())
+  end
+end
+
+return drawings
