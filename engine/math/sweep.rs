@@ -14,6 +14,23 @@ pub fn first_contact(a: &Shape, b: &Shape, start: DVec2, travel: DVec2) -> Optio
         return enter_box(start, travel, half);
     }
     let sides = [half.with_y(0.0), half.with_x(0.0), a.half_spine.into(), b.half_spine.into()];
+    enter_rounded_sum(sides, radius, start, travel)
+}
+
+/// `first_contact` between a shape that has a radius and a line, given from its middle to one end.
+pub(super) fn enter_rounded_edge(
+    shape: &Shape,
+    half_edge: DVec2,
+    start: DVec2,
+    travel: DVec2,
+) -> Option<f64> {
+    let half = shape.half_size.as_dvec2();
+    let sides = [half.with_y(0.0), half.with_x(0.0), shape.half_spine.into(), half_edge];
+    enter_rounded_sum(sides, shape.radius.into(), start, travel)
+}
+
+#[inline]
+fn enter_rounded_sum(sides: [DVec2; 4], radius: f64, start: DVec2, travel: DVec2) -> Option<f64> {
     let mut edges = [DVec2::ZERO; 4];
     let mut count = 0;
     for side in sides.into_iter().filter(|side| *side != DVec2::ZERO) {

@@ -6,6 +6,7 @@ mod missiles;
 mod motion;
 mod muzzles;
 mod platforms;
+mod polygons;
 mod relations;
 mod solids;
 mod turning;

@@ -79,22 +79,24 @@
 ---@field max_speed? number The speed above which `acceleration` does not take it.
 ---@field through_solids? boolean Whether it ignores solids.
 
----What can be hit: a box (`width` and `height`), a circle (`radius`) or a capsule (`radius` and `length`). Touching edges is not overlap, and boxes ignore rotation.
+---What can be hit: a box (`width` and `height`), a circle (`radius`), a capsule (`radius` and `length`) or a polygon (`points`). Touching edges is not overlap, and boxes and polygons ignore rotation.
 ---@class HitboxComponent
 ---@field width? number A box's width.
 ---@field height? number A box's height.
 ---@field radius? number A circle's or capsule's radius.
 ---@field length? number How far a capsule reaches from the entity, along a missile's direction or any other entity's rotation. It hits whatever it turns across, if it turns a quarter turn or less in one tick.
+---@field points? number[][] The corners of a convex polygon about the entity's position, in order, either way round. On a `solid`, that makes a slope.
 ---@field offset_x number Moves the shape right of the entity's centre.
 ---@field offset_y number Moves the shape below the entity's centre.
 ---@field is_trigger boolean A trigger detects touches but blocks nothing, even if the entity has `solid`.
 
----What can be hit: a box (`width` and `height`), a circle (`radius`) or a capsule (`radius` and `length`). Touching edges is not overlap, and boxes ignore rotation.
+---What can be hit: a box (`width` and `height`), a circle (`radius`), a capsule (`radius` and `length`) or a polygon (`points`). Touching edges is not overlap, and boxes and polygons ignore rotation.
 ---@class HitboxFields
 ---@field width? number A box's width.
 ---@field height? number A box's height.
 ---@field radius? number A circle's or capsule's radius.
 ---@field length? number How far a capsule reaches from the entity, along a missile's direction or any other entity's rotation. It hits whatever it turns across, if it turns a quarter turn or less in one tick.
+---@field points? number[][] The corners of a convex polygon about the entity's position, in order, either way round. On a `solid`, that makes a slope.
 ---@field offset_x? number Moves the shape right of the entity's centre.
 ---@field offset_y? number Moves the shape below the entity's centre.
 ---@field is_trigger? boolean A trigger detects touches but blocks nothing, even if the entity has `solid`.

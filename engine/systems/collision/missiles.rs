@@ -82,7 +82,7 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
                     identity: &identities[row],
                     missile,
                     flight,
-                    head: Swept::new(transform, hitboxes[row].shape(|| missile.direction()))
+                    head: Swept::of(transform, &hitboxes[row], || missile.direction())
                         .turning(turnings.map(|turnings| &turnings[row])),
                     laser: lasers.map(|lasers| &lasers[row]),
                     rebounds: physics.is_some_and(|physics| is_body(&physics[row], Some(missile))),
@@ -226,8 +226,11 @@ impl Probe<'_> {
     fn meets(&self, target: &Swept) -> Option<f32> {
         let Some(_) = self.laser else { return self.head.meets(target) };
         let near = target.bounds();
-        let pieces = self.trail().filter(|piece| piece.bounds().meets(&near)).chain([self.head]);
-        pieces.filter_map(|piece| piece.meets(target)).reduce(f32::min)
+        let pieces = self.trail().filter(|piece| piece.bounds().meets(&near));
+        pieces
+            .filter_map(|piece| piece.meets(target))
+            .chain(self.head.meets(target))
+            .reduce(f32::min)
     }
 
     /// A curved laser's body, as capsules that stand still.

@@ -44,14 +44,19 @@ impl Collision {
         let flight = world.get::<Flight>(id).filter(|it| it.gone_on > world.clock().tick)?;
         let (missile, start) =
             (world.get::<MissileComponent>(id)?, world.get::<TransformComponent>(id)?.previous);
-        let (shape, offset) = world.get::<HitboxComponent>(id)?.shape(|| missile.direction());
-        let way = Swept { start: muzzle.firer_at + offset, ..Swept::still(shape, start + offset) };
+        let hitbox = world.get::<HitboxComponent>(id)?;
+        let (shape, offset) = hitbox.shape(|| missile.direction());
+        let way = Swept {
+            start: muzzle.firer_at + offset,
+            polygon: hitbox.polygon().cloned(),
+            ..Swept::still(shape, start + offset)
+        };
         let centre = Swept { start: muzzle.firer_at, ..Swept::still(Shape::default(), start) };
         let near = |group: &Group, visit: &mut dyn FnMut(&Target, Swept)| {
             group.grid.for_each(&way.bounds().union(centre.bounds()), pairs, |index| {
                 let target = &group.members[index];
                 if target.id != muzzle.firer && target.id != missile.owner {
-                    visit(target, Swept::still(target.swept.shape, target.swept.start));
+                    visit(target, target.swept.held_at(target.swept.start));
                 }
             });
         };
@@ -85,10 +90,7 @@ impl Collision {
             let counts = match wall {
                 Some((_, wall)) => muzzle.way == Way::Weapon || wall == target.id,
                 // What overlaps it at the muzzle is hit there.
-                None => {
-                    muzzle.way == Way::Weapon
-                        && Swept::still(shape, way.end).meets(&hitbox).is_none()
-                }
+                None => muzzle.way == Way::Weapon && way.held_at(way.end).meets(&hitbox).is_none(),
             };
             let is_reached = |time: &f32| {
                 (*time > 0.0 || is_ahead || centre.meets(&hitbox).is_some())

@@ -1,17 +1,19 @@
 //! A shape on its path through one tick, and when two of them meet.
 
-use crate::components::TransformComponent;
-use crate::math::{Aabb, DVec2, Shape, Vec2, first_contact, trig};
+use crate::components::{HitboxComponent, TransformComponent};
+use crate::math::{Aabb, DVec2, Polygon, Shape, Vec2, first_contact_of, trig};
 use crate::world::Turning;
 
 /// A turn is halved until a capsule moves no further than this in each part.
 const FINEST: f32 = 0.02;
 const MAX_HALVINGS: u32 = 12;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Swept {
     /// As the tick ends.
     pub shape: Shape,
+    /// If there is one, `shape` is its bounding box.
+    pub polygon: Option<Polygon>,
     pub start: Vec2,
     pub end: Vec2,
     /// The radians by which a capsule has turned about the start of its spine.
@@ -22,11 +24,31 @@ impl Swept {
     #[inline]
     pub fn new(transform: &TransformComponent, (shape, offset): (Shape, Vec2)) -> Self {
         let (start, end) = (transform.previous + offset, transform.position() + offset);
-        Self { shape, start, end, turn: 0.0 }
+        Self { shape, polygon: None, start, end, turn: 0.0 }
+    }
+
+    /// Only a capsule asks for `facing`.
+    #[inline]
+    pub fn of(
+        transform: &TransformComponent,
+        hitbox: &HitboxComponent,
+        facing: impl FnOnce() -> Vec2,
+    ) -> Self {
+        Self { polygon: hitbox.polygon().cloned(), ..Self::new(transform, hitbox.shape(facing)) }
     }
 
     pub fn still(shape: Shape, at: Vec2) -> Self {
-        Self { shape, start: at, end: at, turn: 0.0 }
+        Self { shape, polygon: None, start: at, end: at, turn: 0.0 }
+    }
+
+    /// The same shape, standing still.
+    pub fn held_at(&self, at: Vec2) -> Self {
+        Self { polygon: self.polygon.clone(), ..Self::still(self.shape, at) }
+    }
+
+    #[inline]
+    fn outline(&self) -> (&Shape, Option<&Polygon>) {
+        (&self.shape, self.polygon.as_ref())
     }
 
     #[inline]
@@ -61,14 +83,16 @@ impl Swept {
         if self.turn != 0.0 || other.turn != 0.0 {
             return self.meets_turning(other, start, end);
         }
-        first_contact(&self.shape, &other.shape, start, end - start).map(|time| time as f32 + 0.0)
+        first_contact_of(self.outline(), other.outline(), start, end - start)
+            .map(|time| time as f32 + 0.0)
     }
 
     /// The time is that of a capsule that has had its last facing all along, where there is one.
     #[cold]
     fn meets_turning(&self, other: &Self, start: DVec2, end: DVec2) -> Option<f32> {
-        let unturned = first_contact(&self.shape, &other.shape, start, end - start);
-        let at_end = first_contact(&self.shape, &other.shape, end, DVec2::ZERO).map(|_| 1.0);
+        let unturned = first_contact_of(self.outline(), other.outline(), start, end - start);
+        let at_end =
+            first_contact_of(self.outline(), other.outline(), end, DVec2::ZERO).map(|_| 1.0);
         let found =
             at_end.or_else(|| Search::new([self, other]).between(0.0, 1.0, MAX_HALVINGS))?;
         Some(unturned.unwrap_or(found) as f32 + 0.0)
@@ -118,7 +142,8 @@ impl<'a> Search<'a> {
         });
         let spines = own.half_spine.as_dvec2() - other.half_spine.as_dvec2();
         let apart = |time| self.pair[0].pivot_after(time) - self.pair[1].pivot_after(time) + spines;
-        let share = first_contact(&own, &other, apart(from), apart(to) - apart(from))?;
+        let [own, other] = [(&own, self.pair[0].outline().1), (&other, self.pair[1].outline().1)];
+        let share = first_contact_of(own, other, apart(from), apart(to) - apart(from))?;
         if is_finest {
             return Some(from + share * (to - from));
         }

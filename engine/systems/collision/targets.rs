@@ -28,7 +28,7 @@ pub struct Traits {
     pub invulnerable: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Target {
     pub id: EntityId,
     pub swept: Swept,
@@ -159,9 +159,8 @@ impl Targets {
             }
             for &row in &self.rows {
                 let (side, transform, hitbox) = (side_of(row), &transforms[row], &hitboxes[row]);
-                let swept =
-                    Swept::new(transform, hitbox.shape(|| trig::direction(transform.rotation)))
-                        .turning(turns.then(|| world.get(identities[row].id)).flatten());
+                let swept = Swept::of(transform, hitbox, || trig::direction(transform.rotation))
+                    .turning(turns.then(|| world.get(identities[row].id)).flatten());
                 let traits = Traits {
                     is_solid: solids.is_some() && !hitbox.is_trigger,
                     feels_touch: links.is_some_and(|links| links[row].listens.to(Listens::TOUCH)),
@@ -172,10 +171,10 @@ impl Targets {
                 };
                 let target = Target { id: identities[row].id, swept, traits };
                 self.any_touch_matters |= traits.harms | traits.is_pickup | traits.feels_touch;
-                self.sides[side].members.push(target);
                 if traits.is_solid && solids.is_some_and(|solids| !solids[row].one_way) {
-                    self.walls.members.push(target);
+                    self.walls.members.push(target.clone());
                 }
+                self.sides[side].members.push(target);
             }
         }
     }
