@@ -7,4 +7,4 @@ mod shaping;
 
 pub use face::Face;
 pub use family::{Family, Source};
-pub use layout::{Layout, Layouts};
+pub use layout::{Glyph, Layout, Layouts};

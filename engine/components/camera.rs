@@ -4,7 +4,8 @@ use crate::schema::{Kind, Text, record};
 
 record! {
     /// The part of the world that is on the screen, which scripts reach as `camera`. It is not in
-    /// the hash, but `cull` and `confine` go by it.
+    /// the hash, but `cull` and `confine` go by it. With a `playfield`, `x` and `y` are the point
+    /// at the playfield's corner, and a script that reads `width` or `height` gets the playfield's.
     pub struct CameraComponent as "camera" {
         /// The screen's width in units; the world's when left out.
         width: Option<f32> = None => Kind::Optional(&Kind::POSITIVE),

@@ -1,6 +1,6 @@
 //! One entity as it is drawn: what its picture depends on, and where the parts of that picture go.
 
-use super::{DrawList, Instance, Style};
+use super::{DrawList, Figure, Instance, Style};
 use crate::components::{
     EntityId, HealthComponent, HitboxComponent, Identity, LaserComponent, Role, SpriteComponent,
     TransformComponent,
@@ -40,9 +40,17 @@ pub struct Brush<'a> {
 impl Brush<'_> {
     /// `position` is in the world.
     pub fn add(&mut self, position: Vec2, heading: Vec2, style: Style) {
-        if let Some(instance) = self.list.place(position - self.list.corner, heading, style) {
-            let (order, batch) = (self.pieces.len() as u32, self.batch as u32);
-            self.pieces.push(Piece { id: self.id, order, batch, instance });
-        }
+        let instance = self.list.place(position - self.list.corner, heading, style);
+        self.keep(instance);
+    }
+
+    pub fn figure(&mut self, position: Vec2, heading: Vec2, figure: Figure) {
+        let instance = self.list.place_figure(position - self.list.corner, heading, figure);
+        self.keep(instance);
+    }
+
+    fn keep(&mut self, instance: Option<Instance>) {
+        let (id, order, batch) = (self.id, self.pieces.len() as u32, self.batch as u32);
+        self.pieces.extend(instance.map(|instance| Piece { id, order, batch, instance }));
     }
 }

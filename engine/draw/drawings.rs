@@ -16,14 +16,18 @@ use crate::schema::Color;
 use crate::state::{Anchor, Detail, Drawing, Form, Numbers, Picture, TEXT_SIZE};
 use crate::world::World;
 
-/// The image of each picture, by its address, its frame and the bits of its `seconds`.
-type Images = FxHashMap<(*const Picture, u32, u32), Option<Image>>;
+#[derive(Default)]
+struct Scratch {
+    /// Of each picture, by its address, its frame and the bits of its `seconds`.
+    images: FxHashMap<(*const Picture, u32, u32), Option<Image>>,
+    earcut: Earcut<f64>,
+}
 
 /// Draws those in the world, or those on the screen. `now` is the world's time, and `real` the HUD's.
 pub fn draw(world: &World, on_screen: bool, [now, real]: [Instant; 2], painter: &mut Painter) {
     let part = if on_screen { Part::Overlay } else { Part::Drawings };
     for (drawings, clock) in world.presentation().drawings.iter().zip([now, real]) {
-        let mut images = Images::default();
+        let mut scratch = Scratch::default();
         for drawing @ Drawing { numbers, .. } in drawings.items() {
             let origin = match numbers.anchor() {
                 anchor if (anchor != Anchor::World) != on_screen => continue,
@@ -39,7 +43,7 @@ pub fn draw(world: &World, on_screen: bool, [now, real]: [Instant; 2], painter: 
                 anchor => painter.list.size * anchor.share(),
             };
             let painter = painter.at(numbers.layer.round() as i32, part);
-            draw_one(world, drawing, origin, clock, &mut images, painter);
+            draw_one(world, drawing, origin, clock, &mut scratch, painter);
         }
     }
 }
@@ -49,7 +53,7 @@ fn draw_one(
     Drawing { numbers, detail, .. }: &Drawing,
     origin: Vec2,
     clock: Instant,
-    images: &mut Images,
+    scratch: &mut Scratch,
     painter: &mut Painter,
 ) {
     let heading =
@@ -68,13 +72,13 @@ fn draw_one(
         }
         (Some(Form::Circle), _) => rounded(numbers, pose, extent, extent.x, painter),
         (Some(Form::Polygon), Some(Detail::Points(points))) => {
-            polygon(numbers, pose, points, painter)
+            polygon(numbers, pose, points, &mut scratch.earcut, painter)
         }
         (Some(Form::Sprite), Some(Detail::Picture(picture))) => {
             let frame = numbers.frame as u32;
             let seconds =
                 Numbers::given(numbers.seconds).map_or_else(|| clock.seconds(), f64::from);
-            let image = images.entry((picture, frame, numbers.seconds.to_bits()));
+            let image = scratch.images.entry((picture, frame, numbers.seconds.to_bits()));
             let image = image.or_insert_with(|| Image::of(world.scene(), picture, frame, seconds));
             let Some(image) = image else { return };
             let sign = |flips: u32| if flips == 0 { 1.0 } else { -1.0 };
@@ -149,7 +153,13 @@ fn line(from: Vec2, to: Vec2, stroke: Stroke, painter: &mut Painter) {
     painter.figure(Pose { position, heading: heading.as_vec2() }, figure);
 }
 
-fn polygon(numbers: &Numbers, pose: Pose, points: &[Vec2], painter: &mut Painter) {
+fn polygon(
+    numbers: &Numbers,
+    pose: Pose,
+    points: &[Vec2],
+    earcut: &mut Earcut<f64>,
+    painter: &mut Painter,
+) {
     let ((fill, border), glow) = (paints(numbers), numbers.glow != 0);
     let placed = |point: &Vec2| pose.heading.rotate(*point * numbers.scale);
     let mut points: Vec<Vec2> = points.iter().map(placed).collect();
@@ -163,14 +173,9 @@ fn polygon(numbers: &Numbers, pose: Pose, points: &[Vec2], painter: &mut Painter
     let count = points.len();
     if let Some(tint) = fill {
         let mut indices: Vec<usize> = Vec::new();
-        Earcut::new().earcut(points.iter().map(|it| it.as_dvec2().to_array()), &[], &mut indices);
-        for &[a, b, c] in indices.as_chunks().0 {
-            let is_clockwise = (points[b] - points[a]).perp_dot(points[c] - points[a]) > 0.0;
-            let order = if is_clockwise { [a, b, c] } else { [a, c, b] };
-            let is_outer =
-                |at: usize| [1, count - 1].contains(&order[at].abs_diff(order[(at + 1) % 3]));
-            let outer = (0..3).map(|at| u8::from(is_outer(at)) << at).sum();
-            let geometry = Geometry::Triangle { corners: order.map(|at| points[at]), outer };
+        earcut.earcut(points.iter().map(|it| it.as_dvec2().to_array()), &[], &mut indices);
+        for corners in indices.as_chunks().0 {
+            let geometry = Geometry::triangle(&points, *corners);
             painter.figure(Pose::upright(pose.position), Figure { geometry, tint, glow });
         }
     }

@@ -12,12 +12,12 @@ use super::instant::Instant;
 use super::list::{faded, mixed, shaded};
 use super::shapes::ATLAS;
 use super::sprite_states::SpriteStates;
-use super::{DrawList, Part, Style, lasers};
+use super::{DrawList, Figure, Geometry, Part, Style, lasers};
 use crate::components::{
     Facing, HealthComponent, HitboxComponent, Identity, PickupComponent, PlayerComponent, Role,
     SolidComponent, SpriteComponent, SpriteShape, TeamComponent, TransformComponent,
 };
-use crate::math::Vec2;
+use crate::math::{Polygon, Vec2};
 use crate::schema::Color;
 use crate::world::{Flight, World};
 
@@ -146,9 +146,10 @@ impl Entities {
                     picture(position, turned(), &look, &mut brush);
                 }
             }
-            (Form::Block, _) => {
-                block(position, turned(), look.style, &mut brush);
-            }
+            (Form::Block, _) => match hitbox.and_then(HitboxComponent::polygon) {
+                Some(polygon) => slope(position, polygon, look.style, &mut brush),
+                None => block(position, turned(), look.style, &mut brush),
+            },
             (Form::Plain, _) => picture(position, turned(), &look, &mut brush),
         }
         if let (Role::Player(_), None) = (role, &look.art)
@@ -189,5 +190,25 @@ fn block(position: Vec2, heading: Vec2, style: Style, brush: &mut Brush) {
     ];
     for (down, half, tint) in panels {
         brush.add(position + heading.perp() * down, heading, Style { half, tint, ..style });
+    }
+}
+
+/// A `block` in the shape of a convex hitbox.
+fn slope(position: Vec2, polygon: &Polygon, Style { tint, glow, .. }: Style, brush: &mut Brush) {
+    const RIM: f32 = 1.5;
+    let corners: Vec<Vec2> = polygon.corners().map(|corner| corner.as_vec2()).collect();
+    let centre = position + polygon.centre();
+    for last in 2..corners.len() {
+        let geometry = Geometry::triangle(&corners, [0, last - 1, last]);
+        brush.figure(centre, Vec2::X, Figure { geometry, tint: shaded(tint, 0.36), glow });
+    }
+    for (from, to) in corners.iter().zip(corners.iter().cycle().skip(1)) {
+        let (heading, length) = (*to - *from).normalize_and_length();
+        // The corners go clockwise, so an edge that heads right faces up.
+        let gleam = mixed(tint, Color([255, 255, 255, tint.0[3]]), 0.4);
+        let tint = if heading.x > 0.0 { gleam } else { shaded(tint, 0.75) };
+        let geometry = Geometry::rounded(Vec2::new(length, RIM) / 2.0, 0.0, None);
+        let middle = centre + from.midpoint(*to) + heading.perp() * (RIM / 2.0);
+        brush.figure(middle, heading, Figure { geometry, tint, glow });
     }
 }

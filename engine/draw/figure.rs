@@ -29,6 +29,16 @@ impl Geometry {
         Self::Box { half, radius: radius.min(least), thickness }
     }
 
+    /// The part of a polygon between three of its points.
+    pub fn triangle(points: &[Vec2], [a, b, c]: [usize; 3]) -> Self {
+        let is_clockwise = (points[b] - points[a]).perp_dot(points[c] - points[a]) > 0.0;
+        let order = if is_clockwise { [a, b, c] } else { [a, c, b] };
+        let is_outer =
+            |at: usize| [1, points.len() - 1].contains(&order[at].abs_diff(order[(at + 1) % 3]));
+        let outer = (0..3).map(|at| u8::from(is_outer(at)) << at).sum();
+        Self::Triangle { corners: order.map(|at| points[at]), outer }
+    }
+
     /// How much it covers of the pixel at a point, which counts from its instance's position.
     #[inline]
     pub fn coverage(&self, point: Vec2, heading: Vec2, zoom: f32) -> f32 {

@@ -2,8 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::figure::{Figure, Geometry};
-use super::{Births, Texture};
+use super::{Births, Figure, Geometry, Texture};
 use crate::components::{EntityId, Tick};
 use crate::math::{Aabb, Vec2};
 use crate::schema::Color;
@@ -161,12 +160,23 @@ impl DrawList {
             + self.batches.iter().map(of_batch).sum::<usize>()
     }
 
-    /// Each entity's pictures, furthest first. There are none unless the artist keeps ids.
-    pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Instance, &Style)> {
+    /// Each entity's pictures, furthest first, with a figure as the box round it. There are none unless the artist keeps ids.
+    pub fn entities(&self) -> impl Iterator<Item = (EntityId, &Instance, Style)> {
         let pairs = self.batches.iter().flat_map(|batch| batch.ids.iter().zip(&batch.instances));
         pairs.map(|(low, instance)| {
             let id = self.next_id - EntityId::from((self.next_id as u32).wrapping_sub(*low));
-            (id, instance, &self.styles[instance.style as usize])
+            let style = match self.look(instance) {
+                Look::Picture(style) => *style,
+                Look::Figure(&Figure { geometry, tint, glow }) => {
+                    let half = geometry
+                        .hull(Vec2::X)
+                        .into_iter()
+                        .map(Vec2::abs)
+                        .fold(Vec2::ZERO, Vec2::max);
+                    Style { half, source: [0; 4], tint, flash: 0, glow }
+                }
+            };
+            (id, instance, style)
         })
     }
 
@@ -186,7 +196,12 @@ impl DrawList {
     /// Only the entities, faded and with no background, to be painted over another frame.
     pub fn ghost(&self, opacity: f32) -> Self {
         let fade = |style: &Style| Style { tint: faded(style.tint, opacity), ..*style };
-        Self { styles: self.styles.iter().map(fade).collect(), ..self.only(Part::is_entities) }
+        let dim = |figure: &Figure| Figure { tint: faded(figure.tint, opacity), ..*figure };
+        Self {
+            styles: self.styles.iter().map(fade).collect(),
+            figures: self.figures.iter().map(dim).collect(),
+            ..self.only(Part::is_entities)
+        }
     }
 
     /// All that is under the HUD, and the HUD with no background, so that more can go between them.

@@ -1,7 +1,9 @@
 //! Pixel art: everything on whole units, so that nothing shimmers as it moves.
 
 use super::figure::Geometry;
-use super::{DrawList, Look};
+use super::list::Batch;
+use super::shapes::ATLAS;
+use super::{DrawList, Look, Part, Style};
 use crate::math::Vec2;
 use crate::world::World;
 
@@ -27,21 +29,38 @@ pub fn camera_corner(world: &World, corner: Vec2, between: f32) -> Vec2 {
 /// Moves each picture so that its edges lie between pixels.
 pub fn snap(list: &mut DrawList) {
     let mut batches = std::mem::take(&mut list.batches);
-    for instance in batches.iter_mut().flat_map(|batch| &mut batch.instances) {
-        let half = match list.look(instance) {
-            Look::Picture(style) => style.half.abs(),
-            Look::Figure(figure) => match figure.geometry {
-                Geometry::Box { half, .. } => half,
-                Geometry::Triangle { .. } => Vec2::ZERO,
-            },
-        };
-        let half = match instance.heading {
-            [_, 0] => half,
-            [0, _] => Vec2::new(half.y, half.x),
-            _ => Vec2::ZERO,
-        };
-        // The centre is rounded first, so that pictures of odd and even sizes step together.
-        instance.position = ((nearest(instance.position()) - half + NUDGE).floor() + half).into();
+    for Batch { part, texture, instances, .. } in &mut batches {
+        let is_tiled = *part < Part::Entities && !texture.is_ink();
+        let is_atlas = texture.is(&ATLAS.texture);
+        for instance in instances {
+            let half = match list.look(instance) {
+                // These are pieces of one picture, which rounding would pull apart.
+                Look::Picture(style) if is_tiled && (2.0 * style.half).fract() != Vec2::ZERO => {
+                    continue;
+                }
+                Look::Picture(style) if is_atlas && is_of_a_laser(style) => continue,
+                Look::Figure(_) if part.is_entities() => continue,
+                Look::Picture(style) => style.half.abs(),
+                Look::Figure(figure) => match figure.geometry {
+                    Geometry::Box { half, .. } => half,
+                    Geometry::Triangle { .. } => Vec2::ZERO,
+                },
+            };
+            let half = match instance.heading {
+                [_, 0] => half,
+                [0, _] => Vec2::new(half.y, half.x),
+                _ => Vec2::ZERO,
+            };
+            // The centre is rounded first, so that pictures of odd and even sizes step together.
+            let corner = (nearest(instance.position()) - half + NUDGE).floor();
+            instance.position = (corner + half).into();
+        }
     }
     list.batches = batches;
+}
+
+fn is_of_a_laser(style: &Style) -> bool {
+    let [x, y, ..] = style.source;
+    let holds = |[left, top, width, _]: [u16; 4]| top == y && (left..left + width).contains(&x);
+    holds(ATLAS.beam.source) || holds(ATLAS.ribbon.source)
 }

@@ -5,12 +5,13 @@ use super::glyphs::{Cell, Glyphs, Ink, Key};
 use super::list::faded;
 use super::painter::{Painter, Pose};
 use super::shapes::ATLAS;
-use crate::assets::font::{Family, Layout, Layouts, Source};
+use crate::assets::font::{Family, Glyph, Layout, Layouts, Source};
 use crate::math::Vec2;
 use crate::schema::{Color, Text};
 use crate::state::TEXT_SIZE;
 
-/// The largest size at which glyphs are made, in pixels.
+/// The sizes at which glyphs are made, in pixels.
+const USUAL_EM: f32 = 64.0;
 const MAX_EM: f32 = 256.0;
 /// A built-in shape's middle from its place on the baseline, and its radius, as shares of the size.
 const SHAPE_CENTRE: Vec2 = Vec2::new(0.45, -0.33);
@@ -61,8 +62,8 @@ impl Painter<'_> {
         }
         let em = match size {
             _ if self.list.pixel_art => size.round().clamp(1.0, MAX_EM),
-            ..=40.0 => 64.0,
-            ..=96.0 => 128.0,
+            ..=40.0 => USUAL_EM,
+            ..=96.0 => 2.0 * USUAL_EM,
             _ => MAX_EM,
         };
         let family = &font.family;
@@ -92,45 +93,68 @@ impl Painter<'_> {
         ink: Ink,
     ) {
         let &TextStyle { size, align, tint, glow, .. } = style;
-        let key =
-            |face: usize, glyph| Key { face: family.faces[face].id, glyph, em: em as u16, ink };
         let letters = style.letters.map_or(u32::MAX, |letters| letters as u32);
         let pixel = if self.list.pixel_art && size < MAX_EM { 1.0 } else { size / em };
         let mut glyphs = Glyphs::shared();
-        let mut cells: Vec<(Cell, Vec2)> = Vec::with_capacity(layout.glyphs.len());
-        let is_made = |glyphs: &Glyphs, source, id| match source {
-            Source::Face(face) => glyphs.get(&key(face, id)).is_some(),
-            Source::Shape(_) => true,
+        let found = cells_of(&glyphs, family, layout, em, ink).or_else(|| {
+            make_glyphs(&mut glyphs, family, layout, em, ink);
+            cells_of(&glyphs, family, layout, em, ink)
+        });
+        let place_of = |glyph: &Glyph| {
+            (glyph.place - Vec2::new(glyph.line_width, layout.size.y) * align) * size
         };
-        if !layout.glyphs.iter().all(|glyph| is_made(&glyphs, glyph.source, glyph.id)) {
-            let used = layout.glyphs.iter().filter_map(|glyph| match glyph.source {
-                Source::Face(face) => Some((face, glyph.id)),
-                Source::Shape(_) => None,
-            });
-            // With all of ASCII on one page, most texts in most games take one draw call.
-            let ascii = ('!'..='~').filter(|_| em <= 64.0);
-            let ascii = ascii.filter_map(|letter| Some((0, family.faces[0].glyph_of(letter)?)));
-            glyphs.make(used.chain(ascii).map(|(face, id)| (key(face, id), &family.faces[face])));
-        }
-        for glyph in layout.glyphs.iter().filter(|glyph| glyph.after < letters) {
-            let place = (glyph.place - Vec2::new(glyph.line_width, layout.size.y) * align) * size;
-            match (glyph.source, ink) {
-                (Source::Face(face), _) => {
-                    cells.extend(glyphs.get(&key(face, glyph.id)).flatten().map(|it| (it, place)));
-                }
-                (Source::Shape(_), Ink::Border(_)) => {}
-                (Source::Shape(shape), _) => {
-                    let style =
-                        Style { glow, ..ATLAS.cell(shape).style(SHAPE_RADIUS * size, tint) };
-                    self.picture(&ATLAS.texture, pose.shifted(place + SHAPE_CENTRE * size), style);
-                }
+        for glyph in layout.glyphs.iter().filter(|_| !matches!(ink, Ink::Border(_))) {
+            if let (Source::Shape(shape), true) = (glyph.source, glyph.after < letters) {
+                let style = Style { glow, ..ATLAS.cell(shape).style(SHAPE_RADIUS * size, tint) };
+                let pose = pose.shifted(place_of(glyph) + SHAPE_CENTRE * size);
+                self.picture(&ATLAS.texture, pose, style);
             }
         }
+        let mut cells = found.unwrap_or_default();
+        cells.retain(|(_, glyph)| glyph.after < letters);
         cells.sort_by_key(|(cell, _)| cell.page);
-        for (Cell { page, source, centre }, place) in cells {
+        for (Cell { page, source, centre }, glyph) in cells {
             let half = Vec2::new(source[2].into(), source[3].into()) * (pixel / 2.0);
             let style = Style { half, source, tint, flash: 0, glow };
-            self.picture(&glyphs.pages[page], pose.shifted(place + centre * pixel), style);
+            self.picture(
+                &glyphs.pages[page],
+                pose.shifted(place_of(glyph) + centre * pixel),
+                style,
+            );
         }
     }
+}
+
+fn key(family: &Family, face: usize, glyph: u32, em: f32, ink: Ink) -> Key {
+    Key { face: family.faces[face].id, glyph, em: em as u16, ink }
+}
+
+/// `None` if any has yet to be made.
+fn cells_of<'a>(
+    glyphs: &Glyphs,
+    family: &Family,
+    layout: &'a Layout,
+    em: f32,
+    ink: Ink,
+) -> Option<Vec<(Cell, &'a Glyph)>> {
+    let mut cells = Vec::with_capacity(layout.glyphs.len());
+    for glyph in &layout.glyphs {
+        if let Source::Face(face) = glyph.source {
+            cells.extend(glyphs.get(&key(family, face, glyph.id, em, ink))?.map(|it| (it, glyph)));
+        }
+    }
+    Some(cells)
+}
+
+fn make_glyphs(glyphs: &mut Glyphs, family: &Family, layout: &Layout, em: f32, ink: Ink) {
+    let used = layout.glyphs.iter().filter_map(|glyph| match glyph.source {
+        Source::Face(face) => Some((face, glyph.id)),
+        Source::Shape(_) => None,
+    });
+    // With all of ASCII on one page, most texts take one draw call. A border may pulse through
+    // many thicknesses, and each would be a page.
+    let ascii = ('!'..='~').filter(|_| em <= USUAL_EM && !matches!(ink, Ink::Border(_)));
+    let ascii = ascii.filter_map(|letter| Some((0, family.faces[0].glyph_of(letter)?)));
+    let wanted = used.chain(ascii);
+    glyphs.make(wanted.map(|(face, id)| (key(family, face, id, em, ink), &family.faces[face])));
 }

@@ -1,4 +1,5 @@
-//! The queue of drawings that `runtime/api/draw.lua` fills: a `Header`, and a `Queued` for each.
+//! The queue of drawings that `runtime/api/draw.lua` fills: a `Header`, a `Queued` for each, and
+//! then room for the points of one polygon.
 
 use std::cell::Cell;
 use std::mem::offset_of;
@@ -9,7 +10,10 @@ use bytemuck::{Pod, Zeroable};
 use super::host::{DrawingQueue, Host};
 use super::shared_buffer::SharedBuffer;
 use crate::components::EntityId;
-use crate::state::{Detail, Drawing, Drawings, MAX_DRAWINGS, MAX_DRAWN_WEIGHT, Numbers};
+use crate::math::Vec2;
+use crate::state::{
+    Detail, Drawing, Drawings, MAX_DRAWINGS, MAX_DRAWN_WEIGHT, MAX_POLYGON_POINTS, Numbers,
+};
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,6 +45,7 @@ const END: usize = offset_of!(Header, end) / 4;
 const FULL_AT: usize = offset_of!(Header, full_at) / 4;
 const IS_STALE: usize = offset_of!(Header, is_stale) / 4;
 const CAPACITY: usize = 256;
+const POINTS: usize = HEADER_WORDS + CAPACITY * WORDS;
 
 macro_rules! offsets {
     ($($field:ident)*; $($other:expr,)*) => {
@@ -60,7 +65,9 @@ pub const SHARED: &[(&str, usize)] = offsets! {
     ("is_stale", offset_of!(Header, is_stale)),
     ("blank", offset_of!(Header, blank)),
     ("item_bytes", size_of::<Queued>()),
-    ("queue_bytes", size_of::<Header>() + CAPACITY * size_of::<Queued>()),
+    ("points", POINTS * 4),
+    ("max_points", MAX_POLYGON_POINTS),
+    ("queue_bytes", POINTS * 4 + MAX_POLYGON_POINTS * size_of::<Vec2>()),
 };
 
 impl Host {
@@ -112,6 +119,14 @@ impl Host {
             self.state.world.drawings_mut(real_time(&run[0]) != 0).extend(drawings);
         }
         self.empty_drawing_queue()
+    }
+
+    /// Makes a detail of the points that Lua has just written.
+    pub(super) fn queue_points(&mut self, count: usize) -> Result<u32, String> {
+        let pairs = self.vm.drawings.words.cells()[POINTS..].as_chunks::<2>().0.iter().take(count);
+        let points =
+            pairs.map(|pair| Vec2::from(pair.each_ref().map(|it| f32::from_bits(it.get()))));
+        self.queue_detail(Detail::Points(points.collect()))
     }
 
     /// Gives the number by which a queued drawing names a detail.

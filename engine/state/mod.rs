@@ -8,7 +8,7 @@ mod scene_reload;
 
 use std::sync::Arc;
 
-pub use drawing::{Detail, Drawing, Form, MAX_TEXT_CHARS, Numbers};
+pub use drawing::{Detail, Drawing, Form, MAX_POLYGON_POINTS, MAX_TEXT_CHARS, Numbers};
 pub use drawings::{Drawings, MAX_DRAWINGS, MAX_DRAWN_WEIGHT};
 pub use hud::{
     Anchor, HudContent, HudItem, HudOptions, MAX_HUD_CHARS, MAX_HUD_ITEMS, MAX_ICONS, Picture,

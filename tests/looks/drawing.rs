@@ -206,7 +206,7 @@ fn a_wrong_argument_is_an_error_that_names_it() {
         ("draw.circle(1, 2, 3, { parent = self, anchor = 'Top' })", "not both"),
         ("draw.polygon({ 1, 2, 3, 4 })", "3 to 1000 points, not 2"),
         ("draw.polygon({ 1, 2, 3, 4, 5 })", "`points` of `draw.polygon`"),
-        ("draw.polygon({ 1, 2, 3, 4, 5, 1 / 0 })", "must be finite"),
+        ("draw.polygon({ 1, 2, 3, 4, 5, 1 / 0 })", "point 3 of `points`"),
         ("draw.sprite('Hart', 1, 2)", "did you mean `Heart`?"),
         ("draw.sprite('s', 1, 2, { frame = 4 })", "sheet `s` has no frame 4"),
         ("draw.sprite('s', 1, 2, { animation = 'trun' })", "did you mean `turn`?"),

@@ -136,3 +136,15 @@ fn pixel_art_is_scaled_by_a_whole_number() {
     let Some(window) = Window::open(folder, "run a.ron") else { return };
     window.until("it is three times its size", |it| it.find(GREEN) == Some([80, 10, 320, 190]));
 }
+
+#[test]
+fn a_polygon_solid_is_drawn_in_its_shape_and_can_be_picked() {
+    let ramp = r#"entities: [(transform: (x: 50, y: 50), solid: (), hitbox: (points: [(-40, 30), (40, 30), (40, -30)]))]"#;
+    let mut game = with_sheet(ramp, "");
+    let picture = game.run(1).picture();
+    assert!(
+        picture.at(70, 60) != BLACK && picture.at(30, 40) == BLACK && picture.at(70, 82) == BLACK
+    );
+    assert_eq!(game.list().pick((70.0, 60.0).into(), 0.0), Some(1));
+    assert!(Picture::of(&game.list().ghost(0.5)).at(70, 60) < picture.at(70, 60));
+}

@@ -75,7 +75,7 @@ impl Family {
 }
 
 /// Spaces, controls, joiners, marks of direction and variation selectors need no picture.
-pub(super) fn is_unseen(letter: char) -> bool {
+fn is_unseen(letter: char) -> bool {
     letter.is_whitespace()
         || letter.is_control()
         || matches!(letter, '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{200b}'..='\u{200f}'

@@ -5,7 +5,7 @@ use std::ops::Range;
 use harfrust::{Buffer, BufferFlags, Direction, Script, ShapeOptions, ShaperFont};
 use unicode_segmentation::UnicodeSegmentation;
 
-use super::family::{Family, Source, is_unseen};
+use super::family::{Family, Source};
 use crate::math::Vec2;
 
 /// How far a built-in shape moves the pen.
@@ -89,8 +89,7 @@ pub fn shape(family: &Family, text: &str, bytes: Range<usize>, is_rtl: bool) -> 
         let share = |units: i32| units as f32 / f32::from(face.shaper.units_per_em());
         for (info, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let at = info.cluster as usize;
-            let is_space =
-                text[at..].graphemes(true).next().is_some_and(|it| it.chars().all(is_unseen));
+            let is_space = place.x_advance != 0 && text[at..].starts_with(char::is_whitespace);
             let added = if place.x_advance == 0 { 0.0 } else { 3.0 * face.thickening };
             shaped.push(Shaped {
                 source: Source::Face(index),

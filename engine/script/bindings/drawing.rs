@@ -6,7 +6,6 @@ use mlua::{BorrowedStr, Buffer, LuaString};
 
 use super::{Binder, reply};
 use crate::components::LAYER;
-use crate::math::Vec2;
 use crate::schema::{Color, FieldValue, Kind, Map, Named, Names, Record, Text, Value, record};
 use crate::script::drawing_queue::SHARED;
 use crate::script::host::Host;
@@ -18,7 +17,7 @@ use crate::state::{Anchor, Detail, MAX_DRAWINGS, MAX_TEXT_CHARS, Picture, TEXT_S
 const MAX_LETTER_WARNINGS: usize = 20;
 const MAX_LETTERS_NAMED: usize = 40;
 /// What laying out a byte of text counts for against a script's work limit.
-const WORK_PER_BYTE: i64 = 20;
+const WORK_PER_BYTE: i64 = 50;
 
 record! {
     /// The options of `draw`'s functions. One that is not for the function is an error.
@@ -127,29 +126,6 @@ impl Host {
     }
 }
 
-/// From `{x1, y1, x2, y2, ...}`, or a list of `{x, y}` or of `{x = , y = }`.
-fn points_of(table: &mlua::Table) -> Option<Vec<Vec2>> {
-    let number = |value: Lua| match value {
-        Lua::Integer(number) => Some(number as f32),
-        Lua::Number(number) => Some(number as f32),
-        _ => None,
-    };
-    let items = table.sequence_values::<Lua>().map_while(Result::ok);
-    if !table.raw_get::<Lua>(1).ok()?.is_table() {
-        let numbers: Vec<f32> = items.map(number).collect::<Option<_>>()?;
-        let (pairs, rest) = numbers.as_chunks();
-        return rest.is_empty().then(|| pairs.iter().copied().map(Vec2::from).collect());
-    }
-    let point = |item: Lua| {
-        let point = item.as_table()?;
-        let part = |index: u8, name: &str| {
-            number(point.raw_get(index).ok()?).or_else(|| number(point.raw_get(name).ok()?))
-        };
-        Some(Vec2::new(part(1, "x")?, part(2, "y")?))
-    };
-    items.map(point).collect()
-}
-
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     bind_queue(binder)?;
     bind_details(binder)?;
@@ -235,12 +211,6 @@ fn bind_details(binder: &Binder) -> mlua::Result<()> {
         },
     )?;
     binder.raise_errors_of("queue_picture", 1)?;
-    binder.with_lua("queue_points", |_, host, points: mlua::Table| {
-        watchdog::charge(points.raw_len() as i64 * 20);
-        let shapes = "`points` of `draw.polygon` must be a list of numbers as x, y, x, y, \
-            or of pairs such as {1, 2} or {x = 1, y = 2}";
-        let points = points_of(&points).ok_or_else(|| shapes.to_owned());
-        Ok(reply(points.and_then(|points| host.queue_detail(Detail::Points(points)))))
-    })?;
+    binder.with_lua("queue_points", |_, host, count: usize| Ok(reply(host.queue_points(count))))?;
     binder.raise_errors_of("queue_points", 1)
 }

@@ -60,7 +60,7 @@ const NAMES: &[(&str, &str)] = &[
     ),
     (
         "love.graphics love.draw",
-        "the engine draws each entity's `sprite`. For text and bars, use `hud.text` and `hud.bar`",
+        "the engine draws each entity's `sprite`. For more, use `hud.text`, or `draw.rect` and the like in `update`",
     ),
     (
         "love.keyboard love.joystick love.mouse love.keypressed love.keyreleased",

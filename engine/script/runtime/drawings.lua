@@ -155,6 +155,33 @@ function drawings.picture(name, animation, frame)
   return detail
 end
 
+---The detail for a polygon.
+---@param points table Numbers in pairs, or a table for each point.
+---@return integer
+function drawings.points(points)
+  local is_flat = type(points[1]) ~= "table"
+  local count = is_flat and math.ceil(#points / 2) or #points
+  if count < 3 or count > host.DRAWING.max_points then
+    check.fail("a polygon must have 3 to %d points, not %d", host.DRAWING.max_points, count)
+  end
+  for index = 1, count do
+    local point, x, y = points[index], nil, nil
+    if is_flat then
+      x, y = points[2 * index - 1], points[2 * index]
+    elseif type(point) == "table" then
+      x, y = rawget(point, 1) or point.x, rawget(point, 2) or point.y
+    end
+    if not (check.is_finite(x) and check.is_finite(y)) then
+      local template =
+        "point %d of `points` of `draw.polygon` must be finite x and y, not %s and %s"
+      check.fail(template, index, check.show(x), check.show(y))
+    end
+    writef32(queue, host.DRAWING.points + 8 * index - 8, x --[[@as number]])
+    writef32(queue, host.DRAWING.points + 8 * index - 4, y --[[@as number]])
+  end
+  return host.queue_points(count)
+end
+
 ---Warns of a text's missing letters, on the line of the script that shows it.
 ---@param message string?
 function drawings.warn_of_letters(message)

@@ -77,7 +77,9 @@ end
 ---@param points table Its corners in order, as `{ x1, y1, x2, y2, ... }`, as `{ { x1, y1 }, ... }` or as `{ { x = x1, y = y1 }, ... }`.
 ---@param options? DrawOptions
 function draw.polygon(points, options)
-  finish(start(POLYGON, 0, 0, options), 0, 0, host.queue_points(points))
+  -- First, since reading a point may run a script's metamethod, which may draw.
+  local detail = drawings.points(points)
+  finish(start(POLYGON, 0, 0, options), 0, 0, detail)
 end
 
 ---Draws a picture for this tick, centred on `x` and `y`.
