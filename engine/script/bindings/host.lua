@@ -97,7 +97,7 @@
 ---@field pull_hot fun(a: integer): boolean
 ---@field push_hot fun(a: integer): boolean
 ---@field queue_picture fun(a: string, b: any, c: integer): integer
----@field queue_points fun(a: table): integer
+---@field queue_points fun(a: integer): integer
 ---@field queue_text fun(a: string, b: any): integer, string?
 ---@field ran_away fun(a: integer, b: string): boolean
 ---@field read_protos fun(a: function): table

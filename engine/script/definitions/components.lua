@@ -323,7 +323,7 @@
 ---@field difficulty? number A number for scripts to scale their patterns by.
 ---@field outcome? "Playing"|"Victory"|"GameOver" Whether the game has been won or lost. The world runs on either way.
 
----The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it.
+---The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it. With a `playfield`, `x` and `y` are the point at the playfield's corner, and a script that reads `width` or `height` gets the playfield's.
 ---@class CameraComponent
 ---@field width? number The screen's width in units; the world's when left out.
 ---@field height? number The screen's height in units; the world's when left out.
@@ -334,7 +334,7 @@
 ---@field follow? string A name or tag to keep in the middle, without showing beyond the world's edges. The camera starts on it, whatever `x` and `y` are.
 ---@field lag number About how many seconds it takes to catch up with what it follows.
 
----The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it.
+---The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it. With a `playfield`, `x` and `y` are the point at the playfield's corner, and a script that reads `width` or `height` gets the playfield's.
 ---@class CameraFields
 ---@field width? number The screen's width in units; the world's when left out.
 ---@field height? number The screen's height in units; the world's when left out.
