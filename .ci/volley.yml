@@ -23,6 +23,8 @@ globals:
     any: true
   find_all:
     any: true
+  find_near:
+    any: true
   game:
     any: true
   hud:
@@ -35,6 +37,10 @@ globals:
     any: true
   options:
     any: true
+  overlapping:
+    any: true
+  path_direction:
+    any: true
   play_animation:
     any: true
   play_effect:
@@ -45,6 +51,8 @@ globals:
     any: true
   players:
     any: true
+  raycast:
+    any: true
   scene:
     any: true
   send:
@@ -53,11 +61,17 @@ globals:
     any: true
   set_component:
     any: true
+  set_tile:
+    any: true
   shake_screen:
+    any: true
+  solid_at:
     any: true
   spawn:
     any: true
   suggest:
+    any: true
+  tile_at:
     any: true
   wait:
     any: true

@@ -69,9 +69,7 @@ impl Artist {
         list.background.0[3] = u8::MAX;
 
         backdrop::draw(world.scene(), now, list);
-        if let Some(map) = &world.scene().map {
-            self.tiles.draw(map, now, list);
-        }
+        self.tiles.draw(world, now, list);
         self.entities.begin(self.keeps_ids);
         self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.states, list);
         self.entities.draw(world, now, &self.states, list);

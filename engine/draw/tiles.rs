@@ -6,7 +6,8 @@ use super::instant::Instant;
 use super::list::faded;
 use super::{DrawList, Instance, Part, Style, Texture};
 use crate::math::Vec2;
-use crate::scene::map::{Stamp, TileMap};
+use crate::scene::map::{Repainted, Stamp};
+use crate::world::World;
 
 /// Behind solids; and in front of players, but never hiding a hostile missile.
 const BACK_LAYER: i32 = -10;
@@ -20,12 +21,14 @@ type Key = (u32, [u32; 2], u8, u32);
 pub struct Tiles(FxHashMap<Key, (usize, u32)>);
 
 impl Tiles {
-    pub fn draw(&mut self, map: &TileMap, now: Instant, list: &mut DrawList) {
-        let mut first_pass = 0;
-        for layer in &map.layers {
+    pub fn draw(&mut self, world: &World, now: Instant, list: &mut DrawList) {
+        let Some(map) = &world.scene().map else { return };
+        let (mut first_pass, as_painted) = (0, Repainted::new());
+        for (index, layer) in map.layers.iter().enumerate() {
+            let repainted = world.changed_tiles().and_then(|tiles| tiles.art.get(&index));
             let depth = if layer.in_front { FRONT_LAYER } else { BACK_LAYER };
             self.0.clear();
-            layer.visit(list.view(), |stamp| {
+            layer.visit_repainted(list.view(), repainted.unwrap_or(&as_painted), |stamp| {
                 let (mut heading, half) = turned(&stamp);
                 if stamp.rotation != 0.0 {
                     heading = heading.rotate(Vec2::from_angle(stamp.rotation));

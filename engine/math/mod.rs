@@ -1,21 +1,26 @@
 //! Vectors, shapes, sweeps and the broad phase.
 
 mod aabb;
+mod box_tree;
 mod grid;
 mod hasher;
+pub mod navmesh;
 mod nearest;
 mod polygon;
+mod ray;
 mod shape;
 mod sieve;
 mod sweep;
 pub mod trig;
 
 pub use aabb::Aabb;
+pub use box_tree::BoxTree;
 pub use glam::{DVec2, Vec2};
 pub use grid::Grid;
 pub use hasher::StateHasher;
 pub use nearest::PointTree;
 pub use polygon::{Polygon, first_contact_of};
+pub use ray::{Collider, Hit, Ray, first_seam};
 pub use shape::Shape;
 pub use sieve::Sieve;
 pub use sweep::first_contact;

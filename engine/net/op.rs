@@ -47,6 +47,8 @@ pub enum Op {
     Totals([i64; 3]),
     /// The hash that the replica should now have.
     Check(u64),
+    /// A layer's cell has this tile. Its solids come as entities.
+    Tile(usize, [i32; 2], u32),
     /// With true, it is among those that last for one tick.
     Draw(bool, DrawingChange),
 }

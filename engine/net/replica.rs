@@ -79,6 +79,7 @@ impl Replica {
 
     /// Follows a scene that was saved. The server sends what that changed in its entities.
     pub fn adopt_scene(&mut self, scene: Arc<Scene>) {
+        self.world.forget_changed_tiles();
         self.world.adopt_scene(scene);
         steps::allow_splitting(&mut self.world);
     }
@@ -157,6 +158,7 @@ impl Replica {
             }
             Op::Check(hash) if *hash != self.world.hash() => self.lost_on = self.world.clock().tick,
             Op::Check(_) => {}
+            Op::Tile(layer, cell, gid) => self.world.paint_tile((*layer, *cell), *gid)?,
         }
         Ok(())
     }

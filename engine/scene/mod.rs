@@ -48,6 +48,8 @@ pub struct Scene {
     pub media: Media,
     /// The art of its Tiled map, whose solids and objects are among `entities`.
     pub map: Option<Arc<map::TileMap>>,
+    /// That map's tile layers, if it has any.
+    pub tiles: Option<Arc<map::TileData>>,
     /// The world's top left corner: (0, 0), unless an infinite map is painted left of it or above.
     pub origin: Vec2,
     /// What loading has left out.

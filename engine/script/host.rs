@@ -19,6 +19,8 @@ pub type SharedHost = Rc<RefCell<Host>>;
 pub struct Host {
     pub state: State,
     pub stops: super::StopLog,
+    /// Noting queries takes time, so it is done only while the studio looks.
+    pub logs_queries: bool,
     pub(super) saves: super::sources::Saves,
     pub(super) vm: VmState,
 }
@@ -40,6 +42,9 @@ pub(super) struct VmState {
     pub budget: memory_budget::MemoryBudget,
     pub hot: SharedBuffer<super::slot::Slot>,
     pub shots: SharedBuffer<f64>,
+    /// Those of `runtime/api/queries.lua`.
+    pub moves: SharedBuffer<f64>,
+    pub results: SharedBuffer<f64>,
     pub drawings: DrawingQueue,
     /// The letters that no font has and that have been warned of, and in how many warnings.
     pub missing_letters: (std::collections::BTreeSet<char>, usize),
@@ -91,7 +96,13 @@ impl VmState {
 
 impl Host {
     pub fn new(state: State) -> Self {
-        Self { state, stops: Default::default(), saves: Default::default(), vm: VmState::default() }
+        Self {
+            state,
+            stops: Default::default(),
+            logs_queries: false,
+            saves: Default::default(),
+            vm: VmState::default(),
+        }
     }
 }
 

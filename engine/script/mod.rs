@@ -178,6 +178,7 @@ impl Scripts {
         host.flush_shots();
         host.flush_drawings();
         host.pull_all_hot();
+        host.world.stop_noting_changes();
         result.unwrap_or_else(|error| {
             let fault = internal_fault(host, &error);
             host.faults.report(&fault.file.clone(), fault);

@@ -25,6 +25,7 @@ use crate::events::Event;
 use crate::input::{Controls, TickInput};
 use crate::script::{Scripts, SharedHost, Stopwatch};
 use crate::state::State;
+use crate::systems::queries::QueryLog;
 use crate::systems::schedule::{Context, HostStep, Role, SCHEDULE, Step};
 use crate::world::{Firing, World};
 
@@ -122,6 +123,15 @@ impl Sim {
     /// Turns on or off the noting of the line that makes each entity. It changes no hash.
     pub fn trace_call_sites(&mut self, enabled: bool) {
         self.host.borrow_mut().world.call_sites_mut().enabled = enabled;
+    }
+
+    /// Turns on or off the noting of each entity's last queries. It changes no hash and no work.
+    pub fn log_queries(&mut self, enabled: bool) {
+        self.host.borrow_mut().logs_queries = enabled;
+    }
+
+    pub fn query_log(&self) -> Ref<'_, QueryLog> {
+        Ref::map(self.host.borrow(), |host| &host.systems.query_log)
     }
 
     /// For the commands that check and test a game.

@@ -10,26 +10,16 @@ use legion::IntoQuery;
 use rustc_hash::FxHashMap;
 
 use crate::components::{
-    BehaviourComponent, COMPONENTS, ComponentType, EntityId, Identity, MissileComponent, NO_PREFAB,
-    STAGE, STAGE_COMPONENTS, Spec, StepsComponent, TransformComponent,
+    BehaviourComponent, COMPONENTS, ComponentType, EntityId, Identity, MissileComponent, STAGE,
+    STAGE_COMPONENTS, Spec, StepsComponent, TransformComponent,
 };
 use crate::scene::{Placed, Scene};
 use crate::schema::{Map, Record, Text, Value};
 use crate::systems::steps;
-use crate::world::{Blueprint, Flight, Origin, Shot, World};
-
-/// The entity made from each of the scene's `entities`.
-#[derive(Clone, Default)]
-struct PlacedIds(Vec<EntityId>);
-
-fn placed_ids(world: &mut World) -> &mut Vec<EntityId> {
-    &mut world.singleton_mut::<PlacedIds>().0
-}
-
-/// An entity's place among the scene's `entities`, if it was made from one.
-pub fn placed_index(world: &World, id: EntityId) -> Option<usize> {
-    world.get::<PlacedIds>(STAGE)?.0.iter().position(|placed| *placed == id)
-}
+pub use crate::world::placed::placed_index;
+use crate::world::placed::{place, placed_ids, prefab_of};
+use crate::world::tile_solids;
+use crate::world::{Blueprint, Flight, Shot, World};
 
 enum Change {
     Remove,
@@ -55,22 +45,9 @@ pub fn populate(world: &mut World) {
     world.aim_camera();
 }
 
-fn place(world: &mut World, placed: &Placed) -> EntityId {
-    let spawned =
-        world.spawn(prefab_of(world, placed), placed.name.clone(), &placed.own, Origin::default());
-    // Loading has checked its components, and a full world has nobody to place.
-    let id = spawned.unwrap_or(0);
-    world.forget_overrides(id);
-    id
-}
-
-fn prefab_of(world: &World, placed: &Placed) -> u32 {
-    placed.prefab.as_ref().and_then(|name| world.prefabs().index_of(name)).unwrap_or(NO_PREFAB)
-}
-
 /// Brings a running world up to a scene that was saved.
 pub fn apply_scene(world: &mut World, scene: Arc<Scene>) {
-    let old = world.scene().clone();
+    let (old, changed_tiles) = (world.scene().clone(), tile_solids::lift(world, &scene));
     let changed_prefab = |(index, blueprint): (u32, &Blueprint)| {
         let new = scene.prefabs.get(&blueprint.name).filter(|new| **new != *blueprint.spec)?;
         Some((index, (blueprint.spec.clone(), new)))
@@ -82,6 +59,7 @@ pub fn apply_scene(world: &mut World, scene: Arc<Scene>) {
     apply_changes(world, STAGE, &changes_between(&old.stage, &scene.stage));
     update_spawned(world, &changed_prefabs);
     update_placed(world, &old, &scene);
+    changed_tiles.into_iter().for_each(|lifted| tile_solids::put_back(world, lifted));
 }
 
 /// Missiles keep the seconds that they have left.

@@ -4,6 +4,7 @@
 automod::dir!(pub "engine/systems");
 pub mod collision;
 pub mod patterns;
+pub mod queries;
 pub mod solids;
 
 use crate::world::Scratch;
@@ -13,6 +14,8 @@ use crate::world::Scratch;
 pub struct Systems {
     pub damage: damage::Damage,
     pub patterns: patterns::Patterns,
+    pub queries: Scratch<queries::Queries>,
+    pub query_log: queries::QueryLog,
     missiles: Scratch<missile::Missiles>,
     pickups: Scratch<pickup::Pickups>,
     parents: Scratch<parent::Parents>,

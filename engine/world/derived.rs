@@ -59,6 +59,7 @@ impl World {
         component: &ComponentType,
         old_lifetime: Option<f32>,
     ) {
+        self.note_change(id);
         for derived in component.derives {
             match derived {
                 Derived::MissileCourse => self.follow_velocity(id),

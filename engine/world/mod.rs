@@ -7,6 +7,7 @@ mod animation;
 mod blueprint;
 mod call_sites;
 mod camera;
+mod changes;
 mod clear;
 mod clock;
 mod cues;
@@ -18,11 +19,14 @@ mod index;
 mod link;
 mod muzzle;
 pub mod overload;
+pub mod placed;
 mod report;
 mod scratch;
 mod screen;
 mod spawn;
 mod storage;
+pub mod tile_solids;
+mod tiles;
 mod turning;
 
 use std::collections::VecDeque;
@@ -46,6 +50,7 @@ pub use muzzle::{Muzzle, Way};
 pub use scratch::Scratch;
 pub use spawn::{MAX_ENTITIES, Origin};
 pub use storage::Storage;
+pub use tiles::TilePlace;
 pub use turning::Turning;
 
 use crate::components::{
@@ -54,6 +59,7 @@ use crate::components::{
 use crate::events::Event;
 use crate::math::{Aabb, Vec2};
 use crate::scene::Scene;
+use crate::schema::Text;
 
 /// Totals since the game began.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -100,6 +106,10 @@ pub struct World {
     /// Entities of one prefab that have ids and are not yet in storage.
     staged: Vec<storage::NewEntity>,
     doomed: Vec<EntityId>,
+    /// The names that those had.
+    last_names: FxHashMap<EntityId, Text>,
+    /// See `changes.rs`.
+    changes: Option<Vec<EntityId>>,
     /// What was overridden when an entity was spawned, which a saved scene leaves alone.
     overrides: FxHashMap<EntityId, spawn::Overrides>,
     call_sites: CallSites,
@@ -129,6 +139,8 @@ impl World {
             capacity: MAX_ENTITIES,
             staged: Vec::new(),
             doomed: Vec::new(),
+            last_names: FxHashMap::default(),
+            changes: None,
             overrides: FxHashMap::default(),
             call_sites: CallSites::default(),
             muzzles: Vec::new(),
@@ -236,6 +248,11 @@ impl World {
 
     pub fn names(&self) -> &index::Index {
         &self.names
+    }
+
+    /// Of an entity that is alive or has not yet been removed.
+    pub fn name_of(&self, id: EntityId) -> Option<&Text> {
+        self.names.first_word(id).or_else(|| self.last_names.get(&id))
     }
 
     pub fn tags(&self) -> &index::Index {

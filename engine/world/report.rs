@@ -20,7 +20,8 @@ impl World {
         // A sum, so that a component which nobody has leaves the hash as it was without it.
         let sums =
             COMPONENTS.iter().chain(STAGE_COMPONENTS).map(|component| (component.hash)(self.ecs()));
-        hasher.word(sums.fold(0, u64::wrapping_add));
+        let tiles = self.changed_tiles().map_or(0, |tiles| tiles.hash);
+        hasher.word(sums.fold(tiles, u64::wrapping_add));
         hasher.finish()
     }
 

@@ -196,13 +196,18 @@ impl World {
         {
             identity.doomed = true;
             self.doomed.push(id);
-            self.names.remove(id);
+            self.note_change(id);
+            if let Some(name) = self.names.first_word(id) {
+                self.last_names.insert(id, name.clone());
+                self.names.remove(id);
+            }
             self.tags.remove(id);
         }
     }
 
     pub fn remove_doomed(&mut self) {
         self.doomed.sort_unstable();
+        self.last_names.clear();
         for id in self.doomed.drain(..) {
             self.storage.remove(id, |entry| {
                 if let Ok(&ScriptLink { slot: slot @ 1.., .. }) = entry.get_component() {

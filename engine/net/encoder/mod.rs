@@ -5,6 +5,7 @@ mod drawings;
 mod entities;
 mod presentation;
 mod shots;
+mod tiles;
 
 use std::sync::Arc;
 
@@ -143,6 +144,7 @@ impl DeltaEncoder {
             self.write(&Op::Remove(self.gap_to(copy.id)));
         }
         self.correct_presentation(source.world);
+        self.correct_tiles(source.world);
         self.correct_drawings(source.world);
         self.replica.cues.clear();
         self.replica.settle();

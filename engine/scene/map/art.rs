@@ -1,4 +1,6 @@
-//! What a map shows, as plain data. `Layer::visit` turns it into the rectangles to draw.
+//! What a map shows, as plain data. `Layer::visit_repainted` turns it into the rectangles to draw.
+
+use std::collections::BTreeMap;
 
 use crate::assets::Image;
 use crate::math::{Aabb, Vec2};
@@ -67,6 +69,9 @@ impl Stamp {
     }
 }
 
+/// The cells of a layer that scripts have changed, each by what `TileData::stamp_place` gives.
+pub type Repainted = BTreeMap<(usize, (i32, bool, i32), bool), Option<Stamp>>;
+
 #[derive(Clone, Debug)]
 pub struct Layer {
     /// It is drawn over the entities, and otherwise under them.
@@ -110,13 +115,19 @@ impl Layer {
     pub(super) fn with_stamps(self, stamps: Vec<Stamp>) -> Self {
         let bounds =
             |run: &[Stamp]| run.iter().fold(Aabb::EMPTY, |all, one| all.union(one.bounds()));
-        let passes = stamps.iter().map(|stamp| stamp.pass + 1).max().unwrap_or(0);
+        let passes = stamps.iter().map(|stamp| stamp.pass + 1).max().unwrap_or(1);
         Self { runs: stamps.chunks(RUN).map(bounds).collect(), passes, stamps, ..self }
+    }
+
+    /// As the map's file has it.
+    #[cfg(feature = "internals")]
+    pub fn visit(&self, view: Aabb, draw: impl FnMut(Stamp)) {
+        self.visit_repainted(view, &Repainted::new(), draw);
     }
 
     /// Gives each stamp that a view of the world shows, in drawing order. Its `area` is in world
     /// units, with offset, parallax and repeats worked in.
-    pub fn visit(&self, view: Aabb, mut draw: impl FnMut(Stamp)) {
+    pub fn visit_repainted(&self, view: Aabb, repainted: &Repainted, mut draw: impl FnMut(Stamp)) {
         let middle = (view.min + view.max) / 2.0;
         let shift = (middle - self.parallax_origin) * (Vec2::ONE - self.parallax);
         let whole = self.runs.iter().copied().fold(Aabb::EMPTY, Aabb::union);
@@ -130,10 +141,32 @@ impl Layer {
         };
         for shift in copies(1).flat_map(|y| copies(0).map(move |x| Vec2::new(x, y))) {
             let seen = moved(view, -shift);
-            let runs = self.stamps.chunks(RUN).zip(&self.runs).filter(|(_, run)| run.meets(&seen));
-            for stamp in runs.flat_map(|(run, _)| run).filter(|stamp| stamp.bounds().meets(&seen)) {
-                draw(Stamp { area: moved(stamp.area, shift), ..*stamp });
+            let mut show = |stamp: Stamp| {
+                if stamp.bounds().meets(&seen) {
+                    draw(Stamp { area: moved(stamp.area, shift), ..stamp });
+                }
+            };
+            // A new stamp is drawn in the pass of the one that it replaces or comes before.
+            let new = |index: usize, stamp: Stamp| {
+                let beside = self.stamps.get(index).or(self.stamps.last());
+                Stamp { pass: beside.map_or(0, |it| it.pass), ..stamp }
+            };
+            let mut changes = repainted.iter().peekable();
+            let runs = self.runs.iter().enumerate().filter(|(_, run)| run.meets(&seen));
+            for index in runs.flat_map(|(run, _)| run * RUN..self.stamps.len().min((run + 1) * RUN))
+            {
+                let mut is_replaced = false;
+                while let Some((&(at, _, replaces), stamp)) =
+                    changes.next_if(|(it, _)| it.0 <= index)
+                {
+                    is_replaced |= replaces && at == index;
+                    stamp.iter().for_each(|stamp| show(new(at, *stamp)));
+                }
+                if !is_replaced {
+                    show(self.stamps[index]);
+                }
             }
+            changes.filter_map(|(&(at, ..), stamp)| Some(new(at, (*stamp)?))).for_each(show);
         }
     }
 }

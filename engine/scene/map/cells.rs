@@ -20,7 +20,7 @@ const BASE64: GeneralPurpose = GeneralPurpose::new(
 );
 
 /// A tile's number in the map, with four bits above it that say how the tile is turned.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Gid(pub u32);
 
 impl Gid {
@@ -43,6 +43,7 @@ impl Gid {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
     pub x: i32,
     pub y: i32,

@@ -5,13 +5,13 @@ use super::cells::{Cell, SIDE};
 use super::element::{Element, POSITION};
 use super::report::Problem;
 use crate::diagnostics::unknown;
-use crate::math::{Aabb, Vec2};
+use crate::math::{Aabb, DVec2, Vec2};
 use crate::schema::Kind;
 
 const ORIENTATIONS: [&str; 5] = ["orthogonal", "isometric", "staggered", "hexagonal", "oblique"];
 const TILE_SIDE: Kind = Kind::Whole(1.0, 8192.0);
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 enum Layout {
     Orthogonal,
     Isometric,
@@ -25,7 +25,7 @@ enum Layout {
     Oblique(Vec2),
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Grid {
     /// A cell's size.
     pub tile: Vec2,
@@ -96,6 +96,36 @@ impl Grid {
         area_at(corner, self.tile)
     }
 
+    /// The column and row of the cell that has a point. They stop far beyond any map.
+    pub fn cell_at(&self, point: Vec2) -> [i32; 2] {
+        let floor = |at: DVec2| at.floor().to_array().map(|it| it.clamp(-1e8, 1e8) as i32);
+        let (tile, at) = (self.tile.as_dvec2(), point.as_dvec2());
+        let (axis, is_hexagonal) = match self.layout {
+            Layout::Orthogonal => return floor(at / tile),
+            Layout::Staggered { axis, hexagon_side, .. } => (axis, hexagon_side.is_some()),
+            Layout::Isometric | Layout::Oblique(_) => {
+                let side = if self.is_isometric() { Vec2::splat(self.tile.y) } else { self.tile };
+                let [x, y] = Vec2::AXES.map(|axis| self.vector(axis * side).as_dvec2());
+                let at = at - self.point(Vec2::ZERO).as_dvec2();
+                return floor(DVec2::new(at.perp_dot(y), x.perp_dot(at)) / x.perp_dot(y));
+            }
+        };
+        // It is in the cell whose centre is nearest, by the measure that gives the cells their shape.
+        let whole = self.cell(0, 0).size().as_dvec2();
+        let mut pitch = whole;
+        pitch[axis] = f64::from(self.cell(2, 2).min[axis]) / 2.0;
+        let distance = |&[x, y]: &[i32; 2]| {
+            let square = self.cell(x, y);
+            let off = (at - square.min.midpoint(square.max).as_dvec2()).abs() / (whole / 2.0);
+            let point_height = 2.0 * (1.0 - pitch[axis] / whole[axis]);
+            let slanted = off[axis] + off[1 - axis] * if is_hexagonal { point_height } else { 1.0 };
+            slanted.max(off[1 - axis])
+        };
+        let [x, y] = floor(at / pitch);
+        let near = [[x, y], [x - 1, y], [x, y - 1], [x - 1, y - 1]].into_iter();
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or([x, y])
+    }
+
     fn is_shifted(&self, x: i32, y: i32) -> bool {
         matches!(self.layout, Layout::Staggered { axis, shifts_even, .. } if ([x, y][axis] & 1 == 0) == shifts_even)
     }
@@ -132,10 +162,14 @@ impl Grid {
 
     /// Puts cells in the order of drawing.
     pub fn sort(&self, cells: &mut [Cell]) {
-        cells.sort_by_key(|&Cell { x, y, .. }| match self.layout {
+        cells.sort_by_key(|cell| self.order_of(cell.x, cell.y));
+    }
+
+    pub fn order_of(&self, x: i32, y: i32) -> (i32, bool, i32) {
+        match self.layout {
             Layout::Isometric => (x + y, false, x),
             Layout::Staggered { .. } => (y, self.is_shifted(x, y), x),
             _ => (y * self.order[1], false, x * self.order[0]),
-        });
+        }
     }
 }

@@ -1,11 +1,13 @@
 //! A map's layers, taken out of their groups and put in order.
 
 use super::art::{Flips, Layer, Stamp, area_at};
+use super::cells::{self, Cell};
 use super::element::{Element, LENGTH, POSITION};
 use super::object::Object;
 use super::report::Problem;
 use super::sources::Limit;
 use super::terrain::Terrain;
+use super::tile_data::TileLayer;
 use super::tileset::Numbering;
 use super::{Builder, grammar, passes, properties};
 use crate::math::Vec2;
@@ -53,6 +55,13 @@ struct Leaf<'a> {
     objects: Vec<(Object, &'a Element)>,
 }
 
+/// A tile layer that has been read.
+pub struct Painted<'a> {
+    pub layer: TileLayer,
+    pub element: &'a Element,
+    pub settings: &'a Inherited,
+}
+
 impl Builder<'_> {
     pub fn layers(&mut self, map: &Element) -> Result<(), Problem> {
         let numbering = self.tilesets(map)?;
@@ -67,12 +76,29 @@ impl Builder<'_> {
         }
         // Entities are drawn at the topmost object layer that has any.
         let mut behind = None;
-        for leaf in &leaves {
-            let objects = self.placed_objects;
-            match self.layer(leaf, &numbering) {
-                Ok(art) if art.stamps.is_empty() || !leaf.settings.visible => {}
+        let mut painted = Vec::new();
+        for leaf @ Leaf { element, settings, .. } in &leaves {
+            let (objects, first) = (self.placed_objects, self.entities.len());
+            let (is_tiles, drawn, mut cells) =
+                (element.name == "layer", self.art.layers.len(), Vec::new());
+            match self.layer(leaf, &numbering, &mut cells) {
+                // A script may put tiles on an empty layer.
+                Ok(art) if art.stamps.is_empty() && !is_tiles || !settings.visible => {}
                 Ok(art) => self.art.layers.push(Layer { parallax_origin, ..art }),
                 Err(problem) => self.report.refuse(&leaf.element.place, problem),
+            }
+            if is_tiles {
+                let layer = TileLayer {
+                    name: element.get("name").unwrap_or_default().into(),
+                    plays: settings.plays(),
+                    art: (self.art.layers.len() > drawn).then_some(drawn),
+                    entities: first..self.entities.len(),
+                    offset: settings.offset,
+                    cells,
+                    undrawn: Vec::new(),
+                    kind: 0,
+                };
+                painted.push(Painted { layer, element, settings });
             }
             if self.placed_objects > objects {
                 behind = Some(self.art.layers.len());
@@ -83,6 +109,9 @@ impl Builder<'_> {
         }
         let above = self.art.layers.iter_mut().skip(behind.unwrap_or(usize::MAX));
         above.for_each(|layer| layer.in_front = true);
+        if self.report.findings.faults.is_empty() {
+            self.data = self.tile_data(painted, &numbering);
+        }
         Ok(())
     }
 
@@ -155,11 +184,21 @@ impl Builder<'_> {
         })
     }
 
-    fn layer(&mut self, leaf: &Leaf, numbering: &Numbering) -> Result<Layer, Problem> {
+    /// A tile layer also fills `cells`.
+    fn layer(
+        &mut self,
+        leaf: &Leaf,
+        numbering: &Numbering,
+        cells: &mut Vec<Cell>,
+    ) -> Result<Layer, Problem> {
         let Leaf { element, settings, .. } = leaf;
         let mut repeat = [false; 2];
         let stamps = match &*element.name {
-            "layer" => self.tile_layer(element, settings, numbering)?,
+            "layer" => {
+                *cells = cells::painted(element, self.grid.count, &mut self.sources)?;
+                self.grid.sort(cells);
+                self.paint(cells, element, settings, numbering)?
+            }
             "objectgroup" => self.object_layer(leaf),
             _ => {
                 let repeats = |axis| element.flag(axis).map(Option::unwrap_or_default);

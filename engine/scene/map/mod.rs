@@ -13,11 +13,13 @@ mod json;
 mod layers;
 mod object;
 mod outline;
+mod palette;
 mod passes;
 mod properties;
 mod report;
 mod sources;
 mod terrain;
+mod tile_data;
 mod tile_layer;
 mod tile_shapes;
 mod tiles;
@@ -29,7 +31,8 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub use art::{Stamp, TileMap};
+pub use art::{Repainted, Stamp, TileMap};
+pub use tile_data::{CellIndex, TileData};
 #[cfg(feature = "internals")]
 pub use {art::Flips, art::Layer};
 
@@ -66,6 +69,7 @@ pub(super) fn read(
         sources: Sources { paths, .. },
         report: Report { warnings, .. },
         art,
+        data,
         entities,
         ..
     } = builder;
@@ -79,7 +83,7 @@ pub(super) fn read(
     if let Some(background) = background.filter(|_| !given.contains_key("background")) {
         scene.settings.background = background;
     }
-    scene.map = Some(Arc::new(art));
+    (scene.map, scene.tiles) = (Some(Arc::new(art)), data.map(Arc::new));
     Some(entities)
 }
 
@@ -103,6 +107,7 @@ struct Builder<'a> {
     report: Report<'a>,
     grid: grid::Grid,
     art: TileMap,
+    data: Option<TileData>,
     entities: Vec<Definition>,
     /// How many objects have become entities, other than for their tiles' collision shapes.
     placed_objects: usize,
@@ -129,6 +134,7 @@ impl<'a> Builder<'a> {
             report,
             grid,
             art: TileMap::default(),
+            data: None,
             entities: Vec::new(),
             placed_objects: 0,
             painted: Aabb::EMPTY,

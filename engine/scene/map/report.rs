@@ -35,7 +35,7 @@ impl From<Fault> for Problem {
 }
 
 impl Problem {
-    fn message(&self) -> &str {
+    pub fn message(&self) -> &str {
         match self {
             Self::Here(message) | Self::At(_, message) => message,
             Self::Fault(fault) => &fault.message,

@@ -8,10 +8,11 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::art::{Flips, Stamp, area_at, moved};
-use super::cells::{self, Cell};
+use super::cells::Cell;
 use super::element::Element;
 use super::layers::{Inherited, ONLY_ART};
 use super::outline::{ONLY_UPRIGHT, has_area, part_of};
+use super::properties::{TERRAIN, is_misspelt, restyled};
 use super::report::Problem;
 use super::sources::Limit;
 use super::terrain::{self, Terrain};
@@ -31,18 +32,18 @@ struct Use {
 }
 
 impl Builder<'_> {
-    pub fn tile_layer(
+    /// Makes the entities of some cells, which are in the order of drawing, and returns their art.
+    pub fn paint(
         &mut self,
+        cells: &[Cell],
         element: &Element,
         layer: &Inherited,
         numbering: &Numbering,
     ) -> Result<Vec<Stamp>, Problem> {
-        let mut cells = cells::painted(element, self.grid.count, &mut self.sources)?;
-        self.grid.sort(&mut cells);
         let mut uses: FxHashMap<u32, Use> = FxHashMap::default();
         let mut pieces: BTreeMap<Terrain, Vec<Aabb>> = BTreeMap::new();
         let (mut stamps, mut may_overlap) = (Vec::new(), !self.grid.has_square_cells());
-        for Cell { x, y, gid } in cells {
+        for &Cell { x, y, gid } in cells {
             let Use { tile, area, terrain } = match uses.entry(gid.number()) {
                 Entry::Occupied(known) => known.into_mut(),
                 Entry::Vacant(unknown) => {
@@ -117,7 +118,10 @@ impl Builder<'_> {
         layer: &Inherited,
     ) -> Result<Option<(Terrain, Vec<Aabb>)>, Problem> {
         self.sources.spend(Limit::VALUES, tile.properties.len())?;
-        let mut terrain = self.terrain(tile.properties.clone(), "a painted tile")?;
+        // Scripts can read the others, so only what looks like a mistake is worth a word.
+        let mut properties = tile.properties.clone();
+        properties.retain(|name, _| restyled(name).is_some() || is_misspelt(name, TERRAIN));
+        let mut terrain = self.terrain(properties, "a painted tile")?;
         if terrain.prefab.is_some() && !terrain.is_one_way() {
             // Its prefab says whether it is solid, and not the layer that it was painted on.
             terrain.solid.get_or_insert(false);

@@ -96,6 +96,9 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
             Ok(())
         },
     )?;
-    binder.function("pull_hot", |host, id| host.pull_hot(id).is_some())?;
+    binder.function("pull_hot", |host, id| {
+        host.world.note_change(id);
+        host.pull_hot(id).is_some()
+    })?;
     binder.function("push_hot", |host, id| host.push_hot(id).is_some())
 }

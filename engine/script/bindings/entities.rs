@@ -84,15 +84,25 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.function("attach", |host, (id, slot): (EntityId, u32)| {
         host.world.attach(id, ScriptLink { slot, listens: Listens::default() });
         host.push_hot(id);
-        let (born, phase) = host
+        host.world.note_change(id);
+        let (born, phase, prefab) = host
             .world
             .get::<Identity>(id)
-            .map_or((0, 0), |identity| (identity.born, identity.phase));
+            .map_or((0, 0, 0), |identity| (identity.born, identity.phase, identity.prefab));
+        let name = host.world.name_of(id).map(|name| name.to_string());
         let params = host
             .world
             .get::<BehaviourComponent>(id)
             .map(|behaviour| Value::Map((*behaviour.params).clone()));
-        (born, phase, host.world.get::<Flight>(id).is_some(), host.lua_path_of(id), params)
+        (
+            born,
+            phase,
+            host.world.get::<Flight>(id).is_some(),
+            host.lua_path_of(id),
+            params,
+            prefab,
+            name,
+        )
     })?;
     binder.with_lua("listen", |_, host, (id, bits): (EntityId, u8)| {
         let listens = Listens(bits);

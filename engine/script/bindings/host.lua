@@ -15,7 +15,7 @@
 ---@field aim_axes fun(a: any): number, number
 ---@field animation fun(a: integer): any, integer?, boolean, boolean
 ---@field assume_code fun(a: function, b: function, c: integer): boolean
----@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any
+---@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any, integer, string?
 ---@field axes fun(a: any): number, number
 ---@field blank_maker fun(a: integer): function
 ---@field button fun(a: any, b: any): boolean, boolean
@@ -40,10 +40,12 @@
 ---@field field_number fun(a: string, b: any): integer?
 ---@field find fun(a: any): integer?
 ---@field find_all fun(a: string): any
+---@field find_near fun(a: integer, b: number, c: number, d: number, e: number, f: integer, g: string?): any
 ---@field fingerprints fun(a: function): table
 ---@field first_plain_key fun(list: table): any
 ---@field flush fun()
 ---@field flush_drawings fun()
+---@field follow_moves fun()
 ---@field get_component fun(a: integer, b: string): any
 ---@field get_field fun(a: integer, b: integer): any
 ---@field get_upvalue fun(subject: function, index: number): any, string?
@@ -56,6 +58,7 @@
 ---@field hud_remove fun(a: any)
 ---@field hud_text fun(a: any, b: any, c: any): string?
 ---@field is_alive fun(a: integer): boolean
+---@field is_own_field fun(a: string, b: any, c: string): boolean
 ---@field is_seat_taken fun(a: any): boolean
 ---@field key_iterator fun(list: table, keys: any[], from: integer): function
 ---@field keys_of fun(a: any, b: any): string[]
@@ -79,7 +82,9 @@
 ---@field open_options fun()
 ---@field option fun(a: any): any
 ---@field origin_of fun(subject: any): table?, integer
+---@field overlapping fun(a: integer, b: string): any
 ---@field override_shots fun(a: integer, b: integer, c: integer, d: table)
+---@field path_direction fun()
 ---@field pattern_path fun(a: string): string
 ---@field phase_ended fun(a: integer, b: boolean)
 ---@field phase_started fun(a: integer, b: string)
@@ -91,6 +96,7 @@
 ---@field players fun(): integer[]
 ---@field pointer fun(a: any, b: any): number, number
 ---@field pointer_moved fun(a: any): boolean
+---@field prefab_of fun(a: integer, b: integer): string?
 ---@field prefabs fun(): any
 ---@field prefetch_tasks fun(...: any)
 ---@field print fun(a: string)
@@ -100,6 +106,7 @@
 ---@field queue_points fun(a: integer): integer
 ---@field queue_text fun(a: string, b: any): integer, string?
 ---@field ran_away fun(a: integer, b: string): boolean
+---@field raycast fun(a: integer, b: number, c: number, d: number, e: number, f: integer, g: string?): integer?
 ---@field read_protos fun(a: function): table
 ---@field rebind fun(a: any, b: any)
 ---@field rebinding fun(): string?
@@ -119,19 +126,25 @@
 ---@field set_field fun(a: integer, b: string, c: any, d: any)
 ---@field set_keys fun(a: any, b: any, c: any)
 ---@field set_option fun(a: any, b: any)
+---@field set_tile fun(a: number, b: number, c: string, d: integer): integer[]
 ---@field set_upvalue fun(subject: function, index: integer, value: any)
 ---@field shake_screen fun(a: any, b: any)
 ---@field share_drawing_queue fun(a: any)
 ---@field share_hot fun(a: any)
+---@field share_queries fun(a: any, b: any)
 ---@field share_queue fun(a: any)
 ---@field share_upvalue fun(a: function, b: integer, c: function, d: integer): boolean
 ---@field shot_option fun(a: string, b: any): number
 ---@field shot_options fun(): any
 ---@field show fun(a: any): string
+---@field solid_at fun(a: number, b: number): integer?
 ---@field sorted_keys fun(records: table, list: table, of_objects: boolean): any[]
 ---@field spawn fun(a: integer, b: table, c: integer, d: integer): integer
 ---@field start_pattern fun(a: integer, b: string, c: any, d: integer, e: integer): integer, number
 ---@field text_size fun(a: string, b: any, c: any, d: any): number[]
+---@field tile_at fun(a: number, b: number, c: string?): any
+---@field tile_with_class fun(a: string): integer
+---@field tile_with_id fun(a: integer, b: string?, c: integer): integer
 ---@field typed fun(a: any): string
 ---@field unknown fun(a: string, b: string, c: string[]): string
 ---@field warn fun(a: string, b: string, c: string)

@@ -1,7 +1,9 @@
 //! Finding entities.
 
-mod nearest;
+mod names;
+mod spatial;
 mod tags;
+mod tiles;
 
 use std::cell::RefCell;
 
@@ -51,9 +53,9 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         }
         Either::Right(ids.iter().flat_map(|id| (*id as f64).to_le_bytes()).collect::<BString>())
     })?;
-    binder.function("nearest", |host, (tag, except, x, y): (LuaString, EntityId, f32, f32)| {
-        nearest::nearest(&host.world, &tag.to_string_lossy(), except, Vec2::new(x, y))
-    })?;
+    names::bind(binder)?;
+    spatial::bind(binder)?;
+    tiles::bind(binder)?;
     binder.function("players", |host, ()| {
         players(&host.world).into_iter().map(|(id, _)| id).collect::<Vec<_>>()
     })?;

@@ -311,10 +311,50 @@ function find_all(tag) end
 function count(tag) end
 
 ---Returns the entity with a tag that is nearest to `to`, not counting `to` itself, or nil.
+---It may miss that a script has set another entity's `x` or `y` on this tick; `find_near` does not.
 ---@param to Entity
 ---@param tag string
 ---@return Entity?
 function nearest(to, tag) end
+
+---Returns the living entities whose centres are within `radius` of a point, nearest first and then
+---in order of id. Missiles are found only by `tag`.
+---@param x number
+---@param y number
+---@param radius number It may be `math.huge`.
+---@param options? NearOptions
+---@return Entity[]
+function find_near(x, y, radius, options) end
+
+---Returns the living entities with a tag whose hitboxes overlap that of `entity`, in order of id.
+---@param entity Entity
+---@param tag string
+---@return Entity[]
+function overlapping(entity, tag) end
+
+---Returns the solid at a point, or nil. A point on its outline counts. Of several, it returns the
+---one with the lowest id.
+---@param x number
+---@param y number
+---@return Entity?
+function solid_at(x, y) end
+
+---Returns where the line from one point to another first meets a solid, or nil if it is clear.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? RayOptions
+---@return RayHit?
+function raycast(x1, y1, x2, y2, options) end
+
+---Returns the unit vector in which an entity should go, to get round the fixed solids to `target`
+---with room for its hitbox. It is (0, 0) if there is no way, or if the entity is there.
+---@param entity Entity
+---@param target Point An entity, or a table such as `{ x = 10, y = 20 }`.
+---@return number x
+---@return number y
+function path_direction(entity, target) end
 
 ---Returns the living entities that have a `player` component, in order of id.
 ---@return Entity[]
@@ -372,3 +412,18 @@ function wait(seconds) end
 ---nearest to that number, and returns at once if that has passed.
 ---@param condition number|fun(): any
 function wait_until(condition) end
+
+---Returns the map's tile at a point, or nil if there is none.
+---@param x number
+---@param y number
+---@param layer? string A tile layer's name. The default is the topmost that has a tile there, of those with no parallax.
+---@return Tile?
+function tile_at(x, y, layer) end
+
+---Puts a tile in the cell at a point, or with nil takes the cell's tile away. The picture and the
+---solids change at once, as if the map had been painted so.
+---@param x number
+---@param y number
+---@param layer string A tile layer's name.
+---@param tile? integer|string|table A tile's class; its id in the map's first tileset; a table of `id` and `tileset`; or what `tile_at` has returned.
+function set_tile(x, y, layer, tile) end

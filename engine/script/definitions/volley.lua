@@ -50,6 +50,8 @@
 ---@field vy number
 ---@field id integer A number that no other entity ever has. The stage's is 0.
 ---@field age number Seconds since it was created. It is 0 on its first tick.
+---@field name string? Its name in the scene or from `spawn`. `defaults` and writes override it, and in a file that assigns `self.name` it is nil until assigned.
+---@field prefab string? The name of its prefab. A script can override it, as it can `name`.
 ---@field params table<string, any> The `params` of its `behaviour`, merged with any given to `spawn` or `fire`.
 ---@field [string] any
 
@@ -65,6 +67,39 @@
 ---@field vy? number
 ---@field name? string A name that `find` can find it by.
 ---@field params? table<string, any> Merged over the prefab's by key. They may hold any Lua value.
+
+---The options of `find_near`.
+---@class (exact) NearOptions
+---@field tag? string Finds only those with this tag.
+---@field limit? integer Finds at most this many, the nearest.
+---@field except? Entity Leaves this one out.
+
+---The options of `raycast`.
+---@class (exact) RayOptions
+---@field tag? string Hitboxes with this tag stop the ray too.
+---@field except? Entity The ray passes through this one.
+
+---Where a ray has met something.
+---@class RayHit
+---@field entity Entity What it met.
+---@field x number The point on its outline, or the ray's start if that is inside it.
+---@field y number
+---@field normal_x number The unit vector that points out of it there. From inside, it points back along the ray.
+---@field normal_y number
+---@field distance number From the ray's start.
+
+---A tile of the map, as `tile_at` returns it. Changing this table does not change the map.
+---@class Tile
+---@field id integer Its id in its tileset, as Tiled shows it.
+---@field tileset string The tileset's name.
+---@field gid integer The number that the map's file has for it, flips included.
+---@field class string? Its class.
+---@field properties table<string, any> Its custom properties.
+---@field layer string The layer's name.
+---@field column integer Its cell, counted from 0.
+---@field row integer
+---@field x number The centre of its cell.
+---@field y number
 
 ---The options of `bulletml`.
 ---@class (exact) PatternOptions

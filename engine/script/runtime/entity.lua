@@ -16,6 +16,26 @@ local entity = {
 }
 local methods = entity.methods
 
+---Fields that the engine answers only for a script that has no use of its own for the name.
+local LABELS = { name = true, prefab = true }
+
+---@param record Record
+---@param key "name"|"prefab"
+---@param file string? Where it is read.
+---@param line integer?
+---@return string?
+local function label(record, key, file, line)
+  local own_script = state.acting == record.slot and record.script
+  local value = record.name
+  if key == "prefab" then
+    value = host.prefab_of(record.id, record.prefab)
+  end
+  local is_hidden = not value
+    or file and host.is_own_field(file, line, key)
+    or own_script and own_script.path ~= file and host.is_own_field(own_script.path, nil, key)
+  return not is_hidden and value or nil
+end
+
 local metatable = { __metatable = "entity" }
 
 ---@param self table
@@ -47,6 +67,8 @@ function metatable.__index(self, key)
   if callbacks and callbacks.methods[key] then
     method = callbacks.returned[key]
     return type(method) == "function" and method or nil
+  elseif LABELS[key] then
+    return label(record, key, debug.info(2, "sl"))
   end
 end
 
@@ -74,14 +96,14 @@ end
 -- Scripts keep the dead for as long as they like, and the runtime must not.
 setmetatable(record_of, host.WEAK_KEYS)
 host.recognise_entities(record_of)
-host.know_entity_names({ methods, OFFSETS, INFO, { id = true, age = true, params = true } })
+host.know_entity_names({ methods, OFFSETS, INFO, { id = true, age = true, params = true }, LABELS })
 
 ---Makes the table for an entity that is in the world. Also returns the path of its script.
 ---@param id integer
 ---@return Record, string?
 function entity.adopt(id)
   local slot = hot.allocate(id)
-  local born, phase, is_missile, path, params = host.attach(id, slot)
+  local born, phase, is_missile, path, params, prefab, name = host.attach(id, slot)
   local script = modules.scripts[path]
   local self =
     hot.new_table(slot, born, (script and script.callbacks and script.callbacks.update) ~= nil)
@@ -93,6 +115,8 @@ function entity.adopt(id)
     phase = phase,
     params = params or {},
     is_missile = is_missile or nil,
+    prefab = prefab,
+    name = name,
     -- Room for what nearly every record is given next, which saves growing it twice.
     origin = nil,
     script = nil,
@@ -114,7 +138,8 @@ function entity.abandon(record, remains)
   local x, y = record.entity.x, record.entity.y
   rawset(record.entity, "params", record.params)
   local tombstone = { id = record.id, phase = 0, dead = true, remains = remains, last = { x, y } }
-  tombstone.last_script = record.script
+  tombstone.last_script, tombstone.prefab, tombstone.name =
+    record.script, record.prefab, record.name
   record_of[record.entity], record.last = tombstone, tombstone.last
   state.record_at[record.slot], state.by_id[record.id] = false, nil
   hot.release(record.slot)

@@ -29,6 +29,8 @@
 ---@field entity table The table that scripts see.
 ---@field phase integer The phase that its missiles count toward.
 ---@field params table
+---@field prefab integer Its prefab's number when Lua first held it.
+---@field name string?
 ---@field script Script?
 ---@field last_script Script? Once it has left the world: the script that it had.
 ---@field origin Scope? Where it was spawned.

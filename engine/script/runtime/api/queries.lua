@@ -1,4 +1,4 @@
--- Finding entities.
+-- Finding entities, and asking what is in the way.
 
 local api = require("runtime.api")
 local behaviour = require("runtime.behaviour")
@@ -8,7 +8,8 @@ local host = require("host")
 local hot = require("runtime.hot")
 local state = require("runtime.state")
 
-local by_id = state.by_id
+local by_id, record_of, report_moves = state.by_id, state.record_of, hot.report_moves
+local readf64, writef64, MAX = buffer.readf64, buffer.writef64, check.MAX
 
 ---An entity's table is made only once, which is no fault of the script that first finds it.
 local WORK_REFUND = -150
@@ -46,6 +47,89 @@ local function entities_in(packed)
     found[index] = (by_id[id] or adopt(id)).entity
   end
   return found
+end
+
+-- The host and `note_move` share this. It holds the byte at which the moves end, and then each
+-- move as a slot and an id, all as `f64`.
+local MOVE_BYTES = 16
+local moves = buffer.create(8 + 512 * MOVE_BYTES)
+local MOVES_END = buffer.len(moves)
+writef64(moves, 0, 8)
+-- Where the host leaves the numbers that it has found, if they fit.
+local results = buffer.create(8 * 256)
+host.share_queries(moves, results)
+
+---@param slot integer
+---@param id integer
+local function note_move(slot, id)
+  local at = readf64(moves, 0)
+  writef64(moves, at, slot)
+  writef64(moves, at + 8, id)
+  writef64(moves, 0, at + MOVE_BYTES)
+  if at + MOVE_BYTES == MOVES_END then
+    host.follow_moves()
+  end
+end
+
+---@param found integer|string How many ids are in `results`, or the ids themselves.
+---@return Entity[]
+local function entities_found(found)
+  if type(found) == "string" then
+    return entities_in(found)
+  end
+  local entities = table.create(found)
+  for index = 1, found do
+    local record = by_id[readf64(results, 8 * index - 8)]
+    if not record then
+      -- Making its table may run its `init`, which may ask something else.
+      return entities_in(buffer.readstring(results, 0, 8 * found))
+    end
+    entities[index] = record.entity
+  end
+  return entities
+end
+
+---@param value number
+---@param parameter string
+---@param name string
+local function check_finite(value, parameter, name)
+  if type(value) ~= "number" or not (math.abs(value) <= MAX) then
+    check.finite(value, string.format("`%s` of `%s`", parameter, name))
+  end
+end
+
+---Whose query it is, for the studio.
+---@return integer
+local function acting_id()
+  local record = state.record_at[state.acting]
+  return record and record.id or 0
+end
+
+local NO_OPTIONS = {}
+local NEAR_OPTIONS = { tag = true, limit = true, except = true }
+local RAY_OPTIONS = { tag = true, except = true }
+
+---Checks the options of a query. Returns its tag, and the id of the entity to leave out or 0.
+---@param options table
+---@param valid table<string, true>
+---@param name string
+---@return string?, integer
+local function read_options(options, valid, name)
+  for key in next, options do
+    if not valid[key] then
+      if record_of[options] then
+        check.fail("`options` of `%s` must be a table such as `{ except = self }`", name)
+      end
+      check.unknown("`" .. name .. "` option", key, valid)
+    end
+  end
+  local tag, except = options.tag, options.except
+  if tag ~= nil and type(tag) ~= "string" then
+    check.type(tag, "string", "`tag` of `" .. name .. "`")
+  elseif except == nil then
+    return tag, 0
+  end
+  return tag, (record_of[except] or check.entity(except, "`except` of `" .. name .. "`")).id
 end
 
 ---@param tag any
@@ -88,13 +172,142 @@ function api.count(tag)
 end
 
 ---Returns the entity with a tag that is nearest to `to`, not counting `to` itself, or nil.
+---It may miss that a script has set another entity's `x` or `y` on this tick; `find_near` does not.
 ---@param to Entity
 ---@param tag string
 ---@return Entity?
 function api.nearest(to, tag)
   local record = check.entity(to, "the first argument of `nearest`")
   local x, y = hot.locate(to, "nearest")
-  return entity_for(host.nearest(known_tag(tag), record.id, x, y))
+  check.type(tag, "string", "a tag")
+  local id = host.nearest(tag, record.id, x, y)
+  if not id then
+    known_tag(tag)
+  end
+  return entity_for(id)
+end
+
+---Returns the living entities whose centres are within `radius` of a point, nearest first and then
+---in order of id. Missiles are found only by `tag`.
+---@param x number
+---@param y number
+---@param radius number It may be `math.huge`.
+---@param options? NearOptions
+---@return Entity[]
+function api.find_near(x, y, radius, options)
+  check_finite(x, "x", "find_near")
+  check_finite(y, "y", "find_near")
+  if type(radius) ~= "number" or not (radius >= 0) then
+    check.fail("`radius` of `find_near` must be 0 or more, not %s", check.show(radius))
+  end
+  options = options or NO_OPTIONS
+  local tag, except = read_options(options, NEAR_OPTIONS, "find_near")
+  local limit = options.limit
+  if limit ~= nil and (type(limit) ~= "number" or not (limit >= 0) or limit ~= limit // 1) then
+    local shown = check.show(limit)
+    check.fail("`limit` of `find_near` must be a whole number, 0 or more, not %s", shown)
+  end
+  report_moves(note_move)
+  local found = host.find_near(acting_id(), x, y, radius, limit or math.huge, except, tag)
+  if found == 0 and tag then
+    known_tag(tag)
+  end
+  return entities_found(found --[[@as integer|string]])
+end
+
+---Returns the living entities with a tag whose hitboxes overlap that of `entity`, in order of id.
+---@param entity Entity
+---@param tag string
+---@return Entity[]
+function api.overlapping(entity, tag)
+  local record = check.entity(entity, "`entity` of `overlapping`")
+  check.type(tag, "string", "`tag` of `overlapping`")
+  report_moves(note_move)
+  local found = host.overlapping(record.id, tag)
+  if found == 0 then
+    known_tag(tag)
+  end
+  return entities_found(found --[[@as integer|string]])
+end
+
+---Returns the solid at a point, or nil. A point on its outline counts. Of several, it returns the
+---one with the lowest id.
+---@param x number
+---@param y number
+---@return Entity?
+function api.solid_at(x, y)
+  check_finite(x, "x", "solid_at")
+  check_finite(y, "y", "solid_at")
+  report_moves(note_move)
+  return entity_for(host.solid_at(x, y))
+end
+
+---Returns where the line from one point to another first meets a solid, or nil if it is clear.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param options? RayOptions
+---@return RayHit?
+function api.raycast(x1, y1, x2, y2, options)
+  check_finite(x1, "x1", "raycast")
+  check_finite(y1, "y1", "raycast")
+  check_finite(x2, "x2", "raycast")
+  check_finite(y2, "y2", "raycast")
+  local tag, except = read_options(options or NO_OPTIONS, RAY_OPTIONS, "raycast")
+  if tag then
+    known_tag(tag)
+  end
+  report_moves(note_move)
+  local id = host.raycast(acting_id(), x1, y1, x2, y2, except, tag)
+  if not id then
+    return nil
+  end
+  local x, y, distance = readf64(results, 0), readf64(results, 8), readf64(results, 16)
+  local normal_x, normal_y = readf64(results, 24), readf64(results, 32)
+  return {
+    entity = entity_for(id) --[[@as Entity]],
+    x = x,
+    y = y,
+    normal_x = normal_x,
+    normal_y = normal_y,
+    distance = distance,
+  }
+end
+
+---Returns the unit vector in which an entity should go, to get round the fixed solids to `target`
+---with room for its hitbox. It is (0, 0) if there is no way, or if the entity is there.
+---@param entity Entity
+---@param target Point An entity, or a table such as `{ x = 10, y = 20 }`.
+---@return number x
+---@return number y
+function api.path_direction(entity, target)
+  local record = record_of[entity] or check.entity(entity, "`entity` of `path_direction`")
+  local goal = record_of[target]
+  local x, y ---@type number, number
+  if goal and goal.slot then
+    x, y = 0, 0
+  elseif type(target) == "table" then
+    x, y = target.x, target.y
+    check_finite(x, "target.x", "path_direction")
+    check_finite(y, "target.y", "path_direction")
+  else
+    local shown = check.show(target)
+    check.fail("`target` of `path_direction` must be an entity or a point, not %s", shown)
+  end
+  if record.dead then
+    return 0, 0
+  end
+  report_moves(note_move)
+  -- Arguments and results cross in a buffer, which takes half the time.
+  writef64(results, 0, record.id)
+  writef64(results, 8, record.slot)
+  writef64(results, 16, goal and goal.id or 0)
+  writef64(results, 24, goal and goal.slot or 0)
+  writef64(results, 32, x)
+  writef64(results, 40, y)
+  host.path_direction()
+  return readf64(results, 0), readf64(results, 8)
 end
 
 ---Returns the living entities that have a `player` component, in order of id.
