@@ -43,7 +43,7 @@ pub use simulation::Simulation;
 #[doc(hidden)]
 pub mod binary {
     pub use crate::math::trig;
-    pub use crate::script::note_own_trig;
+    pub use crate::script::{note_own_maths, uses_system_maths};
 }
 
 /// The engine's insides, for its own tests and benchmarks. No promise covers them.

@@ -1,6 +1,6 @@
 //! The `volley` binary: the engine, with its own games inside.
 
-mod own_trig;
+mod own_maths;
 
 use std::process::ExitCode;
 
@@ -10,6 +10,6 @@ static SCENES: Dir = include_dir!("$CARGO_MANIFEST_DIR/scenes");
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
 fn main() -> ExitCode {
-    own_trig::install();
+    own_maths::install();
     volley::command_line(&[("scenes", &SCENES), ("scripts", &SCRIPTS)])
 }

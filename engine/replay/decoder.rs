@@ -56,6 +56,7 @@ pub fn decode(file: &[u8]) -> Result<Recording, Unreadable> {
     let unrecorded =
         if version == 1 { Some(Tick::MAX) } else { decoder.recording.stops_unrecorded };
     decoder.recording.stops_unrecorded = unrecorded.min(Some(decoder.recording.ticks()));
+    decoder.recording.start.has_system_maths = unrecorded.is_some();
     let recording = &decoder.recording;
     match recording.is_finished {
         true if !file.is_empty() || !unread.is_empty() => Err(decoder.damaged()),

@@ -3,7 +3,7 @@
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 
-use super::{order, syntax, trig, watchdog};
+use super::{maths, order, syntax, watchdog};
 
 /// Luau would otherwise read `game.score` once, when a file loads.
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
@@ -42,9 +42,11 @@ pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::R
         .add_disabled_builtin("math.lerp")
         // The runtime's own takes a second argument.
         .add_disabled_builtin("math.atan");
-    let compiler =
-        trig::slow_builtins().iter().fold(compiler, |it, name| it.add_disabled_builtin(*name));
+    let compiler = maths::slow_builtins().fold(compiler, Compiler::add_disabled_builtin);
+    let has_system_maths = maths::uses_system_maths();
     let translate = || {
+        // Constants are folded here, perhaps on another thread.
+        maths::use_system_maths(has_system_maths);
         compiler.compile(text).map_err(|error| match error {
             mlua::Error::SyntaxError { message, .. } => message,
             other => format!("1: {other}"),

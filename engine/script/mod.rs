@@ -17,6 +17,7 @@ mod host;
 mod hot;
 mod inspect;
 pub mod literals;
+mod maths;
 mod memory;
 mod order;
 mod raw;
@@ -27,7 +28,6 @@ mod slot;
 mod sources;
 pub mod syntax;
 mod testing;
-mod trig;
 mod vm;
 mod watchdog;
 
@@ -45,10 +45,10 @@ pub use checkpoint::{Heap, Image};
 pub use host::HostType;
 pub use host::{Host, SharedHost};
 pub use inspect::ScriptView;
+pub use maths::{note_own_maths, uses_system_maths};
 #[cfg(feature = "internals")]
 pub use raw::DISTRUST_LAYOUT;
 pub use sources::LIBRARY;
-pub use trig::note_own_trig;
 #[cfg(feature = "internals")]
 pub use vm::api_files;
 pub use watchdog::{Clocks, StopLog, Stopwatch};
@@ -78,6 +78,7 @@ impl Scripts {
     /// Makes a VM and loads the scripts that the host's scene names. None has started yet.
     pub fn new(host: &SharedHost) -> Result<Self, Fault> {
         host.borrow_mut().vm = host::VmState::default();
+        maths::use_system_maths(host.borrow().has_system_maths);
         let next_tick = host.borrow().world.clock().birth_tick;
         host.borrow_mut().stops.begin_scene(next_tick);
         host.borrow_mut().keep_last_good_versions();
@@ -163,6 +164,7 @@ impl Scripts {
         let (clock, tracing) = {
             let mut host = self.host.borrow_mut();
             host.open_drawing_queue();
+            maths::use_system_maths(host.has_system_maths);
             host.push_all_hot();
             host.reset_queue();
             (host.world.clock(), host.world.call_sites().enabled)

@@ -12,7 +12,7 @@ pub use runtime::api_files;
 use super::binder::Binder;
 use super::checkpoint::Heap;
 use super::host::SharedHost;
-use super::{bindings, order, raw, trig, watchdog};
+use super::{bindings, maths, order, raw, watchdog};
 
 /// Returns the VM, what saves it, and the function that `runtime/main.lua` returns.
 pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Function)> {
@@ -30,7 +30,7 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Functio
     lua.gc_stop();
     metered::install(&lua)?;
     order::next::install(&lua)?;
-    trig::install(&lua)?;
+    maths::install(&lua)?;
     let binder = Binder::new(&lua, host)?;
     binder.value("watch", "fun(script: integer, population: integer)", watchdog::install(&lua)?)?;
     order::bind(&binder)?;

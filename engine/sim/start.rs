@@ -26,6 +26,9 @@ pub struct Start {
     pub phase: Option<String>,
     /// For the stage, as `load_scene` gives them.
     pub params: Value,
+    /// Scripts have the system's `math` functions and `^`, as they had in a recording of format 1.
+    #[serde(skip)]
+    pub has_system_maths: bool,
     /// The player's, if it is played in a window.
     #[serde(skip)]
     pub setup: Arc<Setup>,
@@ -64,6 +67,7 @@ impl Sim {
         };
         let mut state = State::new(World::empty(scene, 0, 1), files, start.seed);
         state.scene_params = start.params.clone();
+        state.has_system_maths = start.has_system_maths;
         state.setup = start.setup.clone();
         let host = Rc::new(RefCell::new(Host::new(state)));
         host.borrow_mut().stops.given = stops;

@@ -40,6 +40,8 @@ pub struct State {
     pub setup: Arc<Setup>,
     /// From `--seed`, in place of the scene's.
     pub seed: Option<u64>,
+    /// See `Start::has_system_maths`.
+    pub has_system_maths: bool,
     /// What the running scene's stage was given when it began.
     pub scene_params: Value,
     /// The scene was saved with errors, so any save may be the one that fixes it.
@@ -65,6 +67,7 @@ impl State {
             controls_before: Controls::default(),
             setup: Arc::default(),
             seed,
+            has_system_maths: false,
             scene_params: Value::None,
             scene_is_broken: false,
             next_scene: None,

@@ -10,8 +10,8 @@ mod drawing;
 mod heaps;
 mod measure;
 mod memory;
-#[path = "../../engine/bin/own_trig.rs"]
-mod own_trig;
+#[path = "../../engine/bin/own_maths.rs"]
+mod own_maths;
 mod peer;
 mod saving;
 mod scaling;
@@ -33,7 +33,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
 ];
 
 fn main() {
-    own_trig::install();
+    own_maths::install();
     if measure::run_as_child() {
         return;
     }

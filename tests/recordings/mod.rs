@@ -2,6 +2,7 @@
 
 mod commands;
 mod format;
+mod maths;
 mod memory;
 mod mutations;
 mod stops;

@@ -81,17 +81,23 @@ end
 
 local format = string.format
 
----`%*` shows any value, and is what an interpolated string compiles to.
+---`%*` shows any value, and is what an interpolated string compiles to. NaN loses its sign, which
+---differs from one processor to another.
 ---@param template string
 ---@param ... any
 ---@return string
-local function format_without_addresses(template, ...)
+local function format_portably(template, ...)
   for index = 1, select("#", ...) do
-    if HAS_ADDRESS[type((select(index, ...)))] and string.find(template, "%*", 1, true) then
-      local values = table.pack(...)
+    local value = select(index, ...)
+    local kind = type(value)
+    if kind == "number" and value ~= value or HAS_ADDRESS[kind] then
+      local values, shows_any = table.pack(...), string.find(template, "%*", 1, true)
       for at = index, values.n do
-        if HAS_ADDRESS[type(values[at])] then
-          values[at] = sandbox.tostring(values[at])
+        value = values[at]
+        if shows_any and HAS_ADDRESS[type(value)] then
+          values[at] = sandbox.tostring(value)
+        elseif type(value) == "number" and value ~= value then
+          values[at] = math.abs(value)
         end
       end
       return format(template, table.unpack(values, 1, values.n))
@@ -101,7 +107,7 @@ local function format_without_addresses(template, ...)
 end
 
 -- In the library's own table, which is also where strings find their methods.
-rawset(string, "format", format_without_addresses)
+rawset(string, "format", format_portably)
 
 local atan, atan2 = math.atan, math.atan2
 
