@@ -10,7 +10,7 @@ end
 -- Each is given three numbers between 0 and 1.
 -- stylua: ignore
 local FUNCTIONS = {
-  function(a, b, c) return a * b + c, a / b - c, (a * 500) % (b + 0.01), (a * 500) // (b + 0.01) end,
+  function(a, b, c) return a * b + c, a / b - c, (a * 500) % (b + 0.01), math.floor(a * 500 / (b + 0.01)) end,
   function(a, b) return (a * 30) ^ (b * 8 - 4), a ^ 2, a ^ 3, a ^ 0.5, math.pow(b * 9, a * 5) end,
   function() return 1.7 ^ 2.9, math.exp(0.37), math.tan(1.21), math.log(7.3, 3), math.sinh(0.83) end,
   function(a) return math.sin(a * 90 - 45), math.cos(a * 90 - 45), math.tan(a * 90 - 45) end,
