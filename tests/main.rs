@@ -23,4 +23,5 @@ mod state;
 mod studio;
 mod support;
 mod systems;
+mod time;
 mod tools;

@@ -97,6 +97,12 @@ impl Script {
         earliest.map(|frame| frame.max(now.saturating_add(1)))
     }
 
+    /// Puts off all that it is doing, as if it had started so many frames later.
+    pub fn delay(&mut self, frames: Tick) {
+        self.clock = self.clock.saturating_add(frames);
+        self.ramps.iter_mut().for_each(|ramp| ramp.delay(frames));
+    }
+
     #[inline]
     pub fn is_ramping(&self) -> bool {
         self.ramping != 0

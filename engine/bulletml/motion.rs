@@ -122,6 +122,11 @@ impl Ramp {
         Self { from, to, slope, start, end: start.saturating_add(term.max(0) as Tick) }
     }
 
+    pub fn delay(&mut self, frames: Tick) {
+        self.start = self.start.saturating_add(frames);
+        self.end = self.end.saturating_add(frames);
+    }
+
     #[inline]
     pub fn at(&self, frame: Tick) -> f64 {
         if frame >= self.end {

@@ -16,6 +16,9 @@ record! {
         difficulty: f32 = 1.0 => Kind::NON_NEGATIVE,
         /// Whether the game has been won or lost. The world runs on either way.
         outcome: Outcome = Outcome::Playing => Outcome::KIND,
+        /// The share of ticks on which the world steps: 0 stops it, and 0.25 is slow motion. A new
+        /// value applies from the next tick. Each scene starts with its own.
+        [Added] time_scale: f64 = 1.0 => Kind::SHARE,
     }
 }
 

@@ -42,6 +42,8 @@ record! {
         max_speed: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
         /// Whether it ignores solids.
         through_solids: bool = false => Kind::Flag,
+        /// With false, `clear_missiles` leaves it, unless that is given `all`.
+        [Added] clearable: bool = true => Kind::Flag,
     }
 }
 

@@ -1,7 +1,24 @@
-use super::Component;
-use super::Tick;
-use crate::schema::{Kind, Map, Named, Text, record};
 use std::sync::Arc;
+
+use super::{Component, SpriteComponent, Tick};
+use crate::math::StateHasher;
+use crate::schema::{FieldValue, Kind, Map, Named, Text, Value, record};
+
+/// Some of a sprite's fields. Like a sprite, it is not in the hash.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct SpriteChange(pub Option<Arc<Map>>);
+
+impl FieldValue for SpriteChange {
+    fn to_value(&self) -> Value {
+        self.0.as_deref().cloned().map_or(Value::None, Value::Map)
+    }
+
+    fn from_value(value: &Value) -> Self {
+        Self(value.as_map().cloned().map(Arc::new))
+    }
+
+    fn feed(&self, _: &mut StateHasher) {}
+}
 
 record! {
     /// One timed change to a missile. Fields that are left out stay as they are.
@@ -22,6 +39,8 @@ record! {
         turn_rate: Option<f32> = None => Kind::Optional(&Kind::REAL),
         /// Its new homing rate.
         homing: Option<f32> = None => Kind::Optional(&Kind::NON_NEGATIVE),
+        /// Fields to set on its `sprite`, such as `tint`, `shape` or `animation`.
+        sprite: SpriteChange = SpriteChange(None) => Kind::Optional(&Kind::Record(SpriteComponent::SCHEMA)),
         /// Replaces it with `count` missiles of this prefab.
         split: Option<Text> = None => Kind::Optional(&Kind::Name(Named::Missile)),
         /// How many it splits into.
@@ -35,7 +54,7 @@ record! {
     /// Timed changes to a missile, such as stop, re-aim and split. They run no Lua.
     pub struct StepsComponent as "steps" {
         /// The steps, in order. When a script sets them, they run from the first, counted from then.
-        value: Arc<[Step]> = Arc::default() => Kind::List(&Kind::Record(<Step as crate::schema::Record>::SCHEMA)),
+        value: Arc<[Step]> = Arc::default() => Kind::List(&Kind::Record(Step::SCHEMA)),
     }
     replicated {
         /// How many steps it has taken.

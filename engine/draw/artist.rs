@@ -49,12 +49,13 @@ impl Artist {
 
     /// Fills `list`, reusing its memory. `between` runs from 0, where the last tick began, to 1.
     pub fn draw(&mut self, world: &World, between: f32, list: &mut DrawList) {
-        let now = Instant { tick: world.clock().tick, between, rate: world.clock().rate as f32 };
+        let (now, real) =
+            (Instant::of_world(&world.clock(), between), Instant::real(&world.clock(), between));
         let (camera, settings) = (world.camera(), &world.scene().settings);
         // The camera has no previous place until it has had a tick.
-        let moved = if now.tick == 0 { 1.0 } else { between };
+        let moved = if now.tick == 0 { 1.0 } else { now.between };
         list.clear();
-        (list.tick, list.next_id) = (now.tick, world.next_id());
+        (list.tick, list.next_id) = (real.tick, world.next_id());
         list.births = self.birth_log.births.clone();
         list.pixel_art = settings.pixel_art;
         let whole = |units: Vec2| if settings.pixel_art { units.round() } else { units };
@@ -64,22 +65,22 @@ impl Artist {
         if settings.pixel_art {
             list.corner = pixel_grid::camera_corner(world, list.corner, moved);
         }
-        list.corner += whole(self.bursts.shake(now));
+        list.corner += whole(self.bursts.shake(real));
         list.background = settings.background;
         list.background.0[3] = u8::MAX;
 
         backdrop::draw(world.scene(), now, list);
         self.tiles.draw(world, now, list);
-        self.entities.begin(self.keeps_ids);
+        self.entities.begin(world, self.keeps_ids);
         self.missiles.draw(world, now, self.keeps_ids, &mut self.entities, &self.states, list);
         self.entities.draw(world, now, &self.states, list);
         self.bursts.draw(world.scene(), now, list);
-        drawings::draw(world, false, [now, now], &mut Painter::new(list));
+        drawings::draw(world, false, [now, real], &mut Painter::new(list));
 
         list.inset(whole(world.playfield().min), whole(world.screen_size()));
         let mut painter = Painter::new(list);
-        drawings::draw(world, true, [now, now], &mut painter);
-        hud::draw(world, now, &mut painter);
+        drawings::draw(world, true, [now, real], &mut painter);
+        hud::draw(world, real, &mut painter);
         if settings.pixel_art {
             pixel_grid::snap(list);
         }

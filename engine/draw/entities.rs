@@ -31,6 +31,7 @@ const MARKED_REACH: f32 = 5.0;
 #[derive(Clone, Default)]
 pub struct Entities {
     keeps_ids: bool,
+    has_frozen: bool,
     pieces: Vec<Piece>,
 }
 
@@ -53,8 +54,8 @@ fn role_in(layout: &EntityLayout, team: Option<&TeamComponent>) -> Role {
 }
 
 impl Entities {
-    pub fn begin(&mut self, keeps_ids: bool) {
-        self.keeps_ids = keeps_ids;
+    pub fn begin(&mut self, world: &World, keeps_ids: bool) {
+        (self.keeps_ids, self.has_frozen) = (keeps_ids, world.has_frozen());
         self.pieces.clear();
     }
 
@@ -107,6 +108,7 @@ impl Entities {
         list: &mut DrawList,
     ) -> Option<()> {
         let Subject { identity, transform, hitbox, role, .. } = *subject;
+        let now = if self.has_frozen && world.is_frozen(identity.id) { now.frozen() } else { now };
         let sprite = subject.sprite.unwrap_or(&NO_SPRITE);
         let known = subject.sprite.and_then(|_| states.of(identity.id));
         let mut look =

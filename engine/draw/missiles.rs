@@ -229,6 +229,9 @@ impl Run<'_> {
 #[cold]
 fn make_stamp(rows: &Rows, row: usize, world: &World, now: Instant, list: &mut DrawList) -> Stamp {
     let Subject { identity, sprite, hitbox, role, .. } = rows.subject(row);
+    // A frozen missile's animation is its own, so no other shares this stamp.
+    let is_held = sprite.is_some_and(|it| it.playhead.is_some()) && world.is_frozen(identity.id);
+    let now = if is_held { now.frozen() } else { now };
     let reach = rows.flights[row].reach;
     let circle = HitboxComponent { radius: Some(reach), ..HitboxComponent::default() };
     let hitbox = hitbox.map(|hitbox| if reach > SMALL_REACH { hitbox } else { &circle });

@@ -53,7 +53,7 @@ pub struct Bursts {
 impl Bursts {
     pub fn observe(&mut self, world: &World, events: &[Event]) {
         let tick = world.clock().tick;
-        self.live.retain(|burst| tick < burst.gone_on);
+        self.live.retain(|burst| world.clock().world_tick < burst.gone_on);
         self.shakes
             .retain(|shake| tick.saturating_sub(shake.born) <= world.clock().ticks(shake.seconds));
         let cues = events.iter().filter_map(|event| match event {
@@ -75,7 +75,9 @@ impl Bursts {
                 self.shakes.truncate(MAX_SHAKES);
             }
         }
-        self.lay_trails(world);
+        if world.clock().world_steps() {
+            self.lay_trails(world);
+        }
         let mut count: u32 = self.live.iter().map(|burst| burst.count).sum();
         while count > MAX_PARTICLES {
             count -= self.live.pop_front().map_or(count, |burst| burst.count);
@@ -112,15 +114,16 @@ impl Bursts {
             && let Some(effect) = world.scene().effect(&name)
             && let count @ 1.. = effect.particles.iter().map(|each| each.count).sum::<u32>()
         {
-            let born = world.clock().tick;
-            let gone_on = world.clock().after(effect.seconds()).saturating_add(1);
-            let (seed, count) = (u64::from(born) << 32 ^ number, count.min(MAX_PARTICLES));
+            let (tick, born) = (world.clock().tick, world.clock().world_tick);
+            let gone_on = world.clock().world_after(effect.seconds()).saturating_add(1);
+            let (seed, count) = (u64::from(tick) << 32 ^ number, count.min(MAX_PARTICLES));
             let burst = Burst { name, position, angle, scale, tint, born, gone_on, seed, count };
             self.live.push_back(burst);
         }
     }
 
-    /// How far the screen is thrown, by the strongest shake.
+    /// How far the screen is thrown, by the strongest shake. That goes by real time, so that a
+    /// stopped world still shakes and comes to rest.
     pub fn shake(&self, now: Instant) -> Vec2 {
         let strength = |shake: &Shake| {
             shake.strength * (1.0 - now.since(shake.born) as f32 / shake.seconds).max(0.0).powi(2)

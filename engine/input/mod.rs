@@ -3,6 +3,7 @@
 
 mod bindings;
 mod keys;
+mod latch;
 mod options;
 mod player_input;
 mod stops;
@@ -13,6 +14,7 @@ pub use bindings::{Bindings, KeyTable};
 #[cfg(feature = "internals")]
 pub use keys::DEFAULT_KEYS;
 pub use keys::{DIRECTIONS, MOUSE_BUTTONS, check_key, is_on_pad, key_names};
+pub use latch::Latch;
 pub use options::{KEY_TABLE, Options, Scaling, Setup};
 pub use player_input::{Controls, INPUT_FIELDS, MAX_TYPED, PlayerInput, Pointer, STANDARD_BUTTONS};
 pub use stops::{Cause, Stop, Stops};

@@ -22,7 +22,7 @@ impl Lifespan {
     }
 
     pub fn put(self, world: &mut World, id: EntityId) {
-        let next_tick = world.clock().tick.saturating_add(1);
+        let next_tick = world.clock().world_tick.saturating_add(1);
         if let Some(identity) = world.get_mut::<Identity>(id) {
             identity.born = self.born.min(next_tick);
         }

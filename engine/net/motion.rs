@@ -8,7 +8,7 @@ use crate::components::{
     ReplicateComponent, SolidComponent, TransformComponent, VelocityComponent,
 };
 use crate::math::Vec2;
-use crate::world::{Flight, ScriptLink, World};
+use crate::world::{Flight, Frozen, ScriptLink, World};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Motion {
@@ -25,6 +25,7 @@ pub struct Motion {
     pub is_exact: bool,
     /// It is a solid and no body. A predicted ship falls through one that is a little off.
     pub is_platform: bool,
+    pub is_frozen: bool,
 }
 
 /// A missile's.
@@ -61,6 +62,7 @@ impl Motion {
             changes_often: false,
             is_exact: false,
             is_platform: false,
+            is_frozen: false,
         }
     }
 
@@ -92,6 +94,7 @@ pub fn snapshot(world: &World, rows: &mut Vec<Motion>) {
         let is_player = layout.has_component::<PlayerComponent>();
         let is_platform =
             layout.has_component::<SolidComponent>() && !layout.has_component::<PhysicsComponent>();
+        let is_frozen = layout.has_component::<Frozen>();
         let changes_often = is_player
             || layout.has_component::<ScriptLink>()
             || layout.has_component::<HealthComponent>();
@@ -99,6 +102,7 @@ pub fn snapshot(world: &World, rows: &mut Vec<Motion>) {
             |(identity, transform, velocity, missile, flight, sent)| Motion {
                 changes_often,
                 is_platform,
+                is_frozen,
                 is_exact: is_player || sent.is_some_and(|sent| sent.velocity),
                 ..Motion::new((identity, transform, velocity, missile, flight))
             },

@@ -10,6 +10,7 @@ use crate::events::Cue;
 use crate::math::Vec2;
 use crate::schema::Text;
 use crate::state::{HudContent, Music};
+use crate::world::Progress;
 
 /// A decoder sees no more than this at once, which bounds what one `Op` can allocate.
 pub const MAX_OP_BYTES: usize = 256 << 10;
@@ -21,6 +22,8 @@ pub type Gap = u64;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Op {
+    /// The world's tick and its progress, where the replica's `game.time_scale` gave others.
+    Clock(Tick, Progress),
     /// So many ids went to entities that were not fired.
     Skip(u64),
     /// What `Fire` fires from now on.
@@ -94,4 +97,5 @@ pub enum Fix {
     Crushers(Vec<Crusher>),
     /// The velocity that solids took from a body on this tick.
     Stopped(Vec2),
+    Frozen(bool),
 }

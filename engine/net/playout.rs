@@ -3,10 +3,10 @@
 
 use std::collections::VecDeque;
 
-use crate::components::{GameComponent, Tick};
+use crate::components::GameComponent;
 use crate::events::Event;
 use crate::state::Presentation;
-use crate::world::Storage;
+use crate::world::{Clock, Storage};
 
 /// The most that waits to be shown, in seconds and in ticks.
 const MAX_SECONDS: f32 = 0.5;
@@ -18,7 +18,7 @@ const HURRY: u32 = 6;
 
 /// One tick of the server's.
 pub struct Snapshot {
-    pub tick: Tick,
+    pub clock: Clock,
     /// The entities that are not predicted.
     pub entities: Storage,
     pub presentation: Presentation,

@@ -15,7 +15,7 @@ use crate::scene::Scene;
 
 /// Raise it whenever a message, an `Op` or a `Fix` changes, or what a replica does with one.
 /// Revision 1 did not name itself.
-const REVISION: u32 = 6;
+const REVISION: u32 = 7;
 
 /// From a guest, unreliable: each message is a `Report`.
 pub const REPORTS: u8 = 0;

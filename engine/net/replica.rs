@@ -37,7 +37,7 @@ fn component_numbered(id: EntityId, number: u8) -> Result<&'static ComponentType
     Ok(found.ok_or("an unknown component")?.1)
 }
 
-/// The last tick on which the server said where a body is.
+/// The last world tick on which the server said where a body is.
 #[derive(Clone, Copy)]
 struct LastCorrected(Tick);
 
@@ -85,7 +85,7 @@ impl Replica {
     }
 
     pub fn begin_tick(&mut self) {
-        self.world.clock_mut().begin_tick();
+        self.world.begin_tick();
         self.has_run_systems = false;
     }
 
@@ -117,6 +117,11 @@ impl Replica {
     /// On `Err` nothing has changed.
     pub fn apply(&mut self, op: &Op) -> Result<(), Refusal> {
         match op {
+            Op::Clock(world_tick, progress) => {
+                require(!self.has_run_systems, "a clock that is set too late")?;
+                let is_possible = self.world.clock_mut().correct(*world_tick, *progress);
+                require(is_possible, "an impossible clock")?;
+            }
             Op::Skip(count) => self.world.set_next_id(self.id_after(*count)?),
             Op::SetWeapon(weapon) => self.weapon = Some(self.check_weapon(weapon)?),
             Op::Fire { position, angle, speed } => self.fire(*position, *angle, *speed)?,
@@ -232,8 +237,10 @@ impl Replica {
         let transform = self.world.get_mut::<TransformComponent>(id)?;
         transform.move_to(transform.position() + error);
         let (clock, velocity) = (self.world.clock(), *self.world.get::<VelocityComponent>(id)?);
-        let ticks =
-            self.world.get(id).map_or(1, |LastCorrected(tick)| clock.tick.saturating_sub(*tick));
+        let ticks = self
+            .world
+            .get(id)
+            .map_or(1, |LastCorrected(tick)| clock.world_tick.saturating_sub(*tick));
         self.infer(id, velocity.vector() / clock.rate as f32 + error / ticks.max(1) as f32)
     }
 
@@ -242,7 +249,8 @@ impl Replica {
         if self.is_body(id) {
             // What has stopped must not seem to creep, or its sprite would turn round.
             let step = step.map(|axis| if axis.abs() * NUDGE_SCALE < 1.5 { 0.0 } else { axis });
-            let (velocity, tick) = (step * self.world.clock().rate as f32, self.world.clock().tick);
+            let (velocity, tick) =
+                (step * self.world.clock().rate as f32, self.world.clock().world_tick);
             *self.world.get_mut(id)? = VelocityComponent::of(velocity);
             self.world.attach(id, LastCorrected(tick));
         }
@@ -266,7 +274,7 @@ impl Replica {
                 require_finite(&path.iter().flat_map(Vec2::to_array).collect::<Vec<_>>())?
             }
             Fix::Crushers(all) => require(all.len() <= MAX_CRUSHERS, "too many crushers")?,
-            Fix::Lifespan(_) => {}
+            Fix::Lifespan(_) | Fix::Frozen(_) => {}
         }
         self.fix_motion(id, fix);
         Ok(())
@@ -291,6 +299,7 @@ impl Replica {
                 missile.speed = speed.max(0.0);
                 world.steer_missile(id, missile);
             }
+            Fix::Frozen(frozen) => _ = world.set_frozen(id, frozen),
             Fix::Lifespan(lifespan) => lifespan.put(world, id),
             Fix::Trail(ref path) => world.get_mut::<LaserComponent>(id)?.path = path.clone().into(),
             Fix::Crushers(ref all) => {

@@ -121,7 +121,7 @@ impl View {
         let (presentation, cues) =
             (world.presentation().clone(), std::mem::take(&mut replica.cues));
         let snapshot =
-            Snapshot { tick: world.clock().tick, entities, presentation, game: world.game(), cues };
+            Snapshot { clock: world.clock(), entities, presentation, game: world.game(), cues };
         self.playout.push(snapshot, world.clock().rate);
     }
 
@@ -144,7 +144,7 @@ impl View {
             if self.world.clock().tick == self.tick {
                 again = places(&self.world);
             }
-            self.world.clock_mut().begin_tick();
+            self.world.begin_tick();
             let input = &input_on(self.world.clock().tick);
             self.systems.run_as_guest(&mut self.world, Role::Prediction { seat, input });
         }
@@ -187,13 +187,22 @@ impl View {
             return *world.presentation_mut() = Default::default();
         };
         world.storage_mut().add_all_with::<Delayed>(&snapshot.entities);
-        let lag = world.clock().tick.saturating_sub(snapshot.tick);
+        let (clock, then) = (world.clock(), snapshot.clock);
+        let lag = clock.world_tick.saturating_sub(then.world_tick);
+        let real_lag = clock.tick.saturating_sub(then.tick);
+        // In slow motion, the two ticks are at different points of their steps.
+        let lead = then.progress.shown_at(1.0) - clock.progress.shown_at(1.0);
         let delay = |tick: &mut Tick| *tick = tick.saturating_add(lag);
         let mut delayed = <(&mut Identity, &mut TransformComponent, Option<&mut Flight>)>::query()
             .filter(component::<Delayed>());
         delayed.for_each_mut(world.ecs_mut(), |(identity, transform, flight)| {
             delay(&mut identity.born);
             flight.into_iter().for_each(|flight| delay(&mut flight.gone_on));
+            if lead != 0.0 {
+                let shift = (transform.position() - transform.previous) * lead;
+                transform.previous += shift;
+                transform.move_to(transform.position() + shift);
+            }
             if self.playout.is_starved {
                 transform.previous = transform.position();
             }
@@ -214,7 +223,7 @@ impl View {
             .items
             .values_mut()
             .filter_map(|item| item.gone_on.as_mut())
-            .for_each(delay);
+            .for_each(|tick| *tick = tick.saturating_add(real_lag));
         world.attach(STAGE, snapshot.game.clone());
     }
 }

@@ -54,6 +54,8 @@ pub(super) struct VmState {
     pub marks: Option<mlua::Table>,
     /// By the script's number.
     pub script_paths: std::collections::BTreeMap<usize, String>,
+    /// The numbers of the scripts that have `real_time`.
+    pub real_time_scripts: std::collections::BTreeSet<usize>,
     /// Why the file that was last asked for could not be read as text.
     pub unreadable: Option<crate::diagnostics::Fault>,
 }

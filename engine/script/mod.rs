@@ -170,7 +170,9 @@ impl Scripts {
             (host.world.clock(), host.world.call_sites().enabled)
         };
         watchdog::begin(self.stopwatch, clock.tick, &mut self.host.borrow_mut().stops);
-        let arguments = (name, clock.tick, clock.birth_tick, clock.rate, tracing, arguments);
+        let ticks = (clock.tick, clock.real_birth_tick, clock.world_tick, clock.birth_tick);
+        let (steps, rate) = (clock.world_steps(), clock.rate);
+        let arguments = (name, ticks.0, ticks.1, ticks.2, ticks.3, steps, rate, tracing, arguments);
         let result = self.collector.follow(|| self.main.call(arguments));
         let host = &mut *self.host.borrow_mut();
         self.collector.new_objects += watchdog::end(&mut host.stops, |script, time| {

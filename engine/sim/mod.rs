@@ -26,7 +26,7 @@ use crate::input::{Controls, TickInput};
 use crate::script::{Scripts, SharedHost, Stopwatch};
 use crate::state::State;
 use crate::systems::queries::QueryLog;
-use crate::systems::schedule::{Context, HostStep, Role, SCHEDULE, Step};
+use crate::systems::schedule::{Context, HostStep, Role, Step, schedule_for};
 use crate::world::{Firing, World};
 
 /// The same files, start and inputs give the same world on every tick. Lua ties it to its thread.
@@ -47,8 +47,10 @@ impl Sim {
         self.apply_saves(&input.saves);
         self.timer.lap("reloads");
 
-        for (name, step) in SCHEDULE {
-            self.run(step, &input.controls);
+        let (clock, controls) =
+            (self.world().clock(), self.host.borrow().latch.controls()[0].clone());
+        for (name, step) in schedule_for(&clock) {
+            self.run(step, &controls);
             self.timer.lap(name);
         }
 

@@ -21,7 +21,7 @@ use crate::assets::Files;
 use crate::components::{GameComponent, Outcome, STAGE};
 use crate::diagnostics::FaultLog;
 use crate::events::Event;
-use crate::input::{Controls, Setup};
+use crate::input::{Controls, Latch, Setup};
 use crate::scene::Scene;
 use crate::schema::Value;
 use crate::systems::Systems;
@@ -36,6 +36,7 @@ pub struct State {
     pub faults: FaultLog,
     pub controls: Controls,
     pub controls_before: Controls,
+    pub latch: Latch,
     /// As the window last gave it, with what scripts have changed since.
     pub setup: Arc<Setup>,
     /// From `--seed`, in place of the scene's.
@@ -65,6 +66,7 @@ impl State {
             faults: FaultLog::default(),
             controls: Controls::default(),
             controls_before: Controls::default(),
+            latch: Latch::default(),
             setup: Arc::default(),
             seed,
             has_system_maths: false,
@@ -85,7 +87,8 @@ impl State {
     }
 
     pub fn begin_tick(&mut self, controls: &Controls) {
-        self.world.clock_mut().begin_tick();
+        self.world.begin_tick();
+        self.latch.observe(controls, &self.controls, self.world.clock().world_steps());
         self.world.expire_drawings();
         self.controls_before = std::mem::replace(&mut self.controls, controls.clone());
         match controls.setup() {
@@ -104,7 +107,9 @@ impl State {
         let Some((scene, params)) = self.next_scene.take() else { return false };
         let (game, path) = (self.world.game(), scene.path.clone());
         self.world.reset(scene);
-        self.world.attach(STAGE, GameComponent { outcome: Outcome::Playing, ..game });
+        // Whatever would have restarted a stopped world has gone with its scene.
+        let (outcome, time_scale) = (Outcome::Playing, self.world.game().time_scale);
+        self.world.attach(STAGE, GameComponent { outcome, time_scale, ..game });
         self.world.emit(Event::SceneLoaded(path));
         let library = std::mem::take(&mut self.systems).patterns.library;
         self.systems.patterns.library = library.for_next_scene();

@@ -173,7 +173,7 @@ impl Damage {
                 if self.hurt(world, other, entity, contact.damage.into()) {
                     self.collision
                         .touching
-                        .insert((entity, other), world.clock().after(contact.interval));
+                        .insert((entity, other), world.clock().world_after(contact.interval));
                 }
             }
             ContactKind::Collect => {
@@ -192,14 +192,14 @@ impl Damage {
         // A missile that rebounds may meet one solid again and again.
         let again_on = || world.combat().pierced.get(&id)?.get(&target).copied();
         let is_repeat =
-            missile.pierce > 0 && again_on().is_some_and(|tick| tick > world.clock().tick);
+            missile.pierce > 0 && again_on().is_some_and(|tick| tick > world.clock().world_tick);
         if is_repeat || !self.hurt(world, target, id, missile.damage.into()) {
             return None;
         }
         world.totals_mut().hits += 1;
         self.tell(world, id, Notice::Touch(target));
         let again_on =
-            world.get::<LaserComponent>(id).map(|laser| world.clock().after(laser.interval));
+            world.get::<LaserComponent>(id).map(|laser| world.clock().world_after(laser.interval));
         if again_on.is_some() || missile.pierce > 0 {
             let pierced = world.combat_mut().pierced.entry(id).or_default();
             pierced.insert(target, again_on.unwrap_or(Tick::MAX));
@@ -245,7 +245,8 @@ impl Damage {
 
     /// Says whether the damage landed. Damage that lands on something with no health takes nothing.
     fn hurt(&mut self, world: &mut World, id: EntityId, other: EntityId, damage: f64) -> bool {
-        let (is_player, tick) = (world.get::<PlayerComponent>(id).is_some(), world.clock().tick);
+        let (is_player, tick) =
+            (world.get::<PlayerComponent>(id).is_some(), world.clock().world_tick);
         if !world.is_alive(id) || is_player && world.players_shielded() {
             return false;
         }

@@ -1,6 +1,6 @@
 //! What happens at the edges of the world and of the screen: bouncing, confining and culling.
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
 
 use super::solids::{Solids, is_body};
 use crate::components::{
@@ -8,12 +8,12 @@ use crate::components::{
     PhysicsComponent, TransformComponent, VelocityComponent,
 };
 use crate::math::{Aabb, Vec2};
-use crate::world::World;
+use crate::world::{Frozen, World};
 
 /// Reflects only what is heading out, so that a body outside comes in and never jitters.
 pub fn bounce(world: &mut World, solids: &mut Solids) {
     let bounds = world.scene().bounds();
-    let mut bodies = world.query(
+    let mut bodies = world.query(|| {
         <(
             &Identity,
             &mut PhysicsComponent,
@@ -21,8 +21,9 @@ pub fn bounce(world: &mut World, solids: &mut Solids) {
             &mut VelocityComponent,
             Option<&HitboxComponent>,
             Option<&mut MissileComponent>,
-        )>::query,
-    );
+        )>::query()
+        .filter(!component::<Frozen>())
+    });
     bodies.for_each_mut(
         world.ecs_mut(),
         |(identity, physics, transform, velocity, hitbox, missile)| {

@@ -1,6 +1,6 @@
 //! Missiles curve, home, speed up and run out of time.
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
 
 use super::blocks::{BLOCK, in_blocks};
 use super::enemies::Enemies;
@@ -8,7 +8,7 @@ use crate::components::{
     EntityId, Identity, MissileComponent, Tick, TransformComponent, VelocityComponent,
 };
 use crate::math::{Vec2, finite, trig};
-use crate::world::{Flight, World};
+use crate::world::{Flight, Frozen, World};
 
 /// Nearer than this, a missile is on top of its target and has no direction to turn to.
 const ON_TOP: f32 = 1e-3;
@@ -33,16 +33,16 @@ impl Missiles {
     }
 
     fn fly(&mut self, world: &mut World) {
-        let (next_tick, dt) = (world.clock().tick.saturating_add(1), world.clock().dt());
-        let mut query = world.query(
+        let (next_tick, dt) = (world.clock().world_tick.saturating_add(1), world.clock().dt());
+        let mut query = world.query(|| {
             <(
                 &Identity,
                 &Flight,
                 &TransformComponent,
                 &mut MissileComponent,
                 &mut VelocityComponent,
-            )>::query,
-        );
+            )>::query().filter(!component::<Frozen>())
+        });
         for chunk in query.iter_chunks_mut(world.ecs_mut()) {
             let (identities, flights, transforms, missiles, velocities) = chunk.into_components();
             let fly_block = |first: usize,

@@ -1,15 +1,17 @@
 //! `position += velocity × dt`.
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
 
 use super::blocks::{BLOCK, in_blocks};
 use crate::components::{TransformComponent, VelocityComponent};
-use crate::world::World;
+use crate::world::{Frozen, World};
 
 pub fn run(world: &mut World) {
     let dt = world.clock().dt();
     for chunk in world
-        .query(<(&mut TransformComponent, &VelocityComponent)>::query)
+        .query(|| {
+            <(&mut TransformComponent, &VelocityComponent)>::query().filter(!component::<Frozen>())
+        })
         .iter_chunks_mut(world.ecs_mut())
     {
         let (transforms, velocities) = chunk.into_components();

@@ -2,15 +2,15 @@
 
 use std::collections::VecDeque;
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
 use rustc_hash::FxHashSet;
 
 use crate::components::{
     EntityId, Identity, LONGEST_STEP, LaserComponent, ParentComponent, Tick, TransformComponent,
 };
 use crate::math::{Vec2, is_jump_in_angle, trig};
-use crate::world::World;
 use crate::world::overload::MAX_PATH_POINTS;
+use crate::world::{Frozen, World};
 
 #[derive(Default)]
 pub struct Parents {
@@ -54,6 +54,9 @@ impl Parents {
                 id = parent;
             }
             self.order[start..].reverse();
+        }
+        if world.has_frozen() {
+            self.order.retain(|(child, _)| !world.is_frozen(*child));
         }
     }
 }
@@ -112,15 +115,15 @@ fn shorten_paths<T: legion::storage::Component>(
 pub fn lay_trails(world: &mut World) {
     shorten_paths(world, "trail", |laser: &mut LaserComponent| &mut laser.path);
     let clock = world.clock();
-    world.query(<(&mut LaserComponent, &TransformComponent)>::query).for_each_mut(
-        world.ecs_mut(),
-        |(laser, transform)| {
-            if laser.path.is_empty() {
-                laser.path.push_front(transform.previous);
-            }
-            extend(&mut laser.path, transform.position(), clock.ticks(laser.trail));
-        },
-    );
+    let mut lasers = world.query(|| {
+        <(&mut LaserComponent, &TransformComponent)>::query().filter(!component::<Frozen>())
+    });
+    lasers.for_each_mut(world.ecs_mut(), |(laser, transform)| {
+        if laser.path.is_empty() {
+            laser.path.push_front(transform.previous);
+        }
+        extend(&mut laser.path, transform.position(), clock.ticks(laser.trail));
+    });
 }
 
 /// Adds the newest point to a path that reaches back so many ticks.

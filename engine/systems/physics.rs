@@ -1,11 +1,11 @@
 //! Gravity, the terminal clamp, drag and the speed limit, in that order.
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
 
 use crate::components::{MissileComponent, PhysicsComponent, VelocityComponent};
 use crate::math::{Vec2, length_and_direction};
 use crate::scene::Settings;
-use crate::world::World;
+use crate::world::{Frozen, World};
 
 /// Under drag, an axis slower than this stops.
 const STOPPING_SPEED: f32 = 0.1;
@@ -14,8 +14,10 @@ const DRAG_RATE: f32 = 60.0;
 
 pub fn run(world: &mut World) {
     let scene = world.scene().clone();
-    let mut bodies = world
-        .query(<(&PhysicsComponent, &mut VelocityComponent, Option<&mut MissileComponent>)>::query);
+    let mut bodies = world.query(|| {
+        <(&PhysicsComponent, &mut VelocityComponent, Option<&mut MissileComponent>)>::query()
+            .filter(!component::<Frozen>())
+    });
     bodies.for_each_mut(world.ecs_mut(), |(physics, velocity, missile)| {
         let changed = accelerate(*velocity, physics, &scene.settings);
         if changed != *velocity {

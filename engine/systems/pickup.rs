@@ -4,7 +4,7 @@ use legion::{IntoQuery, component};
 
 use crate::components::{PickupComponent, PlayerComponent, TransformComponent, VelocityComponent};
 use crate::math::{PointTree, length_and_direction};
-use crate::world::{Flight, World};
+use crate::world::{Flight, Frozen, World};
 
 #[derive(Default)]
 pub struct Pickups {
@@ -19,7 +19,7 @@ impl Pickups {
         let rate = world.clock().rate as f32;
         let mut items = world.query(|| {
             <(&PickupComponent, &TransformComponent, &mut VelocityComponent)>::query()
-                .filter(!component::<Flight>())
+                .filter(!component::<Flight>() & !component::<Frozen>())
         });
         items.for_each_mut(world.ecs_mut(), |(pickup, transform, velocity)| {
             let position = transform.position();

@@ -1,6 +1,6 @@
 //! Input moves players and fires their weapons.
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
 
 use crate::components::{
     EntityId, Identity, MissileComponent, PhysicsComponent, PlayerComponent, TransformComponent,
@@ -8,7 +8,7 @@ use crate::components::{
 };
 use crate::input::PlayerInput;
 use crate::math::{Vec2, trig};
-use crate::world::{Formation, Origin, Way, World};
+use crate::world::{Formation, Frozen, Origin, Way, World};
 
 /// How far ahead of a player its shots appear.
 const MUZZLE_DISTANCE: f32 = 30.0;
@@ -16,14 +16,15 @@ const MUZZLE_DISTANCE: f32 = 30.0;
 /// Sets the velocity of each player for whose seat `input_of` has input.
 pub fn steer<'a>(world: &mut World, input_of: impl Fn(u8) -> Option<&'a PlayerInput>) {
     let has_gravity = world.scene().settings.gravity != Vec2::ZERO;
-    let mut players = world.query(
+    let mut players = world.query(|| {
         <(
             &PlayerComponent,
             &mut VelocityComponent,
             Option<&PhysicsComponent>,
             Option<&mut MissileComponent>,
-        )>::query,
-    );
+        )>::query()
+        .filter(!component::<Frozen>())
+    });
     players.for_each_mut(world.ecs_mut(), |(player, velocity, physics, missile)| {
         let Some(axes) = input_of(player.seat).map(PlayerInput::axes) else { return };
         if has_gravity && physics.is_some_and(|physics| physics.responds_to_gravity) {
@@ -37,15 +38,16 @@ pub fn steer<'a>(world: &mut World, input_of: impl Fn(u8) -> Option<&'a PlayerIn
 
 pub fn fire_weapons<'a>(world: &mut World, input_of: impl Fn(u8) -> Option<&'a PlayerInput>) {
     let (clock, mut firing) = (world.clock(), Vec::new());
-    let mut players = world.query(<(&Identity, &mut PlayerComponent)>::query);
+    let mut players =
+        world.query(|| <(&Identity, &mut PlayerComponent)>::query().filter(!component::<Frozen>()));
     players.for_each_mut(world.ecs_mut(), |(identity, player)| {
         if let Some(weapon) = &player.weapon
             && input_of(player.seat).is_some_and(|input| input.holds("fire"))
-            && clock.tick >= player.ready_on
+            && clock.world_tick >= player.ready_on
             && !identity.doomed
         {
             firing.push((identity.id, weapon.clone()));
-            player.ready_on = clock.after(player.cooldown);
+            player.ready_on = clock.world_after(player.cooldown);
         }
     });
     firing.sort_unstable();

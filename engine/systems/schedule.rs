@@ -5,19 +5,22 @@ use std::sync::LazyLock;
 use legion::IntoQuery;
 
 use super::collision::ContactKind;
-use super::{Systems, camera, destruction, edges, movement, parent, physics, player, turning};
+use super::{
+    Systems, camera, destruction, edges, frozen, movement, parent, physics, player, turning,
+};
 use crate::components::SolidComponent;
 use crate::input::{Controls, PlayerInput};
-use crate::world::World;
+use crate::world::{Clock, World};
 
 /// Each step has its name in `--profile`. A guest skips those that are the game's alone.
 #[rustfmt::skip]
-pub static SCHEDULE: &[(&str, Step)] = {
+static SCHEDULE: &[(&str, Step)] = {
     use Step::{All, Game, Guests, Host};
     &[
         ("players",             All(|it| player::steer(it.world, |seat| it.role.input(seat)))),
         ("players",             Game(|it| player::fire_weapons(it.world, |seat| it.role.input(seat)))),
         ("scripts",             Host(HostStep::Scripts)),
+        ("missiles",            All(|it| frozen::run(it.world))),
         ("patterns",            Host(HostStep::Patterns)),
         // What scripts have despawned must neither hit nor be hit.
         ("missiles",            All(|it| destruction::run(it.world))),
@@ -43,6 +46,23 @@ pub static SCHEDULE: &[(&str, Step)] = {
         ("destruction",         All(|it| destruction::run(it.world))),
     ]
 };
+
+/// A tick that the world skips. Scripts in real time run, and what they hurt or remove is seen to.
+#[rustfmt::skip]
+static SKIPPED: &[(&str, Step)] = {
+    use Step::{All, Host};
+    &[
+        ("scripts",             Host(HostStep::Scripts)),
+        ("scripts",             All(|it| it.world.clock_mut().defer_births())),
+        ("damage and handlers", Host(HostStep::DamageAndHandlers)),
+        ("destruction",         All(|it| destruction::run(it.world))),
+    ]
+};
+
+/// What to run on a tick that has begun.
+pub fn schedule_for(clock: &Clock) -> &'static [(&'static str, Step)] {
+    if clock.world_steps() { SCHEDULE } else { SKIPPED }
+}
 
 pub enum Step {
     All(fn(Context)),
@@ -109,7 +129,7 @@ impl Step {
 impl Systems {
     /// Runs a tick that has begun, for a role that has no scripts.
     pub fn run_as_guest(&mut self, world: &mut World, role: Role) {
-        for (_, step) in SCHEDULE {
+        for (_, step) in schedule_for(&world.clock()) {
             step.run(Context { world, systems: self, role });
         }
     }

@@ -1,18 +1,48 @@
-//! A missile's timed steps: stop, re-aim, split.
+//! A missile's timed steps: stop, re-aim, change its look, split.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
+use rustc_hash::FxHashMap;
 
 use super::enemies::Enemies;
-use crate::components::{EntityId, Identity, MissileComponent, STAGE, Step, StepsComponent};
+use crate::components::{
+    ComponentType, EntityId, Identity, MissileComponent, STAGE, SpriteComponent, Step,
+    StepsComponent, Tick,
+};
 use crate::math::{length_and_direction, trig};
+use crate::schema::Map;
 use crate::world::overload::MAX_PIECES_PER_TICK;
-use crate::world::{Formation, MAX_ENTITIES, Origin, World};
+use crate::world::{Formation, Frozen, MAX_ENTITIES, Origin, World};
 
 /// The prefabs whose missiles split no more until the scene is saved.
 #[derive(Clone, Default)]
 struct Unsplit(BTreeSet<u32>);
+
+type Sprite = Arc<SpriteComponent>;
+
+/// The sprites that this tick's steps have made, by the old sprite, the change and the missile's
+/// birth. Missiles that share a sprite are drawn together, so a ring must go on sharing one. Each
+/// old one is kept too, so that its address is not used again.
+#[derive(Default)]
+struct Restyled(FxHashMap<(usize, usize, Tick), (Option<Sprite>, Option<Sprite>)>);
+
+impl Restyled {
+    fn apply(&mut self, world: &mut World, identity: &Identity, change: &Arc<Map>) {
+        let (id, old) = (identity.id, world.get::<Sprite>(identity.id).cloned());
+        let address = old.as_ref().map_or(0, |old| Arc::as_ptr(old).addr());
+        let key = (address, Arc::as_ptr(change).addr(), identity.born);
+        let (_, new) = self.0.entry(key).or_insert_with(|| {
+            if let Err(problem) = world.write(id, &ComponentType::of::<Sprite>(), change) {
+                let prefab = world.prefab_name(id).map(Into::into);
+                world.report_overload(prefab, format!("a step cannot set its `sprite`: {problem}"));
+            }
+            (old, world.get(id).cloned())
+        });
+        new.iter().for_each(|new| world.attach(id, new.clone()));
+    }
+}
 
 pub fn allow_splitting(world: &mut World) {
     world.detach::<Unsplit>(STAGE);
@@ -21,31 +51,32 @@ pub fn allow_splitting(world: &mut World) {
 pub fn run(world: &mut World, enemies: &mut Enemies) {
     let clock = world.clock();
     let mut due = Vec::new();
-    world.query(<(&Identity, &mut StepsComponent)>::query).for_each_mut(
-        world.ecs_mut(),
-        |(identity, steps)| {
-            let first = steps.taken as usize;
-            while let Some(step) = steps.value.get(steps.taken as usize) {
-                if steps.waited < clock.ticks(step.after) {
-                    steps.waited += 1;
-                    break;
-                }
-                (steps.taken, steps.waited) = (steps.taken + 1, 0);
+    let mut query =
+        world.query(|| <(&Identity, &mut StepsComponent)>::query().filter(!component::<Frozen>()));
+    query.for_each_mut(world.ecs_mut(), |(identity, steps)| {
+        let first = steps.taken as usize;
+        while let Some(step) = steps.value.get(steps.taken as usize) {
+            if steps.waited < clock.ticks(step.after) {
+                steps.waited += 1;
+                break;
             }
-            if steps.taken as usize > first {
-                due.push((*identity, steps.value.clone(), first..steps.taken as usize));
-            }
-        },
-    );
+            (steps.taken, steps.waited) = (steps.taken + 1, 0);
+        }
+        if steps.taken as usize > first {
+            due.push((*identity, steps.value.clone(), first..steps.taken as usize));
+        }
+    });
     due.sort_by_key(|(identity, ..)| identity.id);
     let first_piece = world.next_id();
+    let mut restyled = Restyled::default();
     world.log_as_steps(|world| {
-        for (identity, steps, taken) in due {
-            for step in &steps[taken] {
-                if step.split.is_some() && !may_split(world, &identity, step, first_piece) {
+        for (identity, steps, taken) in &due {
+            for step in &steps[taken.clone()] {
+                step.sprite.0.iter().for_each(|change| restyled.apply(world, identity, change));
+                if step.split.is_some() && !may_split(world, identity, step, first_piece) {
                     world.despawn(identity.id);
                 }
-                take(world, enemies, &identity, step);
+                take(world, enemies, identity, step);
             }
         }
     });

@@ -36,7 +36,7 @@ impl Scene {
 impl World {
     /// The tick by which animations are timed.
     fn animation_tick(&self) -> Tick {
-        self.clock.tick
+        self.clock.world_tick
     }
 
     fn sprite(&self, id: EntityId) -> Option<&SpriteComponent> {

@@ -2,21 +2,21 @@
 
 use legion::IntoQuery;
 
-use super::{Flight, Origin, Shot, World};
-use crate::components::{EntityId, Identity, Spec, TransformComponent};
+use super::{Origin, Shot, World};
+use crate::components::{EntityId, Identity, MissileComponent, Spec, TransformComponent};
 use crate::math::Vec2;
 
 impl World {
     /// Removes the missiles that pass a test. Returns their ids, rising, and where they were.
     pub fn clear_missiles(
         &mut self,
-        test: impl Fn(&Identity, &Flight, Vec2) -> bool,
+        test: impl Fn(&Identity, &MissileComponent, Vec2) -> bool,
     ) -> Vec<(EntityId, Vec2)> {
         let mut cleared = Vec::new();
-        <(&Identity, &Flight, &TransformComponent)>::query().for_each(
+        <(&Identity, &MissileComponent, &TransformComponent)>::query().for_each(
             self.ecs(),
-            |(identity, flight, transform)| {
-                if !identity.doomed && test(identity, flight, transform.position()) {
+            |(identity, missile, transform)| {
+                if !identity.doomed && test(identity, missile, transform.position()) {
                     cleared.push((identity.id, transform.position()));
                 }
             },

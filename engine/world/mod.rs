@@ -14,6 +14,7 @@ mod cues;
 mod derived;
 mod firing;
 mod flight;
+mod frozen;
 mod glide;
 mod index;
 mod link;
@@ -40,10 +41,11 @@ use rustc_hash::FxHashMap;
 pub use animation::first_playhead;
 pub use blueprint::{Blueprint, Prefabs};
 pub use call_sites::CallSites;
-pub use clock::Clock;
+pub use clock::{Clock, Progress};
 pub use cues::{MAX_CUES_PER_TICK, Moment, color_of};
 pub use firing::{Firing, Formation, Shot};
 pub use flight::Flight;
+pub use frozen::Frozen;
 pub use glide::{Course, Glide};
 pub use link::{Listens, ScriptChange, ScriptLink};
 pub use muzzle::{Muzzle, Way};
@@ -159,6 +161,10 @@ impl World {
     /// Becomes an empty world of another scene. Ticks, ids and totals go on rising.
     pub fn reset(&mut self, scene: Arc<Scene>) {
         let old = std::mem::replace(self, Self::empty(scene, self.clock.tick, self.next_id));
+        self.clock = old.clock.for_next_scene(self.clock.rate);
+        self.get_mut(STAGE)
+            .into_iter()
+            .for_each(|it: &mut Identity| it.born = old.clock.birth_tick);
         (self.totals, self.players_shielded, self.call_sites) =
             (old.totals, old.players_shielded, old.call_sites);
     }
@@ -188,6 +194,11 @@ impl World {
 
     pub fn storage_mut(&mut self) -> &mut Storage {
         &mut self.storage
+    }
+
+    /// Moves the clock on, which decides whether the world steps on this tick.
+    pub fn begin_tick(&mut self) {
+        self.clock.begin_tick(self.game().time_scale);
     }
 
     pub fn clock_mut(&mut self) -> &mut Clock {

@@ -21,7 +21,8 @@ impl World {
         let sums =
             COMPONENTS.iter().chain(STAGE_COMPONENTS).map(|component| (component.hash)(self.ecs()));
         let tiles = self.changed_tiles().map_or(0, |tiles| tiles.hash);
-        hasher.word(sums.fold(tiles, u64::wrapping_add));
+        hasher.word(sums.fold(tiles.wrapping_add(self.hash_of_frozen()), u64::wrapping_add));
+        self.clock.lag().into_iter().for_each(|lag| hasher.word(lag));
         hasher.finish()
     }
 
@@ -83,6 +84,9 @@ impl World {
             if let Some(fields) = self.read(id, component) {
                 entity[component.name()] = component.to_value(fields).to_json();
             }
+        }
+        if self.is_frozen(id) {
+            entity["frozen"] = true.into();
         }
         entity
     }

@@ -11,6 +11,7 @@ mod party;
 mod prediction;
 mod replication;
 mod solids;
+mod time;
 mod traffic;
 mod trust;
 

@@ -73,8 +73,13 @@ pub fn file() -> String {
     for component in COMPONENTS.iter().chain(STAGE_COMPONENTS) {
         let Schema { doc, fields, .. } = component.schema;
         if component.schema.bare_field().is_none() {
-            text += &class(&type_of(component, "Component"), doc, fields.iter(), false);
-            text += &class(&type_of(component, "Fields"), doc, fields.iter(), true);
+            for (suffix, mark) in [("Component", ""), ("Fields", "?")] {
+                text += &class(&type_of(component, suffix), doc, fields.iter(), mark == "?");
+                // The runtime works it out, so it is in no field table.
+                if component.is::<MissileComponent>() {
+                    text += &format!("---@field angle{mark} number Its direction, in radians.\n");
+                }
+            }
         }
         for inner in nested(component.schema) {
             text += &class(&capitalised(inner.name), inner.doc, inner.fields.iter(), true);

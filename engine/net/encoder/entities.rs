@@ -49,6 +49,7 @@ impl DeltaEncoder {
             return self.spawn(world, real);
         };
         let is_off = real.course.is_some() && is_off_course(real, copy);
+        let is_due = is_due || real.is_frozen != copy.is_frozen;
         let changed = (is_due || is_off) && self.correct_components(world, real.id);
         if let Some(copy) = if changed { self.row(real.id) } else { Some(*copy) } {
             self.correct_motion(real, &copy);
@@ -139,6 +140,9 @@ impl DeltaEncoder {
             self.fix(id, fix);
         }
         self.correct_body(world, id);
+        if world.is_frozen(id) != self.replica.world.is_frozen(id) {
+            self.fix(id, Fix::Frozen(world.is_frozen(id)));
+        }
         self.out.len() > start
     }
 

@@ -103,6 +103,10 @@ impl DeltaEncoder {
     pub fn write_tick(&mut self, source: ServerTick) -> &[u8] {
         self.out.clear();
         self.replica.begin_tick();
+        let (real, copy) = (source.world.clock(), self.replica.world.clock());
+        if (real.world_tick, real.progress) != (copy.world_tick, copy.progress) {
+            self.write(&Op::Clock(real.world_tick, real.progress));
+        }
         self.repeat_firings(source.firings);
         self.pass_on_cues(source.events);
         self.correct(source);

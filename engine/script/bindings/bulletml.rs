@@ -28,7 +28,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         Ok((lease, rank))
     })?;
     binder.with_lua("renew_pattern", |_, host, (id, lease, rank): (EntityId, Lease, f64)| {
-        let tick = host.world.clock().tick;
+        let tick = host.world.clock().world_tick;
         Ok(host.systems.patterns.emitters.renew(id, lease, rank, tick))
     })
 }

@@ -5,7 +5,10 @@ use std::sync::LazyLock;
 use mlua::BorrowedStr;
 
 use super::Binder;
-use crate::components::{COMPONENTS, CameraComponent, ComponentType, EntityId, STAGE_COMPONENTS};
+use crate::components::{
+    COMPONENTS, CameraComponent, ComponentType, EntityId, MissileComponent, STAGE_COMPONENTS,
+};
+use crate::math::trig;
 use crate::schema::{Map, Record, Value, weight_of};
 use crate::script::host::Host;
 
@@ -96,6 +99,17 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
             Ok(())
         },
     )?;
+    binder.function("missile_angle", |host, id| {
+        let direction = host.world.get::<MissileComponent>(id)?.direction().as_dvec2();
+        // Adding zero makes -0 into 0, so that straight left is always pi.
+        Some(libm::atan2(direction.y + 0.0, direction.x))
+    })?;
+    binder.function("set_missile_angle", |host, (id, angle): (EntityId, f64)| {
+        if let Some(mut missile) = host.world.get::<MissileComponent>(id).copied() {
+            missile.point(trig::direction(angle));
+            host.world.steer_missile(id, missile);
+        }
+    })?;
     binder.function("pull_hot", |host, id| {
         host.world.note_change(id);
         host.pull_hot(id).is_some()

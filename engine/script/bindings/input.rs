@@ -37,9 +37,13 @@ impl Host {
 
     /// The seats, of those meant, that have moved their mouse on this tick.
     fn moved_pointers(&self, seats: RangeInclusive<u8>) -> impl Iterator<Item = Pointer> {
-        let before = |seat| self.controls_before.of_seat(seat)?.pointer;
+        let [controls, before] = match self.runs_in_real_time() {
+            true => [&self.controls, &self.controls_before],
+            false => self.latch.controls(),
+        };
+        let before = |seat| before.of_seat(seat)?.pointer;
         seats.filter_map(move |seat| {
-            self.controls.of_seat(seat)?.pointer.filter(|now| before(seat) != Some(*now))
+            controls.of_seat(seat)?.pointer.filter(|now| before(seat) != Some(*now))
         })
     }
 }
@@ -64,6 +68,10 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
             return Err(unknown("button", &button, buttons()));
         }
         let seats = host.seats(&seat)?;
+        if !host.runs_in_real_time() {
+            let each = seats.map(|seat| host.latch.button(seat, &button));
+            return Ok(each.fold((false, false), |any, it| (any.0 || it.0, any.1 || it.1)));
+        }
         let held = |controls: &Controls| {
             seats.clone().filter_map(|seat| controls.of_seat(seat)).any(|it| it.holds(&button))
         };

@@ -13,6 +13,7 @@ mod presentation;
 mod queries;
 mod saves;
 mod spawning;
+mod time;
 
 use super::binder::{Binder, WORK_PER_CALL, reply};
 #[cfg(feature = "internals")]
@@ -44,6 +45,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         queries::bind,
         saves::bind,
         spawning::bind,
+        time::bind,
     ];
     all.into_iter().try_for_each(|bind| bind(binder))
 }

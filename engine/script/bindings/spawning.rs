@@ -28,6 +28,8 @@ record! {
         x: f32 = 0.0 => Kind::REAL,
         /// See `x`.
         y: f32 = 0.0 => Kind::REAL,
+        /// With true, it also removes those that are not `clearable`.
+        all: bool = false => Kind::Flag,
     }
 }
 
@@ -164,9 +166,11 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         host.slots_of(&cleared)
     })?;
     binder.fallible("clear_missiles", |host, (options, phase): (mlua::Value, u32)| {
-        let ClearOptions { team, into, radius, x, y } = host.options(&options)?;
+        let ClearOptions { team, into, radius, x, y, all } = host.options(&options)?;
         let within = |at: Vec2| radius.is_none_or(|radius| at.distance(Vec2::new(x, y)) <= radius);
-        let cleared = host.world.clear_missiles(|_, flight, at| flight.team == team && within(at));
+        let cleared = host.world.clear_missiles(|_, missile, at| {
+            missile.team() == team && (missile.clearable || all) && within(at)
+        });
         if let Some(prefab) = into.and_then(|name| host.world.prefabs().index_of(&name)) {
             host.world.scatter(
                 prefab,

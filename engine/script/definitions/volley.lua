@@ -8,6 +8,7 @@
 ---The table that a script returns. Every field is optional.
 ---@class (partial) Behaviour: Entity
 ---@field defaults? table Values for the fields that `self` lacks, filled in at the start and after each reload. Each entity gets its own copy of any table in it.
+---@field real_time? boolean With true, the script and its tasks run on every tick, even those that `game.time_scale` makes the world skip.
 ---@field init? fun(self: Entity) Runs once, when the entity is created.
 ---@field update? fun(self: Entity, dt: number) Runs on every tick.
 ---@field run? fun(self: Entity) A task that starts after `init`, so it may wait.

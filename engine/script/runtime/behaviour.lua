@@ -9,6 +9,7 @@ local order = require("runtime.order")
 local phases = require("runtime.phases")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
+local time = require("runtime.time")
 
 local behaviour = {
   ---The entities that have an `on_event`.
@@ -47,7 +48,8 @@ end
 ---@param record Record
 function behaviour.connect(record)
   local callbacks = record.script.callbacks --[[@as Behaviour]]
-  hot.set_update(record, callbacks.update)
+  time.retime(record)
+  hot.set_update(record, not record.is_frozen and callbacks.update or nil)
   behaviour.hearing[record.id] = callbacks.on_event and record or nil
   phases.listen(record)
   if callbacks.defaults then
@@ -179,6 +181,9 @@ function behaviour.record_for(id)
   if not record then
     local path
     record, path = entity.adopt(id)
+    if time.may_be_frozen and host.is_frozen(id) then
+      time.freeze(record, true)
+    end
     behaviour.assign(record, path)
   end
   return record

@@ -60,11 +60,30 @@ local function in_step(record, name, action, ...)
   return result
 end
 
+---A missile's fields, with its `angle` as the direction that the world keeps.
+---@param record Record
+---@param fields table
+---@return table
+local function with_direction(record, fields)
+  local angle = rawget(fields, "angle")
+  check.finite(angle, "`missile.angle`")
+  local given = {}
+  for name, value in pairs(fields) do
+    given[name] = value
+  end
+  given.angle, given.dir_x, given.dir_y = nil, math.cos(angle), math.sin(angle)
+  record.direction = nil
+  return given
+end
+
 ---Sets some of a component's fields, adding it if need be. Nil removes it.
 ---@param record Record
 ---@param name string
 ---@param value any
 function components.set(record, name, value)
+  if name == "missile" and type(value) == "table" and rawget(value, "angle") ~= nil then
+    value = with_direction(record, value)
+  end
   if not record.remains then
     in_step(record, name, host.set_component, name, value)
     state.players = false
@@ -104,6 +123,8 @@ local function remains_of(name)
   local fields = host.defaults(name)
   if name == "health" then
     fields.current = 0
+  elseif name == "missile" then
+    fields.angle = 0
   end
   return fields
 end
@@ -117,6 +138,8 @@ function components.proxy(record, name)
     __index = function(_, field)
       if record.remains then
         return remains_of(name)[field]
+      elseif name == "missile" and field == "angle" then
+        return in_step(record, name, host.missile_angle)
       elseif MOVES[name] then
         return in_step(record, name, host.get_field, number_of(name, field))
       end
@@ -127,6 +150,10 @@ function components.proxy(record, name)
         return
       elseif name == "missile" and (field == "dir_x" or field == "dir_y") then
         set_direction(record, field, value)
+      elseif name == "missile" and field == "angle" then
+        check.finite(value, "`missile.angle`")
+        record.direction = nil
+        in_step(record, name, host.set_missile_angle, value)
       else
         in_step(record, name, host.set_field, name, field, value)
       end

@@ -90,7 +90,7 @@ end
 ---@param slot integer
 ---@return number
 function hot.age(slot)
-  return math.max(state.tick - readi32(shared, slot * STRIDE + BORN), 0) / state.rate
+  return math.max(state.world_tick - readi32(shared, slot * STRIDE + BORN), 0) / state.rate
 end
 
 ---@param slot integer
@@ -414,7 +414,7 @@ local function update_in_rust()
     -- stylua: ignore
     local slot = host.run_updates(
       entity_at, update_at, script_at, order, progress, state, state.script,
-      state.tick, state.rate, "acting", "x", "y", "vx", "vy", "age"
+      state.world_tick, state.rate, "acting", "x", "y", "vx", "vy", "age"
     )
     if not slot then
       return

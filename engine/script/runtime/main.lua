@@ -19,6 +19,8 @@ local side_effects = require("runtime.side_effects")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 local testing = require("runtime.testing")
+local time = require("runtime.time")
+local timers = require("runtime.timers")
 
 for _, name in ipairs(host.API_MODULES) do
   require(name)
@@ -80,9 +82,11 @@ end
 function main.step()
   behaviour.catch_up()
   hot.tidy()
+  time.begin_tick()
   phases.check_limits()
+  local run_updates = timers.world.is_running and hot.run_updates or time.run_updates
   repeat
-    local busy = tasks.run_due() or phases.finish_idle() or hot.run_updates()
+    local busy = tasks.run_due() or phases.finish_idle() or run_updates()
   until not busy
 end
 
@@ -158,11 +162,17 @@ main.greediest, main.stop_hoarders = memory.greediest, memory.stop_hoarders
 ---@param name string
 ---@param tick integer
 ---@param start_tick integer
+---@param world_tick integer
+---@param birth_tick integer
+---@param world_steps boolean
 ---@param rate integer
 ---@param tracing boolean
 ---@param ... any
 ---@return any, any
-return function(name, tick, start_tick, rate, tracing, ...)
+return function(name, tick, start_tick, world_tick, birth_tick, world_steps, rate, tracing, ...)
+  local real, world = timers.real, timers.world
+  real.tick, real.start_tick, state.world_tick = tick, start_tick, world_tick
+  world.tick, world.start_tick, world.is_running = world_tick, birth_tick, world_steps
   state.tick, state.start_tick, state.rate, state.tracing = tick, start_tick, rate, tracing
   state.players, state.acting, state.scope, state.task = false, 0, false, false
   guard.enter(state.engine)

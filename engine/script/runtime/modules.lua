@@ -258,6 +258,8 @@ end
 ---@param callbacks Behaviour
 local function adopt(script, callbacks)
   script.callbacks, script.stopped, script.listens = callbacks, nil, 0
+  script.real_time = callbacks.real_time or nil
+  host.set_real_time(script.index, callbacks.real_time == true)
   for name, bit in next, host.LISTENS do
     if callbacks[name] then
       script.listens = script.listens + bit

@@ -5,12 +5,13 @@ local guard = require("runtime.guard")
 local host = require("host")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
+local timers = require("runtime.timers")
 
 ---How far an entity is through its phases.
 ---@class Progress
 ---@field index integer
 ---@field phase Phase
----@field began_on integer
+---@field began_on integer By the entity's timer.
 ---@field as_it_began table<string, any> Components to put back when the phase starts over.
 ---@field over boolean? The phase has ended, and no other has begun.
 
@@ -104,8 +105,8 @@ local function begin(record, index)
     end
   end
   record.run, in_a_phase[record.id] = scope, record
-  record.progress =
-    { index = index, phase = phase, began_on = state.start_tick, as_it_began = as_it_began }
+  local began_on = (record.timer or timers.world).start_tick
+  record.progress = { index = index, phase = phase, began_on = began_on, as_it_began = as_it_began }
   phases.listen(record)
   host.phase_started(record.id, phase.name)
   if not (phase.seconds or phase.health or phase.ends_when) then
@@ -204,12 +205,17 @@ function phases.check_limits()
     return
   end
   for _, record in ipairs(state.select(in_a_phase, has_a_limit)) do
-    local progress = record.progress
-    if progress and in_a_phase[record.id] and progress.began_on < state.tick then
+    local progress, timer = record.progress, record.timer or timers.world
+    if
+      progress
+      and in_a_phase[record.id]
+      and timer.is_running
+      and progress.began_on < timer.tick
+    then
       local phase = progress.phase
       if
         phase.seconds
-        and state.tick - progress.began_on >= math.floor(phase.seconds * state.rate + 0.5)
+        and timer.tick - progress.began_on >= math.floor(phase.seconds * state.rate + 0.5)
       then
         phases.finish(record, "seconds")
       elseif guard.call(record, false, phase.ends_when) and record.progress == progress then

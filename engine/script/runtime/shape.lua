@@ -26,7 +26,10 @@ local function take(path, given, fields)
   local taken = {}
   for name, kind in next, fields do
     local value = given[name]
-    if value ~= nil and type(value) ~= kind then
+    if name == "real_time" and type(value) ~= kind then
+      -- A game may have had its own use for the name before the engine did.
+      value = nil
+    elseif value ~= nil and type(value) ~= kind then
       refuse(path, name, "`%s` must be a %s, not %s", name, kind, check.show(value))
     end
     taken[name] = value

@@ -7,6 +7,7 @@
 ---@field population integer
 ---@field callbacks Behaviour? Nil until it has loaded.
 ---@field listens integer Its handlers, as the world's bits.
+---@field real_time boolean? It runs on the ticks that the world skips, too.
 ---@field stopped boolean? It ran away, and runs nothing until it is saved.
 ---@field spawned_on integer The tick that `spawned` counts for.
 ---@field spawned integer
@@ -41,6 +42,10 @@
 ---@field task_count integer? How many of its own have not ended.
 ---@field proxies table<string, table>?
 ---@field direction { tick: integer, dir_x: number, dir_y: number }?
+---@field is_frozen boolean?
+---@field timer Timer? What its age and phases go by, if not the world's steps.
+---@field lead integer? How far ahead of that timer the world was, when its age was last set.
+---@field updated_on integer? The last skipped tick on which its `update` ran.
 ---@field is_missile boolean?
 ---@field was_fired boolean?
 ---@field failed boolean?
@@ -52,7 +57,8 @@
 
 ---@class State
 ---@field tick integer
----@field start_tick integer When a task started now first runs.
+---@field start_tick integer This tick until its scripts have run, and then the next.
+---@field world_tick integer On how many ticks the world has stepped.
 ---@field rate integer Ticks per second.
 ---@field acting integer The slot of the entity whose code is running, or 0 for none.
 ---@field script Script The script whose code is running.
@@ -67,6 +73,7 @@
 local state = {
   tick = 0,
   start_tick = 1,
+  world_tick = 0,
   rate = 60,
   acting = 0,
   scope = false,

@@ -4,6 +4,7 @@ local check = require("runtime.check")
 local guard = require("runtime.guard")
 local hot = require("runtime.hot")
 local state = require("runtime.state")
+local timers = require("runtime.timers")
 
 local create, resume, running, status, yield =
   coroutine.create, coroutine.resume, coroutine.running, coroutine.status, coroutine.yield
@@ -17,6 +18,7 @@ local create, resume, running, status, yield =
 ---@field scope Scope|false
 ---@field thread thread|false False once it has ended.
 ---@field wakes_on integer|false False while it waits for something other than time.
+---@field timer Timer? What `wakes_on` goes by, if not the world's steps.
 ---@field call_site integer? For a task of the standard library, the game's line that started it.
 ---@field waiters TaskState[]?
 ---@field successor TaskState? It failed, and has started over as this one.
@@ -33,9 +35,7 @@ local PREFETCHED = 32
 ---Stands for a suspended task's script, so that no other task pays for the question.
 local SUSPENDED = state.new_script("", 0)
 
----By tick. `live` counts the tasks in a list that have not been cancelled.
----@type table<integer, { live: integer, [integer]: TaskState }>
-local wheel = {}
+local WORLD = timers.world
 local spare_lists = {}
 ---The running task is in no list.
 ---@type TaskState|false
@@ -44,20 +44,42 @@ local resumed = false
 ---@param task TaskState
 ---@param tick integer
 local function schedule(task, tick)
-  local due = wheel[tick]
-  if not due then
-    due = table.remove(spare_lists) or { live = 0 }
-    wheel[tick] = due
-  end
-  due[#due + 1], due.live = task, due.live + 1
+  local wheel = (task.timer or WORLD).wheel
   task.wakes_on = tick
+  if wheel then
+    local due = wheel[tick]
+    if not due then
+      due = table.remove(spare_lists) or { live = 0 }
+      wheel[tick] = due
+    end
+    due[#due + 1], due.live = task, due.live + 1
+  end
+end
+
+---@param task TaskState
+local function schedule_soon(task)
+  schedule(task, (task.timer or WORLD).start_tick)
+end
+
+---The task stays in its list, which goes when no task in it is waiting.
+---@param task TaskState
+local function unschedule(task)
+  local timer, tick = task.timer or WORLD, task.wakes_on
+  local wheel = timer.wheel
+  local due = wheel and tick and tick > timer.tick and task ~= resumed and wheel[tick]
+  if wheel and tick and due then
+    due.live = due.live - 1
+    if due.live == 0 then
+      wheel[tick] = nil
+    end
+  end
 end
 
 ---Wakes a parked task as soon as tasks next run.
 ---@param task TaskState
 function tasks.wake(task)
   if task.thread and not task.wakes_on and task ~= resumed then
-    schedule(task, state.start_tick)
+    schedule_soon(task)
   end
 end
 
@@ -69,14 +91,7 @@ function tasks.finish(task)
   end
   task.thread = false
   task.record.task_count = task.record.task_count - 1
-  local tick = task.wakes_on
-  local due = tick and tick > state.tick and task ~= resumed and wheel[tick]
-  if tick and due then
-    due.live = due.live - 1
-    if due.live == 0 then
-      wheel[tick] = nil
-    end
-  end
+  unschedule(task)
   if task.waiters then
     for _, waiter in ipairs(task.waiters) do
       tasks.wake(waiter)
@@ -143,8 +158,29 @@ function tasks.start(record, script, scope, body)
       scope.record.tasks = tasks.append(scope.record.tasks, task)
     end
   end
-  schedule(task, state.start_tick)
+  if record.is_frozen or script.real_time then
+    task.timer = timers.of(record, script)
+  end
+  schedule_soon(task)
   return task
+end
+
+---Moves an entity's tasks to the timers that now apply. Each has as long to wait as it had.
+---@param record Record
+function tasks.retime_all_of(record)
+  for _, task in ipairs(record.tasks or {}) do
+    local timer = timers.of(record, (task.suspended or task).script)
+    if task.record == record and task.thread and timer ~= task.timer then
+      local left = task ~= resumed
+        and task.wakes_on
+        and task.wakes_on - (task.timer or WORLD).start_tick
+      unschedule(task)
+      task.timer = timer
+      if left then
+        schedule(task, (timer or WORLD).start_tick + math.max(left, 0))
+      end
+    end
+  end
 end
 
 ---@param record Record
@@ -205,8 +241,8 @@ function tasks.resume_all_of(record, is_retired)
         again.call_site = task.call_site
         again.waiters, task.waiters, task.successor = task.waiters, nil, again
         tasks.finish(task)
-      elseif tick and tick < state.start_tick then
-        schedule(task, state.start_tick)
+      elseif tick and tick < (task.timer or WORLD).start_tick then
+        schedule_soon(task)
       end
     end
   end
@@ -254,15 +290,16 @@ local function run(task, thread)
     tasks.finish(task)
   elseif task.thread and wakes_on then
     -- A bare `coroutine.yield` waits one tick.
-    schedule(task, math.max(wakes_on, state.tick + 1))
+    schedule(task, math.max(wakes_on, (task.timer or WORLD).tick + 1))
   end
 end
 
----Runs the tasks that are due, in the order in which they went to sleep, and those that they start.
+---@param timer Timer
 ---@return boolean any_ran
-function tasks.run_due()
-  local due = wheel[state.tick]
-  if not due then
+local function run_due_on(timer)
+  local wheel, tick = timer.wheel, timer.tick
+  local due = wheel and timer.is_running and wheel[tick]
+  if not wheel or not due then
     return false
   end
   for index, task in ipairs(due) do
@@ -270,17 +307,25 @@ function tasks.run_due()
       hot.prefetch(due, index, index + PREFETCHED - 1)
     end
     local thread = task.thread
-    if thread then
+    -- One that has moved to another timer is still listed here.
+    if thread and task.wakes_on == tick and rawequal(task.timer or WORLD, timer) then
       run(task, thread)
     end
   end
   state.acting, state.scope, state.task = 0, false, false
   guard.enter(state.engine)
-  wheel[state.tick] = nil
+  wheel[tick] = nil
   table.clear(due)
   due.live = 0
   spare_lists[#spare_lists + 1] = due
   return true
+end
+
+---Runs the tasks that are due, in the order in which they went to sleep, and those that they start.
+---Those in real time go first.
+---@return boolean any_ran
+function tasks.run_due()
+  return run_due_on(timers.real) or run_due_on(WORLD)
 end
 
 ---The task that may wait now.

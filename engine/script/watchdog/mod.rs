@@ -159,6 +159,11 @@ fn switch(script: usize, population: i64) {
     LEDGER.with_borrow_mut(|ledger| ledger.switch(script, population));
 }
 
+/// The number of the script that is running; 0 is the runtime.
+pub fn running() -> usize {
+    RUNNING.get()
+}
+
 /// Counts a loop turn, a call or a return. False if the running script may not go on.
 #[inline(always)]
 fn step() -> bool {

@@ -105,7 +105,7 @@ pub fn find_rebounds(
 ) {
     for &(entity, other) in pressed {
         if let Some(flight) = world.get::<Flight>(entity)
-            && flight.gone_on > world.clock().tick
+            && flight.gone_on > world.clock().world_tick
             && world.get::<LaserComponent>(entity).is_none()
             && let Some(target) = targets.sides[flight.team.enemy() as usize].find(other)
             && !target.traits.invulnerable
@@ -149,9 +149,10 @@ struct Probe<'a> {
 impl Probe<'_> {
     fn find(&self, contacts: &mut Vec<Contact>) {
         let (id, clock) = (self.identity.id, self.clock);
-        let warns =
-            |laser: &LaserComponent| clock.tick - self.identity.born < clock.ticks(laser.warning);
-        if self.flight.gone_on <= clock.tick || self.laser.is_some_and(warns) {
+        let warns = |laser: &LaserComponent| {
+            clock.world_tick.saturating_sub(self.identity.born) < clock.ticks(laser.warning)
+        };
+        if self.flight.gone_on <= clock.world_tick || self.laser.is_some_and(warns) {
             return;
         }
         let mut until = 1.0;
@@ -183,7 +184,7 @@ impl Probe<'_> {
         };
         let can_hit = |target: &Target| {
             let again_on = pierced.and_then(|hit| hit.get(&target.id));
-            !target.traits.invulnerable && again_on.is_none_or(|tick| *tick <= clock.tick)
+            !target.traits.invulnerable && again_on.is_none_or(|tick| *tick <= clock.world_tick)
         };
         add(ContactKind::Hit, self.earliest(&self.targets.sides[enemy], hits_left, can_hit));
         if !self.flight.grazed {

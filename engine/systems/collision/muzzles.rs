@@ -41,7 +41,7 @@ impl Collision {
         id: EntityId,
         pairs: &Cell<usize>,
     ) -> Option<()> {
-        let flight = world.get::<Flight>(id).filter(|it| it.gone_on > world.clock().tick)?;
+        let flight = world.get::<Flight>(id).filter(|it| it.gone_on > world.clock().world_tick)?;
         let (missile, start) =
             (world.get::<MissileComponent>(id)?, world.get::<TransformComponent>(id)?.previous);
         let hitbox = world.get::<HitboxComponent>(id)?;

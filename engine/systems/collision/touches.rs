@@ -43,7 +43,7 @@ impl Collision {
             if traits.harms
                 && !are_allies
                 && !other.traits.invulnerable
-                && before.unwrap_or(0) <= world.clock().tick
+                && before.unwrap_or(0) <= world.clock().world_tick
             {
                 add(ContactKind::Harm);
             }

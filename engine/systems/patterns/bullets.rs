@@ -35,6 +35,8 @@ pub struct BulletState {
 struct Bullet {
     id: EntityId,
     due: Tick,
+    /// Its missile's, when last seen. That moves on for as long as it is frozen.
+    born: Tick,
     is_gliding: bool,
     state: BulletState,
 }
@@ -70,7 +72,7 @@ impl Bullets {
     pub fn add(&mut self, id: EntityId, state: BulletState) {
         let (due, place) = (state.placed_on, self.free.pop().unwrap_or(self.all.len()));
         self.all.resize_with(self.all.len().max(place + 1), || None);
-        self.all[place] = Some(Bullet { id, due, is_gliding: false, state });
+        self.all[place] = Some(Bullet { id, due, born: due, is_gliding: false, state });
         self.due_on(due).push((RowHint::new(id), place));
     }
 
@@ -79,7 +81,7 @@ impl Bullets {
     }
 
     pub fn run(&mut self, world: &mut World, enemies: &Enemies, output: &mut Output) {
-        let (now, rate) = (world.clock().tick, f64::from(world.clock().rate));
+        let (now, rate) = (world.clock().world_tick, f64::from(world.clock().rate));
         let mut due = std::mem::take(self.due_on(now));
         let on_time = due.len();
         if self.gliding > 0 {
@@ -101,8 +103,16 @@ impl Bullets {
             else {
                 continue;
             };
+            let row = rows.get(&hint);
+            if let Some(delay @ 1..) = row.as_ref().map(|row| row.born - bullet.born) {
+                bullet.delay(delay);
+                self.wheel[(bullet.due % WHEEL) as usize].push((hint, place));
+                if index < on_time {
+                    continue;
+                }
+            }
             self.gliding -= usize::from(bullet.is_gliding);
-            let next = rows.get(&hint).and_then(|mut row| {
+            let next = row.and_then(|mut row| {
                 let state = &mut bullet.state;
                 state.catch_up(&mut row, now, rate, bullet.is_gliding);
                 let next = state.frame(hint.id, &mut row, now, rate, enemies, output)?;
@@ -125,6 +135,16 @@ impl Bullets {
                 self.due_on(next).push((hint, place));
             }
         }
+    }
+}
+
+impl Bullet {
+    #[cold]
+    fn delay(&mut self, ticks: Tick) {
+        for moment in [&mut self.due, &mut self.born, &mut self.state.placed_on] {
+            *moment = moment.saturating_add(ticks);
+        }
+        self.state.script.delay(ticks);
     }
 }
 

@@ -172,8 +172,11 @@ impl Emitters {
     }
 
     pub(super) fn run(&mut self, world: &mut World, enemies: &Enemies, output: &mut Output) {
+        let has_frozen = world.has_frozen();
         for ((id, _), emitter) in &mut self.all {
-            if let Some(run) = emitter.run.as_mut().filter(|run| !run.is_done()) {
+            if has_frozen && world.is_frozen(*id) {
+                emitter.delay();
+            } else if let Some(run) = emitter.run.as_mut().filter(|run| !run.is_done()) {
                 run.frame(world, *id, enemies, output);
             }
         }
@@ -188,10 +191,21 @@ fn mixed(path: &str, seed: u64, id: EntityId) -> u64 {
 }
 
 impl Emitter {
+    /// Stands still for a frame, as its task does.
+    fn delay(&mut self) {
+        if let Driver::Task { renewed_on, .. } = &mut self.driver {
+            *renewed_on += 1;
+        }
+        let scripts = self.run.iter_mut().flat_map(|run| &mut run.scripts).flatten();
+        scripts.for_each(|script| script.delay(1));
+    }
+
     /// Takes in changed params, and says whether it is still wanted.
     fn keeps_up(&mut self, world: &World, id: EntityId) -> bool {
         match (&self.driver, world.get::<BehaviourComponent>(id)) {
-            (Driver::Task { renewed_on, .. }, _) => *renewed_on == world.clock().tick,
+            (Driver::Task { renewed_on, .. }, _) => {
+                *renewed_on == world.clock().world_tick || world.is_frozen(id)
+            }
             (Driver::Behaviour(script), Some(behaviour)) if *script == behaviour.script => {
                 if !Arc::ptr_eq(&self.params, &behaviour.params) {
                     (self.params, self.is_stale) = (behaviour.params.clone(), true);
@@ -242,7 +256,7 @@ impl Run {
         output: &mut Output,
     ) -> Option<()> {
         let (now, rate, instance) =
-            (world.clock().tick, f64::from(world.clock().rate), &self.instance);
+            (world.clock().world_tick, f64::from(world.clock().rate), &self.instance);
         let mut frame = ScriptContext { id, team: self.team?, instance, enemies, output };
         let velocity = *world.get::<VelocityComponent>(id)?;
         if std::mem::replace(&mut self.velocity, velocity) != velocity && !self.pinned {

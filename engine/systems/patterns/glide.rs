@@ -1,13 +1,13 @@
 //! Carrying on a bullet's ramps between its commands, without running its script.
 
-use legion::IntoQuery;
+use legion::{IntoQuery, component};
 
 use super::rows::Row;
 use crate::bulletml::{Body, Channel, Script, heading};
 use crate::components::{EntityId, Identity, MissileComponent, Tick, VelocityComponent};
 use crate::math::{DVec2, trig};
 use crate::systems::blocks::{BLOCK, in_blocks};
-use crate::world::{Course, Glide, World};
+use crate::world::{Course, Frozen, Glide, World};
 
 /// Units per second. Under this, no part of a velocity can overflow.
 const FASTEST: f64 = 1e30;
@@ -121,8 +121,10 @@ pub fn begin(row: &mut Row, course: Course, frames: Tick, rate: f64, script: u32
 /// returns their ids and scripts in id order.
 pub fn advance_all(world: &mut World) -> Vec<(EntityId, u32)> {
     let (rate, mut interrupted) = (f64::from(world.clock().rate), Vec::new());
-    let mut query = world
-        .query(<(&Identity, &mut Glide, &mut MissileComponent, &mut VelocityComponent)>::query);
+    let mut query = world.query(|| {
+        <(&Identity, &mut Glide, &mut MissileComponent, &mut VelocityComponent)>::query()
+            .filter(!component::<Frozen>())
+    });
     for chunk in query.iter_chunks_mut(world.ecs_mut()) {
         let (identities, glides, missiles, velocities) = chunk.into_components();
         type Block<'a> =

@@ -3,7 +3,7 @@
 use legion::IntoQuery;
 
 use crate::components::{
-    EntityId, Identity, MissileComponent, TransformComponent, VelocityComponent,
+    EntityId, Identity, MissileComponent, Tick, TransformComponent, VelocityComponent,
 };
 use crate::world::{Glide, World};
 
@@ -66,6 +66,7 @@ type Columns<'a> = (
 pub struct Rows<'a>(Vec<Columns<'a>>);
 
 pub struct Row<'a> {
+    pub born: Tick,
     pub transform: &'a mut TransformComponent,
     pub velocity: &'a mut VelocityComponent,
     pub missile: &'a mut MissileComponent,
@@ -97,6 +98,7 @@ impl<'a> Rows<'a> {
         }
         let row = hint.row as usize;
         Some(Row {
+            born: identities[row].born,
             transform: &mut transforms[row],
             velocity: &mut velocities[row],
             missile: &mut missiles[row],

@@ -93,9 +93,11 @@ end
 ---@param tag string
 ---@param seconds number?
 function rules.wait_for_clear(tag, seconds)
-  local until_tick = scene.tick + (seconds or math.huge) * scene.tick_rate
+  -- Counted here, since `scene.tick` runs on while the world is stopped.
+  local waited, most = -1, (seconds or math.huge) * scene.tick_rate
   wait_until(function()
-    return count(tag) == 0 or scene.tick >= until_tick
+    waited = waited + 1
+    return count(tag) == 0 or waited >= most
   end)
 end
 

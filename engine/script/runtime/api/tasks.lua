@@ -7,9 +7,11 @@ local host = require("host")
 local hot = require("runtime.hot")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
+local timers = require("runtime.timers")
 
 local Entity, yield = require("runtime.entity").methods, coroutine.yield
 
+local WORLD = timers.world
 local MAX_TASKS = 50000
 
 ---Starts a function as a task, so that it can wait. It begins later in this tick, or on the next if
@@ -40,7 +42,7 @@ function api.wait(seconds)
   if type(seconds) ~= "number" or seconds ~= seconds then
     check.fail("`wait` takes seconds (0 is one tick), not %s", check.show(seconds))
   end
-  task.wakes_on = state.tick + math.max(math.floor(seconds * state.rate + 0.5), 1)
+  task.wakes_on = (task.timer or WORLD).tick + math.max(math.floor(seconds * state.rate + 0.5), 1)
   yield()
 end
 
