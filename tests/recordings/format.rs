@@ -21,7 +21,9 @@ fn the_first_version_always_opens_and_plays() {
     let recording =
         decode(&std::fs::read(repository().join("tests/recordings/version-1.rec")).unwrap())
             .unwrap();
-    assert_eq!(XX);
+    let mut start = start();
+    start.has_system_maths = true;
+    assert_eq!((&recording.start, recording.ticks()), (&start, TICKS));
     assert_eq!((&*recording.made_by.version, recording.is_finished), ("0.1.0", true));
     assert!(matches!(recording.check(59), Some(Check::Digest(_))));
     assert!(matches!(recording.check(60), Some(Check::Hash(_))));
