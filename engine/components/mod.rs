@@ -28,6 +28,7 @@ pub use registry::{Component, ComponentType};
 pub use replicate::ReplicateComponent;
 pub use rules::{Derived, Replication};
 pub use score::ScoreComponent;
+pub use separation::SeparationComponent;
 pub use solid::SolidComponent;
 pub use spec::Spec;
 pub use sprite::{Facing, LAYER, Playback, Playhead, Role, SpriteComponent, SpriteShape};
@@ -59,6 +60,7 @@ pub static COMPONENTS: &[ComponentType] = &[
     ComponentType::of::<TagsComponent>(),
     ComponentType::of::<CullComponent>(),
     ComponentType::of::<ConfineComponent>(),
+    ComponentType::of::<SeparationComponent>(),
     ComponentType::of::<Arc<SpriteComponent>>(),
     ComponentType::of::<Arc<EffectsComponent>>(),
     ComponentType::of::<ReplicateComponent>(),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{EntityId, HitboxComponent, TransformComponent};
-use crate::math::{Vec2, trig};
+use crate::math::{DVec2, Vec2, trig};
 
 /// A written position that is no further than this along either axis is a step of some movement.
 /// Any further, and the entity has been put somewhere else.
@@ -38,6 +38,17 @@ impl Side {
     /// The one toward which the sign of `way` points on an axis.
     pub fn toward(axis: usize, way: f64) -> Self {
         [[Self::Left, Self::Right], [Self::Top, Self::Bottom]][axis][usize::from(way > 0.0)]
+    }
+
+    /// The one that meets a face with this normal most squarely.
+    pub fn meeting(normal: DVec2) -> Self {
+        let axis = usize::from(normal.y.abs() >= normal.x.abs());
+        Self::toward(axis, -normal[axis])
+    }
+
+    /// The normal of a level or upright face that it meets.
+    pub fn normal(self) -> DVec2 {
+        [DVec2::X, DVec2::NEG_X, DVec2::Y, DVec2::NEG_Y][self as usize]
     }
 
     pub fn axis(self) -> usize {

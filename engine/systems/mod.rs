@@ -5,6 +5,7 @@ automod::dir!(pub "engine/systems");
 pub mod collision;
 pub mod patterns;
 pub mod queries;
+pub mod separation;
 pub mod solids;
 
 use crate::world::Scratch;
@@ -19,5 +20,6 @@ pub struct Systems {
     missiles: Scratch<missile::Missiles>,
     pickups: Scratch<pickup::Pickups>,
     parents: Scratch<parent::Parents>,
+    separation: Scratch<separation::Separation>,
     solids: Scratch<solids::Solids>,
 }

@@ -8,6 +8,8 @@ mod muzzles;
 mod platforms;
 mod polygons;
 mod relations;
+mod separation;
+mod slopes;
 mod solids;
 mod turning;
 

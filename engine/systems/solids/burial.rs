@@ -52,6 +52,12 @@ impl Past {
         Self { was: Mover::resting(last), jump, is_resized, grown: foot(now) - foot(last) }
     }
 
+    /// How far a script has moved it along the ground, unless it has been put somewhere else.
+    pub fn step_across(&self, down: Side) -> Option<f64> {
+        let is_level = self.jump[down.axis()] == 0.0 && is_step(self.jump);
+        is_level.then(|| self.jump[1 - down.axis()].abs().into())
+    }
+
     /// The side of the body on which a solid lay, unless a jump has made that meaningless.
     fn side_of(&self, solid: &Mover) -> Option<Side> {
         let is_near = self.jump == Vec2::ZERO || self.is_resized && is_step(self.jump);
@@ -70,14 +76,12 @@ impl Solids {
         }
         let (skin, mut raised, mut dropped) = (body.skin(), body.centre.y, body.centre.y);
         let area = Aabb::around(body.centre.as_vec2(), body.half.as_vec2());
-        self.grid.for_each(&area, &self.pairs_tested, |index| {
+        self.near(&area, |index| {
             let solid = &self.solids[index];
-            if solid.id == id || body.overlap(&solid.mover).x <= skin {
-                return;
-            }
-            let depth = -body.gap(Side::Bottom, &solid.mover);
+            let below = solid.crossing(body, Side::Bottom, 0.0, skin).filter(|_| solid.id != id);
+            let Some(depth) = below.map(|below| -below.gap) else { return };
             let (on_top, was_deep) =
-                (body.against(Side::Bottom, &solid.mover), depth - past.grown - solid.risen);
+                (solid.against(body, Side::Bottom), depth - past.grown - solid.risen);
             let scale = solid.mover.centre.y.abs() + solid.mover.half.y + body.half.y;
             let rounding = (scale * 4.0 * f64::from(f32::EPSILON)).min(skin);
             if solid.one_way && is_lowered && depth.min(was_deep) > rounding {
@@ -108,17 +112,15 @@ impl Solids {
             Some(solid.crushers.iter().find(|crusher| crusher.solid == id)?.side.opposite())
         };
         let side_of = |solid: &Solid| pushed_back_by(solid).or_else(|| past?.side_of(&solid.mover));
-        let is_deep = buried.iter().any(|solid| {
-            let within = body.overlap(&solid.mover) - body.half;
-            side_of(solid).is_none() && within.min_element() >= -body.skin()
-        });
+        let is_deep =
+            buried.iter().any(|solid| side_of(solid).is_none() && solid.holds_centre(body));
         let was_put_there = !*has_settled || past.is_none_or(|past| past.jump != Vec2::ZERO);
         let cost = |way: Side, exit: DVec2| {
             let (axis, length) = (way.axis(), exit.distance(body.centre));
             let bars = |solid: &&Solid| match (pushed_back_by(solid), side_of(solid)) {
                 (Some(side), _) => side != way.opposite(),
                 (_, Some(side)) => side == way,
-                _ => body.gap(way, &solid.mover) > -body.half[axis],
+                _ => solid.is_ahead(body, way),
             };
             let is_clear = !buried.iter().any(bars)
                 && crushers.iter().all(|crusher| crusher.side != way)
@@ -136,11 +138,9 @@ impl Solids {
             body.centre = exit;
             return self.release(body, past, crushers);
         }
-        crushers.extend(buried.iter().map(|solid| {
-            let overlap = body.overlap(&solid.mover);
-            let axis = usize::from(overlap.y <= overlap.x);
-            let nearest = Side::toward(axis, solid.mover.centre[axis] - body.centre[axis]);
-            Crusher { solid: solid.id, side: side_of(solid).unwrap_or(nearest) }
+        crushers.extend(buried.iter().map(|solid| Crusher {
+            solid: solid.id,
+            side: side_of(solid).unwrap_or(solid.depth(body).1),
         }));
     }
 
@@ -149,7 +149,7 @@ impl Solids {
         let jump = past.map_or(Vec2::ZERO, |past| past.jump);
         crushers.retain(|crusher| {
             self.find(crusher.solid).is_some_and(|solid| {
-                body.overlap(&solid.mover).min_element() > body.skin() / 2.0
+                solid.depth(body).0 > body.skin() / 2.0
                     && is_step(jump)
                     && !(solid.one_way && (jump.y > 0.0 || crusher.side != Side::Bottom))
             })
@@ -160,9 +160,9 @@ impl Solids {
     fn buried_in(&self, id: EntityId, body: &Mover, known: &[Crusher]) -> SmallVec<[&Solid; 4]> {
         let mut found = SmallVec::<[&Solid; 4]>::new();
         let area = Aabb::around(body.centre.as_vec2(), body.half.as_vec2());
-        self.grid.for_each(&area, &self.pairs_tested, |index| {
+        self.near(&area, |index| {
             let solid = &self.solids[index];
-            if body.overlap(&solid.mover).min_element() > body.skin()
+            if solid.depth(body).0 > body.skin()
                 && !solid.one_way
                 && solid.id != id
                 && known.iter().all(|crusher| crusher.solid != solid.id)
@@ -185,7 +185,7 @@ impl Solids {
     ) -> DVec2 {
         let mut solid = first;
         for _ in 0..MAX_LAYERS {
-            body.centre[way.axis()] = body.against(way.opposite(), &solid.mover);
+            body.centre[way.axis()] = solid.against(&body, way.opposite());
             let Some(&next) = self.buried_in(id, &body, known).first() else { break };
             solid = next;
         }

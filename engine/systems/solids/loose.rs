@@ -11,7 +11,7 @@ use crate::components::{
     EntityId, Identity, PhysicsComponent, Side, SolidComponent, TransformComponent,
 };
 use crate::math::DVec2;
-use crate::world::World;
+use crate::world::{Frozen, World};
 
 /// How many crates up a ceiling is looked for.
 const MAX_STACK: usize = 16;
@@ -29,8 +29,11 @@ impl Solids {
     pub(super) fn settle_loose(&mut self, world: &mut World) {
         let mut loose: Vec<_> = world
             .query(|| {
-                <(Entity, &Identity, &TransformComponent)>::query()
-                    .filter(component::<SolidComponent>() & component::<PhysicsComponent>())
+                <(Entity, &Identity, &TransformComponent)>::query().filter(
+                    component::<SolidComponent>()
+                        & component::<PhysicsComponent>()
+                        & !component::<Frozen>(),
+                )
             })
             .iter(world.ecs())
             .map(|(entity, identity, transform)| (transform.previous.y, identity.id, *entity))
@@ -87,7 +90,7 @@ impl Solids {
             }
             let length = distance - top.mover.skin();
             let above = self.first_in_the_way(top.id, &top.mover, Side::Top, length, 1.0);
-            match above.and_then(|(gap, id)| Some((gap, self.find(id)?))) {
+            match above.and_then(|above| Some((above.gap, self.find(above.solid)?))) {
                 Some((gap, next)) if next.unsettled => (top, distance) = (next, distance - gap),
                 Some(_) => return false,
                 None => break,
@@ -100,7 +103,7 @@ impl Solids {
     /// since a crate gives way to what lifts it.
     fn shoves(&self) -> BTreeMap<EntityId, Shove> {
         let mut pushes = VecDeque::new();
-        for solid in self.solids.iter().filter(|solid| !solid.one_way) {
+        for solid in self.solids.iter().filter(|solid| !solid.one_way && solid.polygon.is_none()) {
             for toward in [Side::Left, Side::Right, Side::Bottom] {
                 let distance = solid.mover.travel[toward.axis()] * toward.sign();
                 pushes.extend(

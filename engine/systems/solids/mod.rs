@@ -8,6 +8,9 @@ mod loose;
 mod mover;
 mod shift;
 mod slide;
+mod slopes;
+mod solid;
+mod table;
 
 use std::cell::Cell;
 
@@ -17,26 +20,15 @@ use crate::components::{
     Crusher, EntityId, HitboxComponent, Identity, MissileComponent, PhysicsComponent, Placement,
     Side, SolidComponent, TransformComponent, VelocityComponent,
 };
-use crate::math::{DVec2, Grid, Vec2};
-use crate::world::World;
+use crate::math::{Aabb, DVec2, Grid, Vec2};
 use crate::world::overload::MAX_PAIRS_PER_TICK;
+use crate::world::{Frozen, World};
 use burial::Past;
 use mover::{Mover, is_step, start_of_step};
 pub use slide::MAX_CRUSHERS;
-
-struct Solid {
-    id: EntityId,
-    mover: Mover,
-    one_way: bool,
-    /// It is a body whose turn has not come. It stands still, and gives way to what can lift it.
-    unsettled: bool,
-    /// The part of its travel that a script gave it by writing its position.
-    step: DVec2,
-    /// How far its top has risen since the last tick, other than by travel.
-    risen: f64,
-    /// If it is a body, the solids that are inside it.
-    crushers: Vec<Crusher>,
-}
+use slopes::halt;
+use solid::Solid;
+use table::Table;
 
 type Body<'a> = (
     &'a Identity,
@@ -55,7 +47,11 @@ pub struct Solids {
     pub crushed: Vec<(EntityId, EntityId)>,
     solids: Vec<Solid>,
     any_risen: bool,
+    any_polygons: bool,
+    /// What gravity adds to a velocity on each tick.
+    gravity: Vec2,
     grid: Grid,
+    table: Table,
     pairs_tested: Cell<usize>,
 }
 
@@ -83,7 +79,13 @@ impl Solids {
         self.gather(world);
         self.stop_short_of_muzzles(world);
         self.settle_loose(world);
-        let mut bodies = world.query(|| <Body>::query().filter(!component::<SolidComponent>()));
+        self.table.update(
+            self.solids.iter().map(|solid| solid.mover.swept()),
+            world.population() - world.missile_count(),
+        );
+        let mut bodies = world.query(|| {
+            <Body>::query().filter(!component::<SolidComponent>() & !component::<Frozen>())
+        });
         bodies.for_each_mut(world.ecs_mut(), |body| self.correct(body));
         if self.is_overloaded() {
             let message = format!(
@@ -104,6 +106,18 @@ impl Solids {
         self.pairs_tested.get() > MAX_PAIRS_PER_TICK
     }
 
+    /// Visits each solid whose way through the tick meets an area, in no fixed order.
+    #[inline]
+    fn near(&self, area: &Aabb, visit: impl FnMut(usize)) {
+        match self.table.meeting(area) {
+            Some((indexes, work)) => {
+                self.pairs_tested.update(|pairs| pairs + work / 2);
+                indexes.for_each(visit);
+            }
+            None => self.grid.for_each(area, &self.pairs_tested, visit),
+        }
+    }
+
     fn index_of(&self, id: EntityId) -> Option<usize> {
         self.solids.binary_search_by_key(&id, |solid| solid.id).ok()
     }
@@ -118,6 +132,8 @@ impl Solids {
         self.pressed.clear();
         self.crushed.clear();
         self.solids.clear();
+        self.table.set_aside();
+        self.gravity = world.scene().settings.gravity / world.clock().rate as f32;
         let mut query = world.query(
             <(
                 &Identity,
@@ -142,6 +158,7 @@ impl Solids {
             self.solids.push(Solid {
                 id: identity.id,
                 mover,
+                polygon: hitbox.polygon().cloned(),
                 one_way: solid.one_way,
                 unsettled: false,
                 step: written.as_dvec2() - transform.previous.as_dvec2(),
@@ -150,6 +167,7 @@ impl Solids {
             });
         });
         self.any_risen = self.solids.iter().any(|solid| solid.risen > 0.0);
+        self.any_polygons = self.solids.iter().any(|solid| solid.polygon.is_some());
         self.solids.sort_by_key(|solid| solid.id);
         self.grid.rebuild(self.solids.iter().map(|solid| solid.mover.swept()));
     }
@@ -176,6 +194,8 @@ impl Solids {
         velocity: &mut VelocityComponent,
     ) {
         let floor = std::mem::take(&mut physics.floor);
+        let down = self.any_polygons.then(|| self.down_for(physics)).flatten();
+        let stood = down.is_some_and(|down| *physics.flag(down));
         (physics.on_floor, physics.on_ceiling) = (false, false);
         (physics.on_left_wall, physics.on_right_wall) = (false, false);
         physics.was_crushed = std::mem::take(&mut physics.is_crushed);
@@ -184,20 +204,44 @@ impl Solids {
         }
         let mut body = Mover::new(transform, hitbox);
         let free_end = body.centre + body.travel;
-        let floor = self.find(floor);
+        let floor = Some(floor).filter(|floor| *floor != 0).and_then(|floor| self.find(floor));
         let past = physics.last.map(|last| Past::new(last, transform, hitbox, floor, &mut body));
         if let Some(past) = &past {
             self.keep_footing(id, &mut body, past);
         }
-        body.travel += floor.map_or(DVec2::ZERO, |floor| carry(&floor.mover, &body));
+        let own_travel = body.travel;
+        body.travel += floor.map_or(DVec2::ZERO, |floor| carry(floor, &body));
         self.push_out(id, &mut body, past.as_ref(), physics);
-        let vector = self.slide(id, &mut body, physics, velocity.vector());
+        let start = body.centre;
+        let mut vector = self.slide(id, &mut body, physics, velocity.vector());
+        if let Some(down) = down
+            && (stood || *physics.flag(down))
+            && vector.as_dvec2().dot(down.normal()) <= 0.0
+            && let Some(step) = past.map_or(Some(0.0), |past| past.step_across(down))
+        {
+            let way = (start, step + own_travel[1 - down.axis()].abs());
+            if self.keep_to_ground((id, physics), &mut body, down, way) {
+                halt(&mut vector, down, 0.0);
+            }
+        }
         transform.move_to((transform.position().as_dvec2() + body.centre - free_end).as_vec2());
         *velocity = VelocityComponent::of(vector + Vec2::ZERO);
     }
 
     /// Notes that a solid has stopped a body.
     fn press(&mut self, id: EntityId, physics: &mut PhysicsComponent, side: Side, solid: EntityId) {
+        self.press_at(id, physics, side, solid, side.normal());
+    }
+
+    /// The same, by a face that may slant.
+    fn press_at(
+        &mut self,
+        id: EntityId,
+        physics: &mut PhysicsComponent,
+        side: Side,
+        solid: EntityId,
+        _normal: DVec2,
+    ) {
         *physics.flag(side) = true;
         if side == Side::Bottom {
             physics.floor = solid;
@@ -216,9 +260,14 @@ impl Solids {
 }
 
 /// The movement that a body gets from the solid that it still stands on.
-fn carry(floor: &Mover, body: &Mover) -> DVec2 {
-    let gap = (floor.centre - body.centre).abs() - floor.half - body.half;
-    let stands = gap.y.abs() <= body.skin() && gap.x < 0.0;
+fn carry(solid: &Solid, body: &Mover) -> DVec2 {
+    let floor = &solid.mover;
+    let stands = if solid.polygon.is_some() {
+        solid.depth(body).0.abs() <= body.skin()
+    } else {
+        let gap = (floor.centre - body.centre).abs() - floor.half - body.half;
+        gap.y.abs() <= body.skin() && gap.x < 0.0
+    };
     match (stands, body.travel.y < 0.0) {
         (false, _) => DVec2::ZERO,
         (true, true) => floor.travel.with_y(0.0),

@@ -4,12 +4,21 @@
 use legion::IntoQuery;
 
 use super::mover::Mover;
+use super::solid::Crossing;
 use super::{Body, Solids, is_body};
 use crate::components::{
     Crusher, EntityId, HitboxComponent, PhysicsComponent, Placement, Side, TransformComponent,
 };
-use crate::math::{DVec2, Shape, Vec2, first_contact};
+use crate::math::{DVec2, Shape, Vec2, first_contact_of};
 use crate::world::World;
+
+/// A solid that is straight ahead of one of a body's sides.
+#[derive(Clone, Copy)]
+pub struct Obstacle {
+    pub gap: f64,
+    pub solid: EntityId,
+    pub normal: DVec2,
+}
 
 impl Solids {
     /// Takes a body toward a place after solids have moved, and gives what stopped it short.
@@ -30,18 +39,44 @@ impl Solids {
             let crusher = physics.crushers.iter().find(|crusher| crusher.side == side);
             let stop = match crusher {
                 _ if length <= 0.0 || self.is_overloaded() => None,
-                Some(crusher) => Some((0.0, crusher.solid)),
+                Some(crusher) => {
+                    Some(Obstacle { gap: 0.0, solid: crusher.solid, normal: side.normal() })
+                }
                 None => self.first_in_the_way(id, &body, side, length, 1.0),
             };
             let start = f64::from(at[axis]);
-            at[axis] = stop.map_or(place[axis], |(gap, _)| (start + gap * side.sign()) as f32);
+            at[axis] = stop.map_or(place[axis], |stop| (start + stop.gap * side.sign()) as f32);
             transform.move_to(at);
-            stops[axis] = stop.map(|(_, solid)| Crusher { solid, side });
+            stops[axis] = stop.map(|stop| (Crusher { solid: stop.solid, side }, stop.normal));
         }
-        for stop in stops.into_iter().flatten() {
-            self.press(id, physics, stop.side, stop.solid);
+        for (stop, normal) in stops.into_iter().flatten() {
+            self.press_at(id, physics, stop.side, stop.solid, normal);
         }
-        stops[0].or(stops[1])
+        stops[0].or(stops[1]).map(|(stop, _)| stop)
+    }
+
+    /// As much of a step as takes an entity that is no body into no solid, after solids have moved.
+    pub fn clear_part(
+        &self,
+        id: EntityId,
+        transform: &TransformComponent,
+        hitbox: Option<&HitboxComponent>,
+        step: Vec2,
+    ) -> Vec2 {
+        let point =
+            Placement { position: transform.position(), offset: Vec2::ZERO, half: Vec2::ZERO };
+        let mut mover = Mover::resting(hitbox.map_or(point, |it| Placement::of(transform, it)));
+        // A point would slip into the seam between two solids.
+        mover.half = mover.half.max(DVec2::splat(mover.skin() * 4.0));
+        let mut clear = step.as_dvec2();
+        for axis in (0..2).filter(|_| !self.is_overloaded()) {
+            let side = Side::toward(axis, clear[axis]);
+            if let Some(stop) = self.first_in_the_way(id, &mover, side, clear[axis].abs(), 1.0) {
+                clear[axis] = stop.gap * side.sign();
+            }
+            mover.centre[axis] += clear[axis];
+        }
+        clear.as_vec2()
     }
 
     /// Like `shift`, for an edge that does not give way.
@@ -57,8 +92,8 @@ impl Solids {
         }
     }
 
-    /// The gap to the first solid within `length` of a body's side, and that solid. They all stand
-    /// where they are once `time` of the tick has passed.
+    /// The first solid within `length` of a body's side. They all stand where they are
+    /// once `time` of the tick has passed.
     pub(super) fn first_in_the_way(
         &self,
         id: EntityId,
@@ -66,20 +101,18 @@ impl Solids {
         side: Side,
         length: f64,
         time: f64,
-    ) -> Option<(f64, EntityId)> {
-        let (axis, skin, mut first) = (side.axis(), body.skin(), None);
+    ) -> Option<Obstacle> {
+        let (axis, skin, mut first) = (side.axis(), body.skin(), None::<Obstacle>);
         let way = Mover { travel: DVec2::AXES[axis] * side.sign() * length, ..*body };
-        self.grid.for_each(&way.swept(), &self.pairs_tested, |index| {
+        self.near(&way.swept(), |index| {
             let solid = &self.solids[index];
-            let mover = solid.mover.after(time);
-            let stop = (body.gap(side, &mover), solid.id);
-            if (-skin..length).contains(&stop.0)
-                && body.overlap(&mover)[1 - axis] > skin
-                && (!solid.one_way || side == Side::Bottom)
+            if let Some(Crossing { gap, normal, .. }) = solid.crossing(body, side, time, skin)
+                && (-skin..length).contains(&gap)
+                && solid.blocks(normal)
                 && solid.id != id
-                && first.is_none_or(|first| stop < first)
+                && first.is_none_or(|first| (gap, solid.id) < (first.gap, first.solid))
             {
-                first = Some(stop);
+                first = Some(Obstacle { gap, solid: solid.id, normal });
             }
         });
         first
@@ -115,16 +148,24 @@ impl Solids {
     /// only if its centre would go in too, and nothing stops one that is fired from inside a solid.
     fn clear_share(&self, body: &Mover, ignored: [EntityId; 2]) -> Option<f64> {
         let (mut first, mut is_inside) = (None::<f64>, false);
-        self.grid.for_each(&body.swept(), &self.pairs_tested, |index| {
+        self.near(&body.swept(), |index| {
             let solid = &self.solids[index];
-            let is_above = body.gap(Side::Bottom, &solid.mover) >= -body.skin();
+            let below =
+                solid.polygon.as_ref().and_then(|_| solid.crossing(body, Side::Bottom, 0.0, 0.0));
+            let gap = below.map_or(body.gap(Side::Bottom, &solid.mover), |below| below.gap);
+            let is_above = gap >= -body.skin();
             if ignored.contains(&solid.id) || solid.one_way && !is_above {
                 return;
             }
             let meets = |half: DVec2| {
                 let [own, other] =
                     [half, solid.mover.half].map(|it| Shape::rectangle(it.as_vec2() * 2.0));
-                first_contact(&own, &other, body.centre - solid.mover.centre, body.travel)
+                first_contact_of(
+                    (&own, None),
+                    (&other, solid.polygon.as_ref()),
+                    body.centre - solid.mover.centre,
+                    body.travel,
+                )
             };
             let by_centre = meets(DVec2::ZERO);
             is_inside |= by_centre == Some(0.0);

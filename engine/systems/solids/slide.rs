@@ -1,9 +1,10 @@
 //! A body's way through one tick, from face to face.
 
 use super::mover::Mover;
+use super::slopes::{Course, halt};
 use super::{Solid, Solids};
 use crate::components::{Crusher, EntityId, PhysicsComponent, Side};
-use crate::math::Vec2;
+use crate::math::{DVec2, Vec2};
 
 const MAX_SLIDES: usize = 8;
 /// Past this many, a crusher's faces use up slides as any others do.
@@ -11,13 +12,31 @@ pub const MAX_CRUSHERS: usize = 256;
 
 /// A face of a solid that a body runs into.
 #[derive(Clone, Copy)]
-struct Stop {
+pub struct Stop {
     /// The share of the tick that passes first.
-    time: f64,
+    pub time: f64,
     /// It meets only a corner, so any face met at the same time goes first.
-    at_corner: bool,
-    solid: usize,
-    side: Side,
+    pub at_corner: bool,
+    pub solid: usize,
+    pub side: Side,
+    pub normal: DVec2,
+    /// How far the body was from the face when it was found.
+    pub gap: f64,
+}
+
+impl Stop {
+    pub fn is_slanted(&self) -> bool {
+        self.normal.x != 0.0 && self.normal.y != 0.0
+    }
+
+    /// At a seam in a slope every face is at a corner, and the slope is the one that is not hidden.
+    pub fn first(self, other: Self) -> Self {
+        let key = |it: &Self| {
+            let slant = if it.is_slanted() { it.normal.y } else { f64::INFINITY };
+            (it.time, it.at_corner, slant, it.solid)
+        };
+        if key(&other) < key(&self) { other } else { self }
+    }
 }
 
 /// By `Side`, the solid that last stopped a body there.
@@ -33,16 +52,17 @@ impl Solids {
         mut velocity: Vec2,
     ) -> Vec2 {
         let rebound = physics.rebound;
-        let mut halt = |side: Side| {
-            if f64::from(velocity[side.axis()]) * side.sign() > 0.0 {
-                velocity[side.axis()] *= -rebound;
-            }
-        };
         let mut faces = self.yield_to_crushers(body, &physics.crushers);
         for Crusher { solid, side } in physics.crushers.clone() {
-            halt(side);
+            halt(&mut velocity, side, rebound);
             self.press(id, physics, side, solid);
         }
+        let mut course = Course {
+            wanted: body.travel,
+            down: self.down_for(physics),
+            last: None,
+            is_slanted: false,
+        };
         let (mut time, mut slides) = (0.0, 0);
         while slides < MAX_SLIDES + physics.crushers.len().min(MAX_CRUSHERS) {
             let Some(stop) = self.first_stop(id, body, time, &physics.crushers) else {
@@ -51,18 +71,22 @@ impl Solids {
             };
             body.centre += body.travel * (stop.time - time);
             (time, slides) = (stop.time, slides + 1);
-            self.meet(body, stop, faces[stop.side.opposite() as usize], &mut physics.crushers);
-            faces[stop.side as usize] = Some(stop.solid);
-            halt(stop.side);
-            self.press(id, physics, stop.side, self.solids[stop.solid].id);
+            course.is_slanted |= stop.is_slanted();
+            if course.is_slanted {
+                self.glance((id, physics), body, &mut velocity, stop, &course);
+            } else {
+                self.meet(body, stop, faces[stop.side.opposite() as usize], &mut physics.crushers);
+                faces[stop.side as usize] = Some(stop.solid);
+                halt(&mut velocity, stop.side, rebound);
+                self.press(id, physics, stop.side, self.solids[stop.solid].id);
+            }
+            course.last = Some(stop);
         }
         // The gap, and not the overlap, since a fast crusher can be all the way through by now.
         physics.crushers.retain(|crusher| {
-            self.find(crusher.solid).is_some_and(|solid| {
-                let (solid, least) = (solid.mover.after(1.0), body.skin() / 2.0);
-                body.gap(crusher.side, &solid) < -least
-                    && body.overlap(&solid)[1 - crusher.side.axis()] > least
-            })
+            let (solid, least) = (self.find(crusher.solid), body.skin() / 2.0);
+            let crossing = solid.and_then(|solid| solid.crossing(body, crusher.side, 1.0, least));
+            crossing.is_some_and(|crossing| crossing.gap < -least)
         });
         for crusher in physics.crushers.clone() {
             self.crush(id, physics, crusher);
@@ -79,7 +103,12 @@ impl Solids {
             let (solid, axis, sign) =
                 (self.solids[index].mover.after(1.0), side.axis(), side.sign());
             let is_past = (solid.centre[axis] - body.centre[axis]) * sign < 0.0;
-            let room = if is_past { 0.0 } else { body.gap(side, &solid) };
+            let room = match self.solids[index].polygon {
+                None if is_past => 0.0,
+                None => body.gap(side, &solid),
+                Some(_) => (self.solids[index].crossing(body, side, 1.0, 0.0))
+                    .map_or(0.0, |it| if it.gap + it.through < 0.0 { 0.0 } else { it.gap }),
+            };
             body.travel[axis] = (body.travel[axis] * sign).min(room) * sign;
             faces[side as usize] = Some(index);
         }
@@ -129,22 +158,23 @@ impl Solids {
     /// `body` is where it stands once `now` of the tick has passed.
     fn first_stop(&self, id: EntityId, body: &Mover, now: f64, inside: &[Crusher]) -> Option<Stop> {
         let mut first: Option<Stop> = None;
-        self.grid.for_each(&body.swept(), &self.pairs_tested, |index| {
-            let key = |stop: &Stop| (stop.time, stop.at_corner, stop.solid);
+        self.near(&body.swept(), |index| {
             let solid = self.solids[index].id;
             if solid != id
                 && let Some(stop) = self.stop_at(index, body, now)
-                && first.is_none_or(|first| key(&stop) < key(&first))
                 && inside.iter().all(|crusher| crusher.solid != solid)
             {
-                first = Some(stop);
+                first = Some(first.map_or(stop, |first| first.first(stop)));
             }
         });
         first
     }
 
-    fn stop_at(&self, index: usize, body: &Mover, now: f64) -> Option<Stop> {
-        let Solid { mover: solid, one_way, unsettled, .. } = &self.solids[index];
+    pub(super) fn stop_at(&self, index: usize, body: &Mover, now: f64) -> Option<Stop> {
+        let Solid { mover: solid, polygon, one_way, unsettled, .. } = &self.solids[index];
+        if let Some(polygon) = polygon {
+            return self.stop_at_polygon((index, polygon), body, now);
+        }
         let skin = body.skin();
         let start = body.centre - solid.after(now).centre;
         let (travel, reach) = (body.travel - solid.travel, body.half + solid.half);
@@ -163,12 +193,17 @@ impl Solids {
             let meets = !at_corner || closing && overlap_after(wait) >= -skin;
             let push = travel[axis].abs() * (1.0 - now) - gap;
             let gives_way = || *unsettled && side == Side::Top && self.can_rise(index, push);
-            (meets && push > 0.0 && !gives_way()).then_some(Stop {
+            let at_corner = overlap_after(wait) <= self.corner_margin(skin);
+            let stop = Stop {
                 time: now + wait,
                 at_corner,
                 solid: index,
                 side,
-            })
+                normal: side.normal(),
+                gap,
+            };
+            let brushes = || at_corner && self.brushes(start, travel, reach, skin);
+            (meets && push > 0.0 && !gives_way() && !brushes()).then_some(stop)
         })
     }
 }
