@@ -65,7 +65,7 @@ fn a_body_walks_over_any_hills_at_its_own_pace_and_never_leaves_the_floor() {
         if is_mirrored {
             heights.reverse();
         }
-        let pace = [60.0, 240.0, 960.0, random.random_range(50.0..500.0)][case / 2 % 4];
+        let pace: f64 = [60.0, 240.0, 960.0, random.random_range(50.0..500.0)][case / 2 % 4];
         let width = 16.0 * (heights.len() - 1) as f64;
         let (start, pace) = if is_mirrored { (width - 11.0, -pace) } else { (11.0, pace) };
         let update = format!("if scene.tick > 1 then self.vx = {pace} end");
