@@ -7,6 +7,7 @@ mod numbers;
 mod phase_menu;
 mod playback;
 mod profiler;
+mod queries;
 mod selection;
 mod timeline_bar;
 mod viewport;

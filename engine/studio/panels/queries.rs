@@ -61,7 +61,9 @@ impl QueryOverlay {
             }
             painter
                 .add(Shape::line(route.iter().copied().map(at).collect(), Stroke::new(2.0, color)));
-            route[1..].iter().for_each(|point| drop(painter.circle_filled(at(*point), 3.0, color)));
+            for point in &route[1..] {
+                painter.circle_filled(at(*point), 3.0, color);
+            }
         }
 
         let [clear, blocked] = [GOOD, BAD].map(|color| faded(color, asked.rays.tick));

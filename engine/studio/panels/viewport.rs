@@ -8,6 +8,7 @@ use eframe::egui::{
     pos2, vec2,
 };
 
+use super::queries::QueryOverlay;
 use super::selection::Selection;
 use super::{BACKGROUND, GOOD, NEW, OLD, TEXT};
 use crate::components::Tick;
@@ -47,6 +48,7 @@ pub struct Viewport {
     paths_of: Option<PathsKey>,
     new_paths: Vec<Path>,
     old_paths: Vec<Path>,
+    queries: QueryOverlay,
 }
 
 impl Viewport {
@@ -108,6 +110,9 @@ impl Viewport {
         if let Some(bodies) = frame.bodies.as_deref().filter(|_| self.needs_bodies()) {
             let middle = frame.list.corner + frame.list.size / 2.0;
             self.show_bodies(&painter, placement, bodies, pointer.unwrap_or(middle));
+        }
+        if let Some((sim, id)) = timeline.sim().zip(selection.id()) {
+            self.queries.show(&painter, placement, sim, id);
         }
         for (id, color) in [(hovered, TEXT.gamma_multiply(0.5)), (selection.id(), Color32::WHITE)] {
             let found = id.and_then(|id| frame.list.entities().find(|(each, ..)| *each == id));

@@ -3,6 +3,7 @@
 //! An answer and its work follow only from the game's state. Trees last for one visit to Lua, and
 //! `paths` says how it keeps things for longer.
 
+mod bodies;
 mod index;
 mod log;
 mod obstacles;
@@ -11,6 +12,7 @@ mod view;
 
 use std::collections::BinaryHeap;
 
+use bodies::Bodies;
 use index::{Indexes, Part, Set, WORK_PER_LOOKUP};
 pub use log::{Asked, CastRay, QueryLog, Search};
 use obstacles::Obstacles;
@@ -18,10 +20,7 @@ use paths::{Asking, Goal, Paths, Walker};
 pub use view::Positions;
 use view::View;
 
-use crate::components::{
-    EntityId, HitboxComponent, PhysicsComponent, SolidComponent, TransformComponent,
-    VelocityComponent,
-};
+use crate::components::{EntityId, SolidComponent};
 use crate::math::{Aabb, BoxTree, DVec2, Hit, Ray, Vec2, first_seam};
 use crate::world::{ScriptLink, World};
 
@@ -36,6 +35,7 @@ pub struct Queries {
     positions: Vec<Vec2>,
     indexes: Indexes,
     obstacles: Option<Obstacles>,
+    bodies: Bodies,
     paths: Paths,
     /// The squares of distances, as bits, with ids.
     nearest: BinaryHeap<(u64, EntityId)>,
@@ -78,7 +78,7 @@ impl Queries {
         let (position, mut route) = (world.position(id).unwrap_or_default(), Vec::new());
         self.begin_visit(world);
         let mut asker = Asker { queries: self, view: View { world, positions: &() }, work: 0 };
-        asker.path_direction((id, 0, position), target, Some(&mut route));
+        asker.path_direction((id, position), target, Some(&mut route));
         route
     }
 
@@ -225,42 +225,29 @@ impl Asker<'_> {
     #[inline]
     pub fn path_direction(
         &mut self,
-        (id, slot, position): (EntityId, usize, Vec2),
+        (id, position): (EntityId, Vec2),
         (target, to): (EntityId, Vec2),
         route: Option<&mut Vec<Vec2>>,
     ) -> DVec2 {
-        let Self { queries: Queries { changed, obstacles, paths, .. }, view, work } = self;
-        let world = view.world;
+        let Self { queries, view, work } = self;
+        let (Queries { changed, obstacles, bodies, paths, .. }, world) = (queries, view.world);
         let obstacles = obstacles.get_or_insert_with(|| {
             paths.begin_visit(world.clock().tick, world.scene().bounds());
+            bodies.clear();
             Obstacles::gather(*view, changed, work)
         });
-        obstacles.follow(*view, changed, work);
-        let Some(entry) = world.entry(id) else { return DVec2::ZERO };
-        let (offset, half_size) = box_of(&entry);
-        let stopped = entry.get_component().map_or(Vec2::ZERO, |it: &PhysicsComponent| it.stopped);
-        let velocity =
-            entry.get_component().map_or(Vec2::ZERO, |it: &VelocityComponent| it.vector());
-        let finite = |at: Vec2| at.clamp(Vec2::MIN, Vec2::MAX);
+        obstacles.follow(*view, changed, work).iter().for_each(|id| bodies.forget(*id));
+        let Some(body) = bodies.get(world, id) else { return DVec2::ZERO };
+        let finite = |at: Vec2| at.max(Vec2::MIN).min(Vec2::MAX);
         let walker = Walker {
             id,
-            slot,
-            centre: finite(position + offset),
-            half_size: finite(half_size),
-            stride: (velocity + stopped).length() * world.clock().dt(),
+            centre: finite(position + body.offset),
+            half_size: finite(body.half_size),
+            stride: body.velocity.length() * world.clock().dt(),
         };
-        let target = (target != 0).then(|| world.entry(target)).flatten();
-        let (its_offset, its_half) = target.as_ref().map(box_of).unwrap_or_default();
-        let goal = Goal { at: finite(to + offset), area: Aabb::around(to + its_offset, its_half) };
+        let sought = bodies.get(world, target).unwrap_or_default();
+        let area = Aabb::around(to + sought.offset, sought.half_size);
+        let goal = Goal { at: finite(to + body.offset), area };
         paths.direction(Asking { walker, goal, obstacles, work, route })
     }
-}
-
-/// From an entity to the centre of its hitbox's bounding box, and half the size of that.
-#[inline]
-fn box_of(entry: &legion::world::EntryRef) -> (Vec2, Vec2) {
-    let Ok(hitbox) = entry.get_component::<HitboxComponent>() else { return Default::default() };
-    let rotation = || entry.get_component().map_or(0.0, |it: &TransformComponent| it.rotation);
-    let (shape, offset) = hitbox.shape(|| crate::math::trig::direction(rotation()));
-    (offset, shape.extent())
 }

@@ -87,12 +87,20 @@ impl Obstacles {
         obstacles
     }
 
+    /// Returns the changes that were new to it.
     #[inline]
-    pub fn follow(&mut self, view: View, changed: &[EntityId], work: &mut usize) {
-        for &id in &changed[std::mem::replace(&mut self.followed, changed.len())..] {
+    pub fn follow<'a>(
+        &mut self,
+        view: View,
+        changed: &'a [EntityId],
+        work: &mut usize,
+    ) -> &'a [EntityId] {
+        let new = &changed[std::mem::replace(&mut self.followed, changed.len())..];
+        for &id in new {
             *work += WORK_PER_LOOKUP;
             self.set(id, view.entity(id).as_ref().and_then(Obstacle::of));
         }
+        new
     }
 
     fn set(&mut self, id: EntityId, new: Option<Obstacle>) {

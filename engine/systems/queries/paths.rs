@@ -29,12 +29,11 @@ const USUAL_STRIDE: f64 = 4.0;
 const KEPT_TICKS: Tick = 120;
 /// Past this much work in all, so is whatever the last tick did not use.
 const MOST_KEPT: usize = 2_000_000;
+const REMEMBERED_CELLS: usize = 1 << 16;
 
 /// The one that asks the way.
 pub struct Walker {
     pub id: EntityId,
-    /// Any small number that tells it from the others on most ticks.
-    pub slot: usize,
     /// Its hitbox's bounding box.
     pub centre: Vec2,
     pub half_size: Vec2,
@@ -83,7 +82,7 @@ pub struct Paths {
     visit: Visit,
     bounds: Option<Aabb>,
     meshes: FxHashMap<MeshKey, KeptMesh>,
-    /// By slot, the cell that each walker was last in.
+    /// By the low bits of its id, the cell that each walker was last in.
     cells: Vec<u32>,
 }
 
@@ -100,6 +99,7 @@ pub struct Asking<'a> {
 impl Paths {
     pub fn begin_visit(&mut self, tick: Tick, bounds: Aabb) {
         let last = self.visit.tick;
+        self.cells.resize(REMEMBERED_CELLS, 0);
         self.visit = Visit { number: self.visit.number + 1, tick };
         if self.bounds.replace(bounds) != Some(bounds) {
             self.meshes.clear();
@@ -158,11 +158,9 @@ impl Paths {
         }
 
         let centre = walker.centre.as_dvec2();
-        if self.cells.len() <= walker.slot {
-            self.cells.resize(walker.slot + 1, 0);
-        }
-        let start = mesh.nearest(centre, self.cells[walker.slot])?;
-        self.cells[walker.slot] = start.cell;
+        let last_cell = &mut self.cells[walker.id as usize % REMEMBERED_CELLS];
+        let start = mesh.nearest(centre, *last_cell)?;
+        *last_cell = start.cell;
         let is_buried = start.at.distance_squared(centre) > BURIED * BURIED;
         if is_buried && !may_be_buried {
             return None;

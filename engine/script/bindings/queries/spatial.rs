@@ -125,10 +125,9 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     })?;
     binder.function("path_direction", |host, ()| {
         let Some(arguments) = host.vm.results.cells().first_chunk() else { return };
-        let [id, slot, target, its_slot, x, y] = arguments.each_ref().map(Cell::get);
-        let held = |slot: f64| host.vm.hot.get(slot as usize).filter(|_| slot != 0.0);
-        let target = (target as EntityId, held(its_slot).unwrap_or(DVec2::new(x, y).as_vec2()));
-        let walker = (id as EntityId, slot as usize, held(slot).unwrap_or_default());
+        let [id, x, y, target, to_x, to_y] = arguments.each_ref().map(Cell::get);
+        let walker = (id as EntityId, DVec2::new(x, y).as_vec2());
+        let target = (target as EntityId, DVec2::new(to_x, to_y).as_vec2());
         let way = host.ask(|it| it.path_direction(walker, target, None));
         host.log(walker.0, |asked, tick| asked.paths.note(tick, target));
         host.give(way.to_array());

@@ -8,7 +8,8 @@ local host = require("host")
 local hot = require("runtime.hot")
 local state = require("runtime.state")
 
-local by_id, record_of, report_moves = state.by_id, state.record_of, hot.report_moves
+local by_id, record_of = state.by_id, state.record_of
+local locate, report_moves = hot.locate, hot.report_moves
 local readf64, writef64, MAX = buffer.readf64, buffer.writef64, check.MAX
 
 ---An entity's table is made only once, which is no fault of the script that first finds it.
@@ -115,11 +116,11 @@ local RAY_OPTIONS = { tag = true, except = true }
 ---@param name string
 ---@return string?, integer
 local function read_options(options, valid, name)
+  if record_of[options] then
+    check.fail("`options` of `%s` must be a table such as `{ except = self }`", name)
+  end
   for key in next, options do
     if not valid[key] then
-      if record_of[options] then
-        check.fail("`options` of `%s` must be a table such as `{ except = self }`", name)
-      end
       check.unknown("`" .. name .. "` option", key, valid)
     end
   end
@@ -203,7 +204,7 @@ function api.find_near(x, y, radius, options)
   options = options or NO_OPTIONS
   local tag, except = read_options(options, NEAR_OPTIONS, "find_near")
   local limit = options.limit
-  if limit ~= nil and (type(limit) ~= "number" or not (limit >= 0) or limit ~= limit // 1) then
+  if limit ~= nil and (type(limit) ~= "number" or not (limit >= 0) or limit % 1 > 0) then
     local shown = check.show(limit)
     check.fail("`limit` of `find_near` must be a whole number, 0 or more, not %s", shown)
   end
@@ -282,30 +283,27 @@ end
 ---@return number x
 ---@return number y
 function api.path_direction(entity, target)
-  local record = record_of[entity] or check.entity(entity, "`entity` of `path_direction`")
-  local goal = record_of[target]
-  local x, y ---@type number, number
-  if goal and goal.slot then
-    x, y = 0, 0
-  elseif type(target) == "table" then
-    x, y = target.x, target.y
-    check_finite(x, "target.x", "path_direction")
-    check_finite(y, "target.y", "path_direction")
+  if not record_of[entity] then
+    check.entity(entity, "`entity` of `path_direction`")
+  end
+  local to_x, to_y, target_id ---@type number, number, integer?
+  if record_of[target] then
+    to_x, to_y, target_id = locate(target, "path_direction")
   else
-    local shown = check.show(target)
-    check.fail("`target` of `path_direction` must be an entity or a point, not %s", shown)
+    check.type(target, "table", "`target` of `path_direction`")
+    to_x, to_y = target.x, target.y
+    check_finite(to_x, "target.x", "path_direction")
+    check_finite(to_y, "target.y", "path_direction")
   end
-  if record.dead then
-    return 0, 0
-  end
+  local x, y, id = locate(entity, "path_direction")
   report_moves(note_move)
-  -- Arguments and results cross in a buffer, which takes half the time.
-  writef64(results, 0, record.id)
-  writef64(results, 8, record.slot)
-  writef64(results, 16, goal and goal.id or 0)
-  writef64(results, 24, goal and goal.slot or 0)
-  writef64(results, 32, x)
-  writef64(results, 40, y)
+  -- Arguments and results cross in a buffer, since mlua is slow to convert each.
+  writef64(results, 0, id or 0)
+  writef64(results, 8, x)
+  writef64(results, 16, y)
+  writef64(results, 24, target_id or 0)
+  writef64(results, 32, to_x)
+  writef64(results, 40, to_y)
   host.path_direction()
   return readf64(results, 0), readf64(results, 8)
 end
