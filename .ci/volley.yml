@@ -25,11 +25,15 @@ globals:
     any: true
   find_near:
     any: true
+  freeze:
+    any: true
   game:
     any: true
   hud:
     any: true
   input:
+    any: true
+  is_frozen:
     any: true
   load_scene:
     any: true
@@ -51,7 +55,11 @@ globals:
     any: true
   players:
     any: true
+  quit:
+    any: true
   raycast:
+    any: true
+  save:
     any: true
   scene:
     any: true

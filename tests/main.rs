@@ -17,6 +17,7 @@ mod pinned;
 mod recordings;
 mod released;
 mod reloading;
+mod save_data;
 mod scenes;
 mod scripts;
 mod state;

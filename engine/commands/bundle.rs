@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::project::{counted, scenes_of};
-use crate::assets::{Files, MAX_GAME_BYTES, ReadError, text_of};
+use crate::assets::{Bytes, Files, MAX_GAME_BYTES, ReadError, text_of};
 use crate::platform::disk::write_whole;
 use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
@@ -21,11 +21,18 @@ pub struct Options {
     /// The executable to write
     #[arg(short, long, value_name = "FILE")]
     pub output: PathBuf,
+    /// Let players open the studio and its console with F1
+    #[arg(long)]
+    pub studio: bool,
 }
 
 pub fn run(options: &Options) -> CommandResult {
     let (game, output) = (Game::at(&options.scene)?, &options.output);
-    let bundle = pack(&game, output)?;
+    if options.studio && !cfg!(feature = "studio") {
+        return Err(Failure::Usage("this volley was built without its `studio` feature".into()));
+    }
+    let (name, scene) = (game.name.clone(), game.start.scene.clone());
+    let bundle = Bundle { name, scene, has_studio: options.studio, files: pack(&game, output)? };
     exit::catch_interrupts();
     match write_whole(output, |file| bundle.write(file)) {
         Err(_) if exit::interrupted() => Err(Failure::Interrupted),
@@ -39,7 +46,7 @@ pub fn run(options: &Options) -> CommandResult {
 }
 
 /// All of `scenes/` and `scripts/`, since a script may ask for any of it, and what any scene names.
-fn pack(game: &Game, output: &Path) -> Result<Bundle, Failure> {
+fn pack(game: &Game, output: &Path) -> Result<BTreeMap<String, Bytes>, Failure> {
     let sim =
         Sim::start(game.source.clone(), &game.start).map_err(|it| Failure::Faults(it.faults))?;
     if sim.faults().has_errors() {
@@ -76,5 +83,5 @@ fn pack(game: &Game, output: &Path) -> Result<Bundle, Failure> {
             return Err(Failure::Message("the game's files are over the limit of 1 GB".into()));
         }
     }
-    Ok(Bundle { name: game.name.clone(), scene: game.start.scene.clone(), files })
+    Ok(files)
 }

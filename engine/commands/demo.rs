@@ -23,15 +23,10 @@ fn checkout() -> Option<PathBuf> {
 
 /// In a checkout it is the files on disk, so that edits show.
 fn game(built_in: BuiltIn) -> Game {
-    let embedded = || Game {
-        source: Arc::new(built_in_files(built_in)),
-        folder: None,
-        name: "demo".into(),
-        start: Start::scene(SCENE),
-    };
+    let embedded = || Game::new(Arc::new(built_in_files(built_in)), "demo", Start::scene(SCENE));
     checkout().and_then(|root| Game::at(&root.join(SCENE)).ok()).unwrap_or_else(embedded)
 }
 
 pub fn run(built_in: BuiltIn) -> CommandResult {
-    launch::play_anywhere(game(built_in), "demo", false, None)
+    launch::play_anywhere(game(built_in), "demo", false, launch::Options::default())
 }

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use crate::components::Tick;
-use crate::platform::exit::{CommandResult, Failure, NoWindow};
+use crate::platform::exit::{self, CommandResult, Failure, NoWindow};
 use crate::platform::game::Game;
 use crate::platform::recording_file::RecordingFile;
+use crate::platform::save_file::SavePlace;
 use crate::platform::terminal::say;
 use crate::platform::watcher::Watching;
 use crate::player::headless;
@@ -27,17 +28,14 @@ pub struct Options {
     /// The player's own keys, if they are not in the game's folder.
     pub keys: Option<PathBuf>,
     pub record: Option<PathBuf>,
+    /// With no studio, even if this build has one.
+    pub is_plain: bool,
 }
 
 /// In a window or, with no display, for a minute on autopilot. `name` is what to call the game.
-pub fn play_anywhere(
-    game: Game,
-    name: &str,
-    autopilot: bool,
-    keys: Option<PathBuf>,
-) -> CommandResult {
+pub fn play_anywhere(game: Game, name: &str, autopilot: bool, options: Options) -> CommandResult {
     let pilot = |scene: &Scene| Pilot::choose(autopilot, None, None, scene);
-    let played = play_in_window(game.clone(), Options { keys, ..Options::default() }, pilot);
+    let played = play_in_window(game.clone(), options, pilot);
     played.unwrap_or_else(|NoWindow(why)| {
         say(why);
         say(format!(
@@ -61,13 +59,21 @@ pub fn play_in_window(
         return Ok(Err(failure));
     }
     options.keys = options.keys.or_else(|| Some(game.folder.as_ref()?.join("keys.ron")));
-    open(game, options, choose_pilot)
+    let game = game.or_saving_to(SavePlace::DataFolder);
+    // The window closes at Ctrl-C, so that the save data and the recording are whole.
+    exit::catch_interrupts();
+    let played = match options.is_plain {
+        #[cfg(feature = "studio")]
+        false => open_studio(game, options, choose_pilot),
+        _ => open_plain(game, options, choose_pilot),
+    }?;
+    Ok(if exit::interrupted() { played.and(Err(Failure::Interrupted)) } else { played })
 }
 
 #[cfg(feature = "studio")]
-fn open(
+fn open_studio(
     game: Game,
-    Options { watching, keys, record }: Options,
+    Options { watching, keys, record, .. }: Options,
     choose_pilot: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
 ) -> Result<CommandResult, NoWindow> {
     let mut timeline = Timeline::new(game, watching, record);
@@ -76,29 +82,35 @@ fn open(
         Ok(pilot) => studio.take_autopilot(pilot),
         Err(failure) => return Ok(Err(failure)),
     };
-    App::run(studio, pilot, keys).map(|()| timeline.finish())
+    App::run(studio, pilot, keys).map(|()| {
+        let finished = timeline.finish();
+        crate::platform::terminal::say_events(&timeline.take_events());
+        finished
+    })
 }
 
-#[cfg(all(feature = "window", not(feature = "studio")))]
-fn open(
+#[cfg(feature = "window")]
+fn open_plain(
     game: Game,
-    Options { watching, keys, record }: Options,
+    Options { watching, keys, record, .. }: Options,
     choose_pilot: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
 ) -> Result<CommandResult, NoWindow> {
     use crate::player::session::{self, Session};
     use crate::player::window::Plain;
 
-    let options = session::Options { watching: Some(watching), record, keeps_history: false };
+    // Nobody can mend a bundle's files, so it waits for no save.
+    let watching = (!game.is_bundle).then_some(watching);
+    let options = session::Options { watching, record, keeps_history: false };
     let mut session = Session::new(game, options);
     let pilot = match choose_pilot(session.scene()) {
         Ok(pilot) => pilot,
         Err(failure) => return Ok(Err(failure)),
     };
-    App::run(Plain::new(&mut session), pilot, keys).map(|()| session.finish_recording())
+    App::run(Plain::new(&mut session), pilot, keys).map(|()| headless::finish(&mut session))
 }
 
 #[cfg(not(feature = "window"))]
-fn open(
+fn open_plain(
     _: Game,
     _: Options,
     _: impl FnOnce(&Scene) -> Result<Pilot, Failure>,

@@ -1,5 +1,5 @@
 //! The command line. Each command is one module, which only this file calls. What several of them
-//! share is in `built_in`, `flags`, `launch` and `project`.
+//! share is in `built_in`, `flags`, `launch`, `params` and `project`.
 
 mod balance;
 mod built_in;
@@ -12,6 +12,7 @@ mod join;
 mod launch;
 mod new;
 mod packed_game;
+mod params;
 mod project;
 mod render;
 mod replay;

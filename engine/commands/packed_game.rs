@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
+use super::flags::Saving;
 use super::launch;
 use crate::components::Tick;
 use crate::platform::exit::CommandResult;
@@ -24,6 +25,8 @@ struct Options {
     /// Your own keys, such as {"fire": ["Space"]} [default: keys.ron beside this file]
     #[arg(long, value_name = "FILE")]
     keys: Option<PathBuf>,
+    #[command(flatten)]
+    saving: Saving,
     /// Run this many ticks with no window, and print a summary
     #[arg(long, value_name = "N")]
     ticks: Option<Tick>,
@@ -39,12 +42,14 @@ pub fn run() -> Option<CommandResult> {
 }
 
 fn play(bundle: Bundle, executable: &Path) -> CommandResult {
-    let Options { autopilot, seed, keys, ticks, json } = Options::parse();
-    let game = bundle.into_game().starting_with(seed, None);
+    let Options { autopilot, seed, keys, saving, ticks, json } = Options::parse();
+    let is_plain = !bundle.has_studio;
+    let game = saving.given_to(bundle.into_game().starting_with(seed, None));
     if ticks.is_some() {
         let options = headless::Options { ticks, json, ..Default::default() };
         return headless::play(game, &options, |scene| Pilot::choose(autopilot, None, None, scene));
     }
     let beside = || Some(executable.with_file_name("keys.ron")).filter(|keys| keys.is_file());
-    launch::play_anywhere(game, "game", autopilot, keys.or_else(beside))
+    let options = launch::Options { keys: keys.or_else(beside), is_plain, ..Default::default() };
+    launch::play_anywhere(game, "game", autopilot, options)
 }

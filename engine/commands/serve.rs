@@ -5,15 +5,19 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::flags::Saving;
 use super::launch;
+use super::params::Params;
 use crate::components::Tick;
 use crate::platform::exit::{self, CommandResult, Failure};
 use crate::platform::game::Game;
 use crate::platform::recording_file::RecordingFile;
+use crate::platform::save_file::SavePlace;
 use crate::platform::sockets::{Connection, HostSocket, JoinCode, reachable, resolve};
 use crate::platform::terminal::{print, say};
 use crate::platform::watcher::Watching;
 use crate::player::coop::{GuestSession, Host, HostStatus};
+use crate::player::headless;
 use crate::player::pilot::Pilot;
 use crate::player::report::{exit_status, summary};
 use crate::player::session::{self, Session};
@@ -44,6 +48,10 @@ pub struct Options {
     #[arg(long, value_name = "NAME")]
     phase: Option<String>,
     #[command(flatten)]
+    params: Params,
+    #[command(flatten)]
+    saving: Saving,
+    #[command(flatten)]
     watching: Watching,
     /// Write a recording, which `volley replay` plays
     #[arg(long, value_name = "FILE")]
@@ -52,6 +60,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> CommandResult {
     let game = Game::at(&options.scene)?.starting_with(options.seed, options.phase.clone());
+    let game = options.saving.given_to(options.params.given_to(game)?);
     options.record.as_deref().map_or(Ok(()), RecordingFile::check_path)?;
     let code = options.code.clone().unwrap_or_else(JoinCode::random);
     let socket = HostSocket::bind(resolve(&options.bind)?, &code)?;
@@ -60,6 +69,7 @@ pub fn run(options: &Options) -> CommandResult {
     if !options.play {
         return host(game, socket, options, None);
     }
+    let game = game.or_saving_to(SavePlace::DataFolder);
     let (status, address) = (HostStatus::default(), reachable(socket.address));
     let keys = game.folder.as_ref().map(|folder| folder.join("keys.ron"));
     let (started, has_started) = std::sync::mpsc::channel();
@@ -109,10 +119,10 @@ fn host(
         status
     });
     let mut session = host.run(options.ticks, status);
-    session.finish_recording()?;
+    headless::finish(&mut session)?;
     let sim = session.sim().ok_or(Failure::Interrupted)?;
     match options.json {
-        true => print(sim.to_json(true))?,
+        true => print(session.to_json(true))?,
         false => print(summary(&sim.to_json(false), sim.world().game().outcome))?,
     }
     exit_status(sim)

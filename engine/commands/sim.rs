@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::flags::Play;
+use super::flags::{Play, Saving};
 use crate::components::Tick;
 use crate::platform::exit::CommandResult;
 use crate::platform::recording_file::RecordingFile;
@@ -36,6 +36,8 @@ pub struct Options {
     /// Show the time taken by each system and each script
     #[arg(long)]
     pub profile: bool,
+    #[command(flatten)]
+    pub saving: Saving,
     /// Write a recording, which `volley replay` plays
     #[arg(long, value_name = "FILE")]
     pub record: Option<PathBuf>,
@@ -43,7 +45,7 @@ pub struct Options {
 
 pub fn run(options: &Options) -> CommandResult {
     let Options { ticks, json, every, no_entities, profile, .. } = *options;
-    let game = options.play.game()?;
+    let game = options.saving.given_to(options.play.game()?);
     options.record.as_deref().map_or(Ok(()), RecordingFile::check_path)?;
     let session = session::Options {
         watching: options.watch.then_some(options.watching),

@@ -6,6 +6,7 @@ use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::params::Params;
 use super::project::{Project, on_all_cores};
 use crate::assets::resolve;
 use crate::components::{MAX_SEATS, Tick};
@@ -15,6 +16,7 @@ use crate::input::{Controls, PlayerInput};
 use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::terminal::{print, print_text};
 use crate::schema::Value;
+use crate::script::TestCase;
 use crate::sim::{Autopilot, Sim, Start, faults_json};
 
 /// An hour at 60 Hz.
@@ -29,18 +31,11 @@ pub struct Options {
     /// Run only the tests whose names hold this text
     #[arg(long, value_name = "TEXT")]
     pub only: Option<String>,
+    #[command(flatten)]
+    pub params: Params,
     /// Print the results as JSON
     #[arg(long)]
     pub json: bool,
-}
-
-/// One `test.case`.
-struct TestCase {
-    name: String,
-    /// Relative to `scenes/`.
-    scene: String,
-    seed: Option<u64>,
-    phase: Option<String>,
 }
 
 #[derive(Default)]
@@ -57,7 +52,8 @@ pub fn run(options: &Options) -> CommandResult {
     let project = Project::at(&options.path)?;
     let only = project.file.clone().filter(|path| path.ends_with(".lua"));
     let files = only.map_or_else(|| project.files("tests", ".lua"), |file| vec![file]);
-    let of_file = |file: &String| run_file(&project, file, options.only.as_deref().unwrap_or(""));
+    let (only, params) = (options.only.as_deref().unwrap_or(""), options.params.value()?);
+    let of_file = |file: &String| run_file(&project, file, only, &params);
     let results: Vec<TestResult> = on_all_cores(|| files.par_iter().flat_map(of_file).collect())?;
     if results.is_empty() {
         return Err(Failure::Message(match &options.only {
@@ -81,18 +77,6 @@ fn field<'a>(table: &'a Value, name: &str) -> Option<&'a Value> {
     table.as_map()?.get(name)
 }
 
-impl TestCase {
-    fn of(case: &Value) -> Self {
-        let text = |name| field(case, name)?.as_text().map(|text| text.to_string());
-        Self {
-            name: text("name").unwrap_or_default(),
-            scene: text("scene").unwrap_or_default(),
-            seed: field(case, "seed").and_then(Value::as_number).map(|seed| seed as u64),
-            phase: text("phase"),
-        }
-    }
-}
-
 /// The input for what `test.input` or `test.autopilot` holds.
 fn input_of(held: &Value, sim: &Sim) -> Controls {
     let seats: [_; MAX_SEATS] = std::array::from_fn(|index| {
@@ -111,17 +95,23 @@ fn errors_of(sim: &Sim) -> Vec<Fault> {
 
 fn cases_of(project: &Project, file: &str) -> Result<Vec<TestCase>, Vec<Fault>> {
     let mut sim = project.blank_game(None)?;
-    let cases = sim.scripts().load_module(file).iter().map(TestCase::of).collect();
+    let cases = sim.scripts().load_module(file);
     Some(errors_of(&sim)).filter(|errors| !errors.is_empty()).map_or(Ok(cases), Err)
 }
 
-fn run_file(project: &Project, file: &str, only: &str) -> Vec<TestResult> {
+fn run_file(project: &Project, file: &str, only: &str, params: &Value) -> Vec<TestResult> {
     let result =
         |name: &str| TestResult { file: file.into(), name: name.into(), ..TestResult::default() };
-    let cases = match cases_of(project, file) {
+    let mut cases = match cases_of(project, file) {
         Ok(cases) => cases,
         Err(errors) => return vec![TestResult { errors, ..result("the file loads") }],
     };
+    for case in &mut cases {
+        // A test's own params win over those of `--param`.
+        if let (Ok(Value::Map(own)), Value::Map(given)) = (&mut case.params, params) {
+            *own = given.clone().into_iter().chain(std::mem::take(own)).collect();
+        }
+    }
     let chosen = cases.par_iter().enumerate().filter(|(_, case)| case.name.contains(only));
     chosen
         .map(|(index, case)| {
@@ -141,7 +131,14 @@ impl TestResult {
         crate::assets::Files::new(project.source.clone())
             .read_named("scene", &scene)
             .map_err(refuse)?;
-        let start = Start { scene, seed: case.seed, phase: case.phase.clone(), ..Start::default() };
+        let start = Start {
+            scene,
+            seed: case.seed,
+            phase: case.phase.clone(),
+            params: case.params.clone().map_err(refuse)?,
+            save_data: case.save_data.clone().map_err(refuse)?,
+            ..Start::default()
+        };
         let mut sim =
             Sim::start(project.source.clone(), &start).map_err(|stalled| stalled.faults)?;
         let mut goes_on = sim.scripts().start_test(&file, index);

@@ -46,4 +46,6 @@ pub enum Event {
         entity: EntityId,
         emptied: bool,
     },
+    /// A script has called `quit`.
+    Quit,
 }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use super::disk::write_whole;
 
@@ -44,6 +45,9 @@ pub fn set_aside(path: &Path) -> io::Result<PathBuf> {
     Err(io::ErrorKind::AlreadyExists.into())
 }
 
+/// A game may change its data on every tick, which the disk should be spared.
+const TIME_BETWEEN_WRITES: Duration = Duration::from_millis(200);
+
 type Contents = Box<dyn FnOnce() -> Vec<u8> + Send>;
 
 /// Keeps one file up to date from a thread of its own. Dropping it waits for the last write.
@@ -54,13 +58,33 @@ pub struct DataWriter {
 
 impl DataWriter {
     pub fn new(path: PathBuf) -> Self {
+        Self::start(path, false)
+    }
+
+    /// For a file that is damaged. It stays as it is until the first write, which sets it aside.
+    pub fn over_damaged(path: PathBuf) -> Self {
+        Self::start(path, true)
+    }
+
+    fn start(path: PathBuf, mut is_damaged: bool) -> Self {
         let ((sender, waiting), (report, outcomes)) =
             (mpsc::channel::<Contents>(), mpsc::channel());
         let thread = std::thread::spawn(move || {
-            while let Ok(first) = waiting.recv() {
-                let newest = waiting.try_iter().last().unwrap_or(first);
+            let mut write = |contents: Contents| {
+                if is_damaged && path.exists() {
+                    set_aside(&path)?;
+                }
+                is_damaged = false;
+                write_atomically(&path, &contents())
+            };
+            let mut due = Instant::now();
+            while let Ok(mut newest) = waiting.recv() {
+                while let Ok(newer) = waiting.recv_timeout(due - Instant::now()) {
+                    newest = newer;
+                }
                 // The receiver outlives this thread.
-                let _ = report.send(write_atomically(&path, &newest()));
+                let _ = report.send(write(newest));
+                due = Instant::now() + TIME_BETWEEN_WRITES;
             }
         });
         Self { thread: Some((sender, thread)), outcomes }

@@ -37,6 +37,7 @@ pub fn say_events(events: &[Event]) {
             Event::Printed(line) => say(line),
             Event::Fault(fault) => say(fault),
             Event::Reloaded(path) => say(format!("reloaded {path}")),
+            Event::Quit => say("the game has quit"),
             _ => {}
         }
     }

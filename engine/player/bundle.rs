@@ -23,6 +23,7 @@ pub struct Bundle {
     /// See `Game::name`.
     pub name: String,
     pub scene: String,
+    pub has_studio: bool,
     pub files: BTreeMap<String, Bytes>,
 }
 
@@ -61,6 +62,6 @@ impl Bundle {
     pub fn into_game(self) -> Game {
         let files = self.files.into_iter().map(|(path, bytes)| (path, Ok(bytes)));
         let source = Arc::new(MemorySource(files.collect()));
-        Game { source, folder: None, name: self.name, start: Start::scene(&self.scene) }
+        Game { is_bundle: true, ..Game::new(source, &self.name, Start::scene(&self.scene)) }
     }
 }

@@ -62,20 +62,27 @@ pub fn play(
             break;
         }
         say_events(&session.take_events());
-        if let Some(sim) = session.sim().filter(|sim| options.is_sampled(sim.tick())) {
-            print(sim.to_json(!options.no_entities))?;
+        if session.sim().is_some_and(|sim| options.is_sampled(sim.tick())) {
+            print(session.to_json(!options.no_entities))?;
         }
     }
-    session.finish_recording()?;
-    let result = session.sim_mut().map_or(Ok(()), |sim| options.finish(sim));
+    finish(&mut session)?;
+    let result = options.finish(&mut session);
     // The process is about to end, which frees a large world far sooner than dropping it would.
     std::mem::forget(session);
     result
 }
 
-/// Whether a game that is to end after `ticks`, or at Ctrl-C, has another tick to run.
+/// Ends a session's files, and says any last warning.
+pub fn finish(session: &mut Session) -> CommandResult {
+    let finished = session.finish();
+    say_events(&session.take_events());
+    finished
+}
+
+/// Whether a game that is to end after `ticks`, at Ctrl-C or when it quits has another tick to run.
 pub fn goes_on(sim: &Sim, ticks: Option<Tick>) -> bool {
-    sim.tick() < ticks.unwrap_or(Tick::MAX) && !exit::interrupted()
+    sim.tick() < ticks.unwrap_or(Tick::MAX) && !exit::interrupted() && !sim.has_quit()
 }
 
 /// Returns once the game has started. Each try that fails is said, and given to `on_errors`.
@@ -116,14 +123,16 @@ impl Options {
         Ok(())
     }
 
-    fn finish(&self, sim: &mut Sim) -> CommandResult {
-        let profile = self.profile.then(|| profile_table(&sim.take_profile()));
+    fn finish(&self, session: &mut Session) -> CommandResult {
+        let profiled = session.sim_mut().filter(|_| self.profile);
+        let profile = profiled.map(|sim| profile_table(&sim.take_profile()));
+        let Some(sim) = session.sim() else { return Ok(()) };
         if !self.wants_json() {
             print(summary(&sim.to_json(false), sim.world().game().outcome))?;
             profile.iter().try_for_each(print)?;
         } else {
             if !self.is_sampled(sim.tick()) {
-                print(sim.to_json(!self.no_entities))?;
+                print(session.to_json(!self.no_entities))?;
             }
             profile.iter().for_each(say);
         }

@@ -10,6 +10,7 @@ use crate::components::Tick;
 use crate::input::{Controls, Setup, Stop, TickInput};
 use crate::schema::Value;
 use crate::sim::Start;
+use crate::state::SaveData;
 
 /// A replay looks through them all whenever another script runs.
 const MAX_STOPS_PER_TICK: usize = 10_000;
@@ -162,6 +163,14 @@ impl Decoder {
             Record::End => recording.is_finished = true,
             Record::Params(_) if recording.ticks() > 0 => return None,
             Record::Params(tokens) => recording.start.params = records::whole(tokens)?,
+            Record::SaveData(_)
+                if recording.ticks() > 0 || !recording.start.save_data.is_empty() =>
+            {
+                return None;
+            }
+            Record::SaveData(_) => {
+                recording.start.save_data = SaveData::from_json(attached).ok()?
+            }
             Record::StopsUnrecorded(last) => recording.stops_unrecorded = Some(last),
             Record::Stop { tick, script, steps, cause } => {
                 let earlier = recording.all_stops().last().map_or(0, |stop| stop.tick);

@@ -49,6 +49,11 @@ impl Encoder {
         if so_far.start.setup != Default::default() {
             encoder.put(&Record::FirstSetup(records::flat(&so_far.start.setup.to_value())))?;
         }
+        if !so_far.start.save_data.is_empty() {
+            let json = so_far.start.save_data.to_json();
+            encoder.put(&Record::SaveData(json.len() as u32))?;
+            encoder.open.extend(json.as_bytes());
+        }
         for (path, content) in &so_far.files.0 {
             encoder.put_file(Record::Read, path, content)?;
         }

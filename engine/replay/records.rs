@@ -60,6 +60,8 @@ pub enum Record {
     FirstSetup(Vec<Token>),
     /// Since version 2. The same, or `None`, as each later `Controls` has them.
     Setup(Vec<Token>),
+    /// Since version 2. The save data at the start, before the first tick. So many bytes of JSON follow.
+    SaveData(u32),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -134,6 +136,7 @@ impl Record {
             self,
             Self::Stop { .. }
                 | Self::Params(_)
+                | Self::SaveData(_)
                 | Self::StopsUnrecorded(_)
                 | Self::Pointing { .. }
                 | Self::FirstSetup(_)
@@ -167,6 +170,7 @@ impl Record {
                 Content::Bytes(length) => length as usize,
                 _ => 0,
             },
+            Self::SaveData(length) => *length as usize,
             _ => 0,
         }
     }

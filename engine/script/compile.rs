@@ -3,7 +3,7 @@
 use mlua::chunk::{ChunkMode, Compiler};
 use mlua::{Function, Lua, Table};
 
-use super::{maths, order, syntax, watchdog};
+use super::{maths, newer_globals, order, syntax, watchdog};
 
 /// Luau would otherwise read `game.score` once, when a file loads.
 const LIVE_GLOBALS: [&str; 3] = ["game", "camera", "scene"];
@@ -58,6 +58,11 @@ pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::R
         .map_err(|problem| refusal(path, &problem))?;
     let bytecode = order::add_checks(&bytecode)
         .ok_or_else(|| refusal(path, "1: Volley was built with a Luau that it does not know"))?;
+    newer_globals::hide(
+        lua,
+        &environment,
+        &order::assigned_globals(&bytecode).unwrap_or_default(),
+    )?;
     if text.contains("__mode") {
         lua.set_named_registry_value(HAS_WEAK_TABLES, true)?;
     }

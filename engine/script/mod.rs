@@ -19,6 +19,7 @@ mod inspect;
 pub mod literals;
 mod maths;
 mod memory;
+mod newer_globals;
 mod order;
 mod raw;
 mod reload;
@@ -49,6 +50,7 @@ pub use maths::{note_own_maths, uses_system_maths};
 #[cfg(feature = "internals")]
 pub use raw::DISTRUST_LAYOUT;
 pub use sources::LIBRARY;
+pub use testing::TestCase;
 #[cfg(feature = "internals")]
 pub use vm::api_files;
 pub use watchdog::{Clocks, StopLog, Stopwatch};

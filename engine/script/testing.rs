@@ -2,6 +2,18 @@
 
 use crate::schema::Value;
 use crate::script::{Clocks, Scripts, watchdog};
+use crate::state::SaveData;
+
+/// One `test.case`. An `Err` says what is wrong with what it was given.
+pub struct TestCase {
+    pub name: String,
+    /// Relative to `scenes/`.
+    pub scene: String,
+    pub seed: Option<u64>,
+    pub phase: Option<String>,
+    pub params: Result<Value, String>,
+    pub save_data: Result<SaveData, String>,
+}
 
 impl Scripts {
     /// Gives every VM of this process clocks, for the slow operators that work does not count.
@@ -16,9 +28,21 @@ impl Scripts {
     }
 
     /// Loads a file as a module, and returns each `test.case` in it. A failure is among the faults.
-    pub fn load_module(&mut self, path: &str) -> Vec<Value> {
-        let cases: Vec<mlua::Value> = self.call("load_module", path);
-        cases.iter().map(|case| self.host.borrow().view_of(case)).collect()
+    pub fn load_module(&mut self, path: &str) -> Vec<TestCase> {
+        let cases: Vec<mlua::Table> = self.call("load_module", path);
+        let host = self.host.borrow();
+        let read = |case: &mlua::Table| {
+            let save: Option<mlua::Table> = case.raw_get("save").unwrap_or_default();
+            TestCase {
+                name: case.raw_get("name").unwrap_or_default(),
+                scene: case.raw_get("scene").unwrap_or_default(),
+                seed: case.raw_get::<f64>("seed").ok().map(|seed| seed as u64),
+                phase: case.raw_get("phase").unwrap_or_default(),
+                params: host.params_of(&case.raw_get("params").unwrap_or_default()),
+                save_data: save.map_or(Ok(SaveData::default()), |save| host.save_data_of(&save)),
+            }
+        };
+        cases.iter().map(read).collect()
     }
 
     /// Readies one of a file's tests, counted from 0. False if the file no longer has it.

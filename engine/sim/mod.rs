@@ -24,7 +24,7 @@ use crate::diagnostics::FaultLog;
 use crate::events::Event;
 use crate::input::{Controls, TickInput};
 use crate::script::{Scripts, SharedHost, Stopwatch};
-use crate::state::State;
+use crate::state::{SaveData, State};
 use crate::systems::queries::QueryLog;
 use crate::systems::schedule::{Context, HostStep, Role, Step, schedule_for};
 use crate::world::{Firing, World};
@@ -42,6 +42,7 @@ impl Sim {
     pub fn step(&mut self, input: &TickInput) -> Vec<Event> {
         self.timer.begin();
         self.apply_edits(&input.edits);
+        self.host.borrow_mut().has_quit = false;
         self.move_to_next_scene();
         self.host.borrow_mut().begin_tick(&input.controls);
         self.apply_saves(&input.saves);
@@ -101,6 +102,20 @@ impl Sim {
     #[cfg(feature = "internals")]
     pub fn replace_state(&mut self, state: State) -> State {
         std::mem::replace(&mut self.host.borrow_mut().state, state)
+    }
+
+    /// Whether a script called `quit` on the last tick. It is for whoever steps the game to stop.
+    pub fn has_quit(&self) -> bool {
+        self.host.borrow().has_quit
+    }
+
+    pub fn save_data(&self) -> SaveData {
+        self.host.borrow().save_data.clone()
+    }
+
+    /// How often `save.set` has been called.
+    pub fn save_data_sets(&self) -> u64 {
+        self.host.borrow().save_data_sets
     }
 
     pub fn faults(&self) -> Ref<'_, FaultLog> {

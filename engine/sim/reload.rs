@@ -65,15 +65,15 @@ impl Sim {
 
     fn retry_next_scene(&mut self) {
         let state = &mut self.host.borrow_mut().state;
-        let Some((path, params)) = state.broken_next_scene.take() else { return };
+        let Some((path, arrival)) = state.broken_next_scene.take() else { return };
         match crate::scene::load(&path, &mut state.files) {
             Ok(scene) => {
                 state.faults.clear(&path);
-                state.next_scene = Some((Arc::new(scene), params));
+                state.next_scene = Some((Arc::new(scene), arrival));
             }
             Err(faults) => {
                 state.faults.replace(&path, faults);
-                state.broken_next_scene = Some((path, params));
+                state.broken_next_scene = Some((path, arrival));
             }
         }
     }

@@ -4,19 +4,17 @@ use std::cell::{Ref, RefCell};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::Sim;
 use crate::assets::{FileSource, Files};
 use crate::diagnostics::{Fault, unknown};
 use crate::input::{Setup, Stops};
 use crate::schema::Value;
 use crate::script::{Host, Scripts};
-use crate::state::{State, populate};
+use crate::state::{SaveData, State, populate};
 use crate::world::World;
 
 /// Everything besides the files that decides how a game begins.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Start {
     /// The scene's path from the game's folder.
     pub scene: String,
@@ -26,11 +24,11 @@ pub struct Start {
     pub phase: Option<String>,
     /// For the stage, as `load_scene` gives them.
     pub params: Value,
+    /// What `save.get` finds.
+    pub save_data: SaveData,
     /// Scripts have the system's `math` functions and `^`, as they had in a recording of format 1.
-    #[serde(skip)]
     pub has_system_maths: bool,
     /// The player's, if it is played in a window.
-    #[serde(skip)]
     pub setup: Arc<Setup>,
 }
 
@@ -67,6 +65,7 @@ impl Sim {
         };
         let mut state = State::new(World::empty(scene, 0, 1), files, start.seed);
         state.scene_params = start.params.clone();
+        state.save_data = start.save_data.clone();
         state.has_system_maths = start.has_system_maths;
         state.setup = start.setup.clone();
         let host = Rc::new(RefCell::new(Host::new(state)));
@@ -126,9 +125,7 @@ impl Sim {
     }
 
     pub(super) fn move_to_next_scene(&mut self) {
-        if !self.host.borrow_mut().enter_next_scene() {
-            return;
-        }
+        let Some(arrival) = self.host.borrow_mut().enter_next_scene() else { return };
         self.report_scene_warnings();
         self.timer.profile.add_scripts(self.scripts.take_times());
         match Scripts::new(&self.host) {
@@ -138,9 +135,14 @@ impl Sim {
         self.scripts.stopwatch = self.timer.stopwatch;
         // A save that the last scene's scripts refused may suit this one's.
         self.scripts.reload([]);
+        if let Some((phase, call)) = arrival.phase
+            && let Err(problem) = self.start_at(&phase)
+        {
+            let message = format!("`load_scene`, in {}: {problem}", self.world().scene().path);
+            self.host.borrow_mut().faults.report(&call.file.clone(), Fault { message, ..call });
+        }
         populate(&mut self.host.borrow_mut().world);
-        let params = self.scene_params().clone();
-        self.scripts.start(params);
+        self.scripts.start(arrival.params);
         self.host.borrow_mut().world.aim_camera();
     }
 }

@@ -25,6 +25,9 @@ impl Sim {
         let mut json = self.world().to_json(with_entities);
         json["errors"] = faults_json(self.faults().iter(), true);
         json["warnings"] = faults_json(self.faults().iter(), false);
+        if self.has_quit() {
+            json["quit"] = true.into();
+        }
         json
     }
 }

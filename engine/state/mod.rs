@@ -4,6 +4,7 @@ mod drawing;
 mod drawings;
 mod hud;
 mod presentation;
+mod save_data;
 mod scene_reload;
 
 use std::sync::Arc;
@@ -15,15 +16,18 @@ pub use hud::{
     TEXT_SIZE,
 };
 pub use presentation::{Music, Presentation};
+pub use save_data::{
+    BYTES_PER_VALUE, MAX_SAVE_BYTES, MAX_SAVE_DEPTH, SaveData, SavedKey, SavedValue,
+};
 pub use scene_reload::{apply_scene, placed_index, populate};
 
 use crate::assets::Files;
 use crate::components::{GameComponent, Outcome, STAGE};
-use crate::diagnostics::FaultLog;
+use crate::diagnostics::{Fault, FaultLog};
 use crate::events::Event;
 use crate::input::{Controls, Latch, Setup};
 use crate::scene::Scene;
-use crate::schema::Value;
+use crate::schema::{Text, Value};
 use crate::systems::Systems;
 use crate::world::World;
 
@@ -47,10 +51,24 @@ pub struct State {
     pub scene_params: Value,
     /// The scene was saved with errors, so any save may be the one that fixes it.
     pub scene_is_broken: bool,
-    /// The scene that a script has asked for, with the params for its stage.
-    pub next_scene: Option<(Arc<Scene>, Value)>,
+    /// The scene that a script has asked for.
+    pub next_scene: Option<(Arc<Scene>, Arrival)>,
     /// The same, for a scene that did not load and is waited for.
-    pub broken_next_scene: Option<(String, Value)>,
+    pub broken_next_scene: Option<(String, Arrival)>,
+    pub save_data: SaveData,
+    /// How often `save.set` has been called.
+    pub save_data_sets: u64,
+    /// A script has called `quit` since this tick began.
+    pub has_quit: bool,
+}
+
+/// How a scene that a script has asked for is to begin.
+#[derive(Clone)]
+pub struct Arrival {
+    /// For its stage.
+    pub params: Value,
+    /// With a fault that has the place of the call, in case the scene has no such phase.
+    pub phase: Option<(Text, Fault)>,
 }
 
 /// A bit for each seat of which a script has asked whether it is taken.
@@ -74,12 +92,18 @@ impl State {
             scene_is_broken: false,
             next_scene: None,
             broken_next_scene: None,
+            save_data: SaveData::default(),
+            save_data_sets: 0,
+            has_quit: false,
         }
     }
 
     /// Roughly the bytes that a clone takes, without what it shares with the original.
     pub fn size(&self) -> usize {
-        size_of::<Self>() + self.world.storage().size() + self.systems.patterns.size()
+        size_of::<Self>()
+            + self.world.storage().size()
+            + self.systems.patterns.size()
+            + self.save_data.memory()
     }
 
     pub fn seed(&self) -> u64 {
@@ -101,10 +125,9 @@ impl State {
         }
     }
 
-    /// Empties the world for the scene that a script has asked for, if any, and says whether there
-    /// was one. `game` is carried over.
-    pub fn enter_next_scene(&mut self) -> bool {
-        let Some((scene, params)) = self.next_scene.take() else { return false };
+    /// Empties the world for the scene that a script has asked for, if any. `game` is carried over.
+    pub fn enter_next_scene(&mut self) -> Option<Arrival> {
+        let (scene, arrival) = self.next_scene.take()?;
         let (game, path) = (self.world.game(), scene.path.clone());
         self.world.reset(scene);
         // Whatever would have restarted a stopped world has gone with its scene.
@@ -114,8 +137,8 @@ impl State {
         let library = std::mem::take(&mut self.systems).patterns.library;
         self.systems.patterns.library = library.for_next_scene();
         self.broken_next_scene = None;
-        self.scene_params = params;
-        true
+        self.scene_params = arrival.params.clone();
+        Some(arrival)
     }
 
     /// Applies damage until a script has something to hear. False means that all is done.

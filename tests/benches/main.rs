@@ -5,6 +5,7 @@
 
 mod bandwidth;
 mod bulletml;
+mod bundle;
 mod checkpoints;
 mod drawing;
 mod heaps;
@@ -29,6 +30,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("checkpoints", checkpoints::run),
     ("restores", checkpoints::leaks),
     ("studio", studio::run),
+    ("bundle", bundle::run),
     ("hour", memory::run),
 ];
 

@@ -93,8 +93,7 @@ fn play(timeline: &mut Timeline, ticks: u32) {
 fn the_studio_repeats_stops_when_it_rewinds_and_records_them() {
     Scripts::set_backstop(CLOCKS);
     let source = Arc::new(MemorySource::from_iter(files("run = function(self) wait(0) LOOP end")));
-    let (game, folder) =
-        (OnDisk { source, folder: None, name: "game".into(), start: start() }, Folder::with(&[]));
+    let (game, folder) = (OnDisk::new(source, "game", start()), Folder::with(&[]));
     let mut timeline = Timeline::new(game, Watching::default(), Some(folder.path("a.rec")));
     hash_at(&mut timeline, 0);
     play(&mut timeline, 3);

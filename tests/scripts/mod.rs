@@ -9,6 +9,8 @@ mod methods;
 mod order;
 mod parsing;
 mod phases;
+mod quitting;
 mod rules;
 mod safe_path;
+mod starting;
 mod updates;

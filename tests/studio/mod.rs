@@ -58,12 +58,7 @@ fn files(script: &str) -> MemorySource {
 }
 
 fn in_memory(files: MemorySource) -> OnDisk {
-    OnDisk {
-        source: Arc::new(files),
-        folder: None,
-        name: "game".into(),
-        start: Start::scene("scenes/main.ron"),
-    }
+    OnDisk::new(Arc::new(files), "game", Start::scene("scenes/main.ron"))
 }
 
 /// With the studio open.

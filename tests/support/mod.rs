@@ -10,7 +10,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 pub use binary::{Folder, Live, Ran, volley};
-pub use desktop::Desktop;
+pub use desktop::{Desktop, Process, wait_until};
 pub use game::Game;
 pub use picture::{Picture, Rgb};
 pub use window::Window;

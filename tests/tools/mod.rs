@@ -7,6 +7,7 @@ mod check_bosses;
 mod check_names;
 mod lua_tests;
 mod new;
+mod shipped;
 
 use crate::support::{Folder, assert_contains};
 

@@ -11,6 +11,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde_json::{Value as Json, json};
 
+use super::params::Params;
 use super::project::{counted, on_all_cores};
 use crate::components::Outcome;
 use crate::diagnostics::FaultLog;
@@ -46,6 +47,8 @@ pub struct Options {
     /// Start at this phase of the stage or of a boss; STAGE/BOSS names both
     #[arg(long, value_name = "NAME")]
     pub phase: Option<String>,
+    #[command(flatten)]
+    pub params: Params,
     /// End a run after this much game time, if it is not yet won or lost
     #[arg(long, value_name = "S", default_value_t = 600)]
     pub seconds: u32,
@@ -61,7 +64,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> CommandResult {
-    let game = Game::at(&options.scene)?;
+    let game = options.params.given_to(Game::at(&options.scene)?)?;
     exit::catch_interrupts();
     let progress = ProgressBar::new(options.seeds.into());
     let play = |number: u32| {

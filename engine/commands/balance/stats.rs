@@ -124,7 +124,7 @@ impl RunStats {
             (stats.outcome, stats.score) = (world.game().outcome, world.game().score);
             let is_deserted = player_seen_on > 0
                 && world.clock().tick - player_seen_on > SECONDS_WITHOUT_A_PLAYER * rate;
-            if stats.outcome != Outcome::Playing || is_deserted {
+            if stats.outcome != Outcome::Playing || is_deserted || sim.has_quit() {
                 break;
             }
         }

@@ -11,6 +11,7 @@ use clap::Args;
 use rayon::prelude::*;
 use serde_json::json;
 
+use super::params::Params;
 use super::project::{Project, counted, on_all_cores, scenes_of};
 use crate::assets::Files;
 use crate::components::BehaviourComponent;
@@ -21,7 +22,7 @@ use crate::scene::Scene;
 use crate::schema::Value;
 use crate::script::hints::{self, Sources};
 use crate::script::syntax::SyntaxCache;
-use crate::sim::faults_json;
+use crate::sim::{Start, faults_json};
 use runs::Run;
 
 #[derive(Args)]
@@ -32,6 +33,8 @@ pub struct Options {
     /// Play each scene and phase for up to this much game time [default: 60, and less if it is crowded]
     #[arg(long, value_name = "S")]
     pub seconds: Option<u32>,
+    #[command(flatten)]
+    pub params: Params,
     /// Print the errors, the warnings and the runs as JSON
     #[arg(long)]
     pub json: bool,
@@ -53,7 +56,8 @@ struct Loaded {
 
 pub fn run(options: &Options) -> CommandResult {
     let project = Project::at(&options.path)?;
-    let report = on_all_cores(|| Report::of(&project, options.seconds))?;
+    let params = options.params.value()?;
+    let report = on_all_cores(|| Report::of(&project, &params, options.seconds))?;
     if options.json { report.print_json() } else { report.print() }?;
     if report.faults.iter().any(Fault::is_error) {
         Err(Failure::Faults(Vec::new()))
@@ -95,11 +99,14 @@ fn params_in(scenes: &[&Scene]) -> BTreeSet<String> {
 }
 
 impl Report {
-    fn of(project: &Project, seconds: Option<u32>) -> Self {
+    fn of(project: &Project, params: &Value, seconds: Option<u32>) -> Self {
         let only = project.file.clone().filter(|path| path.ends_with(".ron"));
         let paths = only.clone().map_or_else(|| scenes_of(&*project.source), |scene| vec![scene]);
         let loaded: Vec<Loaded> = paths.iter().map(|path| load(project, path)).collect();
-        let play = |it: &Loaded| runs::of_scene(&project.source, &it.path, seconds);
+        let play = |it: &Loaded| {
+            let start = Start { params: params.clone(), ..Start::scene(&it.path) };
+            runs::of_scene(&project.source, &start, seconds)
+        };
         let by_scene: Vec<Vec<Run>> = playable(&loaded).into_par_iter().map(play).collect();
         let outliving = |runs: &Vec<Run>| bosses::outliving(project, runs, seconds);
         let mut faults: Vec<Fault> = by_scene.par_iter().flat_map(outliving).collect();

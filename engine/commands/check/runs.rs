@@ -51,8 +51,8 @@ pub struct Begun {
 }
 
 /// The first run is from the start.
-pub fn of_scene(source: &Arc<dyn FileSource>, scene: &str, seconds: Option<u32>) -> Vec<Run> {
-    let start_at = |phase: Option<String>| Start { phase, ..Start::scene(scene) };
+pub fn of_scene(source: &Arc<dyn FileSource>, start: &Start, seconds: Option<u32>) -> Vec<Run> {
+    let start_at = |phase: Option<String>| Start { phase, ..start.clone() };
     let from = |phase: String| {
         let start = start_at(Some(phase));
         play(Sim::start(source.clone(), &start), start, seconds)
@@ -150,7 +150,8 @@ fn play(started: Result<Sim, Box<Stalled>>, start: Start, seconds: Option<u32>) 
         }
         entity_ticks += world.population();
         let is_spent = entity_ticks > ENTITY_TICKS || world.clock().tick >= MAX_TICKS;
-        if is_covered || world.clock().tick >= last_tick || seconds.is_none() && is_spent {
+        let is_over = is_covered || sim.has_quit();
+        if is_over || world.clock().tick >= last_tick || seconds.is_none() && is_spent {
             break;
         }
         let input = Autopilot::input(&world, 1).into();

@@ -138,16 +138,23 @@ impl Renderer<'_> {
         let progress = ProgressBar::new(self.options.ticks.into()).with_style(style);
         let mut events = self.sim.take_events();
         loop {
-            if events.iter().any(|event| matches!(event, Event::Printed(_) | Event::Fault(_))) {
+            if events
+                .iter()
+                .any(|event| matches!(event, Event::Printed(_) | Event::Fault(_) | Event::Quit))
+            {
                 progress.suspend(|| say_events(&events));
             }
             self.artist.observe(&self.sim.world(), &events);
             if self.sim.tick() >= self.options.from.unwrap_or(0) {
                 self.add_tick(&mut output)?;
+            } else if self.sim.has_quit() {
+                return Err(
+                    format!("the game quit on tick {}, before --from", self.sim.tick()).into()
+                );
             }
             if exit::interrupted() {
                 return Err("interrupted".into());
-            } else if self.sim.tick() >= self.options.ticks {
+            } else if self.sim.tick() >= self.options.ticks || self.sim.has_quit() {
                 break;
             }
             let input = pilot.controls(&self.sim.world()).into();

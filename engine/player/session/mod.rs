@@ -4,10 +4,12 @@
 //! replays and the recording all see the same game.
 
 mod checkpoint;
+mod fault_reports;
 mod files;
 mod history;
 mod recorder;
 mod rewinding;
+mod save_data;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -24,10 +26,12 @@ use crate::input::{Controls, Stops, TickInput};
 use crate::platform::clock::stopwatch;
 use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::game::Game;
+use crate::platform::save_file::SaveFile;
 use crate::platform::watcher::{Watcher, Watching};
 use crate::replay::{Check, Recording};
 use crate::scene::Scene;
 use crate::sim::{Sim, Start};
+use fault_reports::{FaultReports, MAX_RECORDED_TICKS};
 use files::SavedFiles;
 use recorder::Recorder;
 
@@ -65,6 +69,11 @@ pub struct Session {
     has_unsent_saves: bool,
     /// `Err` once writing has failed. The game goes on without it.
     recorder: Result<Option<Recorder>, Failure>,
+    /// It has got past its start at least once.
+    has_started: bool,
+    save_file: Option<SaveFile>,
+    /// For a bundle.
+    fault_reports: Option<FaultReports>,
     tracing: Tracing,
     /// The history has changed after this tick since `take_change` was called.
     changed_after: Option<Tick>,
@@ -91,6 +100,9 @@ impl Session {
             saved: SavedFiles::new(watched.map(|(folder, how)| Watcher::new(folder, how.poll))),
             has_unsent_saves: false,
             recorder: Ok(options.record.clone().map(Recorder::new)),
+            has_started: false,
+            save_file: None,
+            fault_reports: None,
             tracing: Tracing::default(),
             changed_after: None,
             events: Vec::new(),
@@ -108,18 +120,30 @@ impl Session {
     pub fn restart_at(&mut self, start: Start) {
         self.game.start = start.clone();
         let files = FirstReads::new(self.saved.files.clone(), self.game.source.clone());
+        let start = self.with_save_data(start, &files);
         self.close_recording_file();
         (self.history, self.changed_after) = (History::new(Recording::new(start), files), None);
         let started = self.start_sim().and_then(|events| {
             let watched = self.sim().filter(|_| self.options.watching.is_some());
             watched.map_or(Ok(()), check_scripts_load).map(|()| events)
         });
-        match started {
-            Ok(events) => self.events.extend(events),
-            Err(errors) => {
-                self.events.extend(errors.iter().cloned().map(Event::Fault));
-                (self.sim, self.start_errors) = (None, errors);
-            }
+        let events = started.unwrap_or_else(|errors| {
+            (self.sim, self.start_errors) = (None, errors.clone());
+            errors.into_iter().map(Event::Fault).collect()
+        });
+        self.has_started |= self.sim.is_some();
+        // The first tick writes it, by when it is known that there is a window to play in.
+        self.keep_save_data(0);
+        if self.game.is_bundle && self.fault_reports.is_none() {
+            self.fault_reports = self.game.data_folder(&self.scene.settings).map(FaultReports::new);
+        }
+        self.report_faults(&events);
+        self.events.extend(events);
+    }
+
+    fn report_faults(&mut self, events: &[Event]) {
+        if let Some(reports) = &mut self.fault_reports {
+            reports.observe(events, &self.history, self.sim.as_ref());
         }
     }
 
@@ -166,10 +190,16 @@ impl Session {
         };
         let input = TickInput { controls, saves, edits: Vec::new() };
         self.change_after(sim.tick(), |recording| recording.push(input));
+        let sets = self.save_data_sets();
         let events = self.advance();
+        self.keep_save_data(sets);
+        self.with_save_file(SaveFile::write);
+        self.report_faults(&events);
         let tick_rate = self.tick_rate();
         self.with_recorder(|recorder, history| recorder.record_tick(history, tick_rate));
-        if !self.options.keeps_history {
+        let may_be_reported =
+            self.fault_reports.is_some() && self.history.recording.ticks() <= MAX_RECORDED_TICKS;
+        if !self.options.keeps_history && !may_be_reported {
             Arc::make_mut(&mut self.history.recording).forget_past();
         }
         events
@@ -225,6 +255,14 @@ impl Session {
 
     pub fn recording_has_failed(&self) -> bool {
         self.recorder.is_err()
+    }
+
+    /// Waits until the save data and any reports are written, and ends the recording. Call
+    /// `take_events` next, for a warning.
+    pub fn finish(&mut self) -> CommandResult {
+        self.with_save_file(SaveFile::finish);
+        self.fault_reports.iter_mut().for_each(FaultReports::finish);
+        self.finish_recording()
     }
 
     /// Ends the recording, if there is one, and says whether all of it was written.
@@ -283,9 +321,14 @@ impl Session {
         &self.start_errors
     }
 
-    /// The faults that stand.
+    /// The faults that stand. In a bundle, a notice of where they are reported takes their place.
     pub fn faults(&self) -> Vec<Fault> {
-        let of_game = |sim: &Sim| sim.faults().iter().cloned().collect();
-        self.sim().map_or_else(|| self.start_errors.clone(), of_game)
+        let mut faults = match (self.sim(), &self.fault_reports) {
+            (None, _) => self.start_errors.clone(),
+            (Some(_), Some(reports)) => Vec::from_iter(reports.notice()),
+            (Some(sim), None) => sim.faults().iter().cloned().collect(),
+        };
+        faults.extend(self.save_warnings().cloned());
+        faults
     }
 }

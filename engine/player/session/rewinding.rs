@@ -9,6 +9,7 @@ use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::input::{Edit, Stops};
 use crate::platform::game::Game;
+use crate::platform::save_file::SaveFile;
 use crate::platform::watcher::Watching;
 use crate::replay::Recording;
 use crate::sim::Sim;
@@ -19,7 +20,7 @@ impl Session {
         let (source, start) = (Arc::new(recording.files.clone()), recording.start.clone());
         let watching = Some(Watching::default());
         let options = Options { watching, record: None, keeps_history: true };
-        let game = Game { source, folder: None, name: "recording".into(), start };
+        let game = Game::new(source, "recording", start);
         let mut session = Self::unstarted(game, options, recording);
         session.events = session.start_sim()?;
         Ok(session)
@@ -50,7 +51,8 @@ impl Session {
     /// Changes the game on the simulation's tick. Any input after that tick stays, and now plays
     /// on the changed game. Returns what the edit has to tell.
     pub fn edit(&mut self, edit: Edit) -> Vec<Event> {
-        if self.tick_in_past().is_some() {
+        let (is_live, sets) = (self.tick_in_past().is_none(), self.save_data_sets());
+        if !is_live {
             self.close_recording_file();
         }
         let Some(sim) = &mut self.sim else { return Vec::new() };
@@ -61,6 +63,10 @@ impl Session {
             recording.add_edit(tick + 1, edit);
             recording.add_stops(tick, stops);
         });
+        if is_live {
+            self.keep_save_data(sets);
+            self.with_save_file(SaveFile::write);
+        }
         events
     }
 

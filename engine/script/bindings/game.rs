@@ -1,15 +1,12 @@
 //! The scene, seeds and printing.
 
-use std::sync::Arc;
-
 use mlua::LuaString;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::Binder;
-use crate::assets::resolve;
 use crate::diagnostics::unknown;
 use crate::events::Event;
-use crate::schema::{Kind, Value};
+use crate::schema::Value;
 use crate::script::watchdog;
 
 const MAX_PRINTED_BYTES: usize = 10_000;
@@ -26,37 +23,6 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         ];
         let found = fields.iter().find(|(name, _)| *name == field).map(|(_, value)| *value);
         found.ok_or_else(|| unknown("`scene` field", &field, fields.map(|(name, _)| name)))
-    })?;
-    binder.fallible("load_scene", |host, (name, params): (mlua::Value, mlua::Value)| {
-        let current = host.world.scene().clone();
-        let name =
-            Kind::Optional(&Kind::Text).check("the scene", host.value_of(&name)?, &*current)?;
-        let params = Kind::Optional(&Kind::Table(&Kind::Any)).check(
-            "params",
-            host.value_of(&params)?,
-            &*current,
-        )?;
-        let path =
-            name.as_text().map_or(Ok(current.path.clone()), |name| resolve(&current.path, name))?;
-        // Many entities may see the game end on one tick.
-        if let Some((_, given)) = host.next_scene.as_mut().filter(|(next, _)| next.path == path) {
-            *given = params;
-            return Ok(());
-        }
-        watchdog::charge(1_000_000);
-        watchdog::charge(host.files.read_named("scene", &path)?.len() as i64);
-        let scene = match crate::scene::load(&path, &mut host.files) {
-            Ok(scene) => Arc::new(scene),
-            Err(_) if path == current.path => current,
-            // The script is sound, so it goes on; saving the scene finishes the move.
-            Err(faults) => {
-                host.faults.replace(&path, faults);
-                host.broken_next_scene = Some((path, params));
-                return Ok(());
-            }
-        };
-        host.next_scene = Some((scene, params));
-        Ok(())
     })?;
     binder.function("seed", |host, phase: Option<LuaString>| {
         let name = phase.map(|name| name.as_bytes().to_vec()).unwrap_or_default();

@@ -46,18 +46,22 @@
 ---@field flush fun()
 ---@field flush_drawings fun()
 ---@field follow_moves fun()
+---@field freeze fun(a: integer, b: boolean)
+---@field freeze_tag fun(a: string, b: boolean): integer[]
 ---@field get_component fun(a: integer, b: string): any
 ---@field get_field fun(a: integer, b: integer): any
 ---@field get_upvalue fun(subject: function, index: number): any, string?
 ---@field has fun(a: integer, b: integer): boolean
 ---@field has_file fun(a: string): boolean
 ---@field has_plain_keys fun(list: table): 1?
+---@field has_quit fun(): boolean
 ---@field hud_bar fun(a: any, b: any, c: any)
 ---@field hud_clear fun()
 ---@field hud_icons fun(a: any, b: any, c: any, d: any)
 ---@field hud_remove fun(a: any)
 ---@field hud_text fun(a: any, b: any, c: any): string?
 ---@field is_alive fun(a: integer): boolean
+---@field is_frozen fun(a: integer): boolean
 ---@field is_own_field fun(a: string, b: any, c: string): boolean
 ---@field is_seat_taken fun(a: any): boolean
 ---@field key_iterator fun(list: table, keys: any[], from: integer): function
@@ -67,11 +71,12 @@
 ---@field know_marks fun(a: table)
 ---@field line_of fun(a: string, b: string): integer
 ---@field listen fun(a: integer, b: integer)
----@field load_scene fun(a: any, b: any)
+---@field load_scene fun(a: any, b: any, c: table?, d: string, e: string)
 ---@field marking_clone fun(marks: table, clone: function): function
 ---@field memory_of fun(a: integer): integer
 ---@field metatable_of fun(subject: any): any
 ---@field methods_in fun(a: string): string[], string[], integer[]
+---@field missile_angle fun(a: integer): number?
 ---@field module_path fun(a: string): string, string?
 ---@field name_script fun(a: integer, b: string)
 ---@field nearest fun(a: string, b: integer, c: number, d: number): integer?
@@ -105,6 +110,7 @@
 ---@field queue_picture fun(a: string, b: any, c: integer): integer
 ---@field queue_points fun(a: integer): integer
 ---@field queue_text fun(a: string, b: any): integer, string?
+---@field quit fun()
 ---@field ran_away fun(a: integer, b: string): boolean
 ---@field raycast fun(a: integer, b: number, c: number, d: number, e: number, f: integer, g: string?): integer?
 ---@field read_protos fun(a: function): table
@@ -117,6 +123,8 @@
 ---@field report fun(a: string, b: string, c: string, d: integer, e: string?)
 ---@field reset_options fun()
 ---@field run_updates fun(...: table|number|string): integer?
+---@field save_get fun(a: string): any
+---@field save_set fun(a: string, b: any)
 ---@field scene_field fun(a: any): number
 ---@field screen_size fun(): number, number
 ---@field seed fun(a: string?): integer
@@ -125,7 +133,9 @@
 ---@field set_component fun(a: integer, b: string, c: any)
 ---@field set_field fun(a: integer, b: string, c: any, d: any)
 ---@field set_keys fun(a: any, b: any, c: any)
+---@field set_missile_angle fun(a: integer, b: number)
 ---@field set_option fun(a: any, b: any)
+---@field set_real_time fun(a: integer, b: boolean)
 ---@field set_tile fun(a: number, b: number, c: string, d: integer): integer[]
 ---@field set_upvalue fun(subject: function, index: integer, value: any)
 ---@field shake_screen fun(a: any, b: any)

@@ -11,7 +11,9 @@ mod input;
 mod options;
 mod presentation;
 mod queries;
+mod save_data;
 mod saves;
+mod scenes;
 mod spawning;
 mod time;
 
@@ -24,6 +26,7 @@ use crate::schema::{Record, Schema};
 pub const OPTION_TABLES: &[(&str, &Schema)] = &[
     ("FireOptions", super::shots::ShotOptions::SCHEMA),
     ("ClearOptions", spawning::ClearOptions::SCHEMA),
+    ("SceneOptions", scenes::SceneOptions::SCHEMA),
     ("EffectOptions", presentation::EffectOptions::SCHEMA),
     ("SoundOptions", presentation::SoundOptions::SCHEMA),
     ("DrawOptions", drawing::DrawOptions::SCHEMA),
@@ -43,7 +46,9 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         options::bind,
         presentation::bind,
         queries::bind,
+        save_data::bind,
         saves::bind,
+        scenes::bind,
         spawning::bind,
         time::bind,
     ];

@@ -60,6 +60,8 @@
 ---@field min_speed number The speed below which `acceleration` does not slow it.
 ---@field max_speed? number The speed above which `acceleration` does not take it.
 ---@field through_solids boolean Whether it ignores solids.
+---@field clearable boolean With false, `clear_missiles` leaves it, unless that is given `all`.
+---@field angle number Its direction, in radians.
 
 ---Makes the entity a projectile, which the engine moves and which hits each hitbox of the other team at most once. Its velocity is speed × direction. If a script or gravity changes the velocity, speed and direction are updated to match.
 ---@class MissileFields
@@ -78,6 +80,8 @@
 ---@field min_speed? number The speed below which `acceleration` does not slow it.
 ---@field max_speed? number The speed above which `acceleration` does not take it.
 ---@field through_solids? boolean Whether it ignores solids.
+---@field clearable? boolean With false, `clear_missiles` leaves it, unless that is given `all`.
+---@field angle? number Its direction, in radians.
 
 ---What can be hit: a box (`width` and `height`), a circle (`radius`), a capsule (`radius` and `length`) or a polygon (`points`). Touching edges is not overlap, and boxes and polygons ignore rotation.
 ---@class HitboxComponent
@@ -157,9 +161,32 @@
 ---@field acceleration? number Its new acceleration.
 ---@field turn_rate? number Its new turn rate.
 ---@field homing? number Its new homing rate.
+---@field sprite? Sprite Fields to set on its `sprite`, such as `tint`, `shape` or `animation`.
 ---@field split? string Replaces it with `count` missiles of this prefab.
 ---@field count? number How many it splits into.
 ---@field spread? number The arc that they fan over, about its direction; a ring when left out.
+
+---How the entity looks. Without one, it gets a shape that fits its hitbox and team. It never changes the hash.
+---@class Sprite
+---@field shape? "Orb"|"Rice"|"Needle"|"Bolt"|"Comet"|"Star"|"Ring"|"Bubble"|"Arrow"|"Crystal"|"Card"|"Crescent"|"Butterfly"|"Heart"|"Glow"|"Spark"|"Flare"|"Halo"|"Cloud"|"Square"|"Gem"|"Coin"|"Block"|"Rock"|"Ship"|"Fighter"|"Wasp"|"Rocket"|"Drone"|"Saucer"|"Turret"|"Mine"|"Segment"|"Squid"|"Bat"|"Slime"|"Eye"|"Core"|"Carrier" A built-in picture.
+---@field sheet? string One of the scene's `sheets`, in place of a shape.
+---@field animation? string One of the sheet's animations. It starts over when this changes.
+---@field frame? number The sheet's frame when there is no animation, counted from 0 along the rows.
+---@field tint? string A shape's colour, its team's when left out. It multiplies a sheet's colours.
+---@field opacity? number 0 is invisible.
+---@field size? number Units from top to bottom. Left out, a shape fits the hitbox and a sheet's pixel is a unit.
+---@field scale? number Multiplies its size.
+---@field layer? number Higher layers are in front. Left out: solids -5, players' missiles 5, players 10, other missiles 20 and the rest 0.
+---@field glow? boolean Adds its light to what is behind it, instead of covering it.
+---@field facing? "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way that it moves or tries to, `Sideways` mirrors it when that is left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
+---@field spin? number Radians per second by which the picture turns.
+---@field flip_x? boolean Mirrors it left to right.
+---@field flip_y? boolean Mirrors it top to bottom.
+---@field offset_x? number Moves the picture to the screen's right, however it is turned or mirrored. See a sheet's `pivot`.
+---@field offset_y? number Moves the picture down the screen.
+---@field flash? boolean Whether it flashes white when hurt, and blinks in its last ten seconds of invulnerability.
+---@field hidden? boolean Draws nothing.
+---@field speed? number Multiplies its animation's speed. 0 holds the frame that it is on.
 
 ---Makes a missile a laser, which is not destroyed when it hits a target or a solid. A straight laser has a capsule hitbox; a curved one has a circle and a `trail`.
 ---@class LaserComponent
@@ -239,6 +266,16 @@
 ---@class ConfineFields
 ---@field margin? number How far inside the screen's edge its centre stays.
 
+---Keeps a crowd from piling up. Entities that have it ease apart until they are `radius` from each other's centres, and then rest. It leaves their velocities alone, and pushes nothing into a solid. A body under gravity is pushed only sideways.
+---@class SeparationComponent
+---@field radius number How far other centres are kept from its own. Of two radii, the larger counts.
+---@field strength number How quickly it gives way. At 1, a heap of a few hundred settles in about two seconds. At 0 it stays where it is, and others go round it.
+
+---Keeps a crowd from piling up. Entities that have it ease apart until they are `radius` from each other's centres, and then rest. It leaves their velocities alone, and pushes nothing into a solid. A body under gravity is pushed only sideways.
+---@class SeparationFields
+---@field radius? number How far other centres are kept from its own. Of two radii, the larger counts.
+---@field strength? number How quickly it gives way. At 1, a heap of a few hundred settles in about two seconds. At 0 it stays where it is, and others go round it.
+
 ---How the entity looks. Without one, it gets a shape that fits its hitbox and team. It never changes the hash.
 ---@class SpriteComponent
 ---@field shape? "Orb"|"Rice"|"Needle"|"Bolt"|"Comet"|"Star"|"Ring"|"Bubble"|"Arrow"|"Crystal"|"Card"|"Crescent"|"Butterfly"|"Heart"|"Glow"|"Spark"|"Flare"|"Halo"|"Cloud"|"Square"|"Gem"|"Coin"|"Block"|"Rock"|"Ship"|"Fighter"|"Wasp"|"Rocket"|"Drone"|"Saucer"|"Turret"|"Mine"|"Segment"|"Squid"|"Bat"|"Slime"|"Eye"|"Core"|"Carrier" A built-in picture.
@@ -315,6 +352,7 @@
 ---@field lives number Lives left, for scripts and `volley.rules` to spend.
 ---@field difficulty number A number for scripts to scale their patterns by.
 ---@field outcome "Playing"|"Victory"|"GameOver" Whether the game has been won or lost. The world runs on either way.
+---@field time_scale number The share of ticks on which the world steps: 0 stops it, and 0.25 is slow motion. A new value applies from the next tick. Each scene starts with its own.
 
 ---The state of the whole game, which scripts reach as `game`. `load_scene` carries it on.
 ---@class GameFields
@@ -322,6 +360,7 @@
 ---@field lives? number Lives left, for scripts and `volley.rules` to spend.
 ---@field difficulty? number A number for scripts to scale their patterns by.
 ---@field outcome? "Playing"|"Victory"|"GameOver" Whether the game has been won or lost. The world runs on either way.
+---@field time_scale? number The share of ticks on which the world steps: 0 stops it, and 0.25 is slow motion. A new value applies from the next tick. Each scene starts with its own.
 
 ---The part of the world that is on the screen, which scripts reach as `camera`. It is not in the hash, but `cull` and `confine` go by it. With a `playfield`, `x` and `y` are the point at the playfield's corner, and a script that reads `width` or `height` gets the playfield's.
 ---@class CameraComponent
@@ -367,6 +406,7 @@
 ---@field tags string[]
 ---@field cull CullComponent
 ---@field confine ConfineComponent
+---@field separation SeparationComponent
 ---@field sprite SpriteComponent
 ---@field effects EffectsComponent
 ---@field replicate ReplicateComponent
@@ -392,6 +432,7 @@
 ---@field tags? string[]|false
 ---@field cull? CullFields|false
 ---@field confine? ConfineFields|false
+---@field separation? SeparationFields|false
 ---@field sprite? SpriteFields|false
 ---@field effects? EffectsFields|false
 ---@field replicate? ReplicateFields|false
@@ -421,6 +462,7 @@
 ---@field min_speed? number The speed below which `acceleration` does not slow it.
 ---@field max_speed? number The speed above which `acceleration` does not take it.
 ---@field through_solids? boolean Whether it ignores solids.
+---@field clearable? boolean With false, `clear_missiles` leaves it, unless that is given `all`.
 ---@field params? table<string, any> For the missile's own script.
 
 ---The options of `clear_missiles`.
@@ -430,6 +472,11 @@
 ---@field radius? number Only those within this distance of `x` and `y`.
 ---@field x? number The centre, for `radius`.
 ---@field y? number See `x`.
+---@field all? boolean With true, it also removes those that are not `clearable`.
+
+---The options of `load_scene`.
+---@class SceneOptions
+---@field phase? string The phase to start at, written as for `--phase`.
 
 ---The options of `play_effect`.
 ---@class EffectOptions

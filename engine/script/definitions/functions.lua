@@ -360,11 +360,25 @@ function path_direction(entity, target) end
 ---@return Entity[]
 function players() end
 
+---Returns a copy of what is stored under a key, or nil.
+---@param key string
+---@return any
+function save.get(key) end
+
+---Stores a copy of a value, which later scenes and later runs of the game can `save.get`.
+---@param key string
+---@param value any A number, a string, a boolean, or a table of those. nil deletes the key.
+function save.set(key, value) end
+
 ---Switches to a scene on the next tick. `game` keeps its values, except that `game.outcome` is
 ---reset.
 ---@param path? string Relative to the current scene's file. If left out, the current scene starts again.
 ---@param params? table<string, any> Plain data, which the new stage gets as `self.params`.
-function load_scene(path, params) end
+---@param options? SceneOptions
+function load_scene(path, params, options) end
+
+---Ends a player's game when this tick is over. Under `volley run` it pauses the game and says so.
+function quit() end
 
 ---Creates an entity from a prefab, runs its `init` and returns it. It starts to move on this tick,
 ---or on the next if a handler spawned it.
@@ -427,3 +441,14 @@ function tile_at(x, y, layer) end
 ---@param layer string A tile layer's name.
 ---@param tile? integer|string|table A tile's class; its id in the map's first tileset; a table of `id` and `tileset`; or what `tile_at` has returned.
 function set_tile(x, y, layer, tile) end
+
+---Stops or restarts an entity, or all that now have a tag. Its movement, lifetime, steps, age,
+---animation, `update`, tasks and phases stand still. It still collides, and its handlers still run.
+---@param target Entity|string
+---@param frozen? boolean The default is true.
+function freeze(target, frozen) end
+
+---Returns whether `freeze` has stopped an entity.
+---@param entity Entity
+---@return boolean
+function is_frozen(entity) end

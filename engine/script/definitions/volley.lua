@@ -129,6 +129,9 @@ camera = nil
 ---@field tick integer The number of the current tick. The first is 1.
 scene = {}
 
+---Save data: plain values that outlast the scene and the process, at most 1 MB in all.
+save = {}
+
 ---What the players are pressing. The buttons are `fire`, `jump`, `bomb`, `focus`, `swap`, `start`
 ---and any that the scene's `keys` add. With several players, pass `self.player.seat` as `seat` to ask about one
 ---player. Without it, a button counts if any player presses it.

@@ -1,7 +1,10 @@
 //! Reads and writes what Luau's compiler makes, as far as it takes to add instructions to it.
 //! `lvmload.cpp` is the reference. Each function returns `None` for what it does not know.
 
+use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+
+use super::instructions::{SETGLOBAL, starts_of};
 
 /// Version 11 is written where there is native code, and 9 elsewhere.
 const VERSIONS: RangeInclusive<u8> = 9..=11;
@@ -244,4 +247,24 @@ pub fn rewrite<const COUNT: usize>(
     }
     out.extend(reader.0);
     Some(out)
+}
+
+/// The names of the globals that a compiled file assigns anywhere.
+pub fn assigned_globals(bytecode: &[u8]) -> Option<Vec<&[u8]>> {
+    let mut reader = Reader(bytecode);
+    let version = reader.bytes(2)?[0];
+    let (strings, mut names) = (reader.list(Reader::text)?, BTreeSet::new());
+    reader.byte()?;
+    for _ in 0..reader.number()? {
+        let Function { code, constants, constant_count, .. } = reader.function(version)?;
+        let mut each = Reader(&constants);
+        let constants = (0..constant_count).map(|_| each.span(Reader::constant));
+        let constants: Vec<_> = constants.collect::<Option<_>>()?;
+        for at in starts_of(&code).filter(|at| code[*at] as u8 == SETGLOBAL) {
+            let constant = constants.get(*code.get(at + 1)? as usize)?;
+            let number = Reader(constant.strip_prefix(&[STRING_CONSTANT])?).number()?;
+            names.insert(*strings.get(number.checked_sub(1)? as usize)?);
+        }
+    }
+    Some(Vec::from_iter(names))
 }

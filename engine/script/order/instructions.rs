@@ -3,6 +3,7 @@
 pub const LOADNIL: u8 = 2;
 pub const MOVE: u8 = 6;
 pub const GETGLOBAL: u8 = 7;
+pub const SETGLOBAL: u8 = 8;
 pub const GETIMPORT: u8 = 12;
 pub const SETTABLE: u8 = 14;
 pub const GETTABLEN: u8 = 17;

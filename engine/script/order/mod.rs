@@ -10,6 +10,7 @@ mod instructions;
 mod keys;
 pub mod next;
 
+pub use bytecode::assigned_globals;
 pub use checks::add_checks;
 use mlua::{Function, Lua, Table, Value};
 

@@ -50,7 +50,8 @@ end
 ---@param next_scene string?
 ---@return any
 function testing.resume(stage, next_scene)
-  modules.loaded[LIBRARY].value._next_scene = next_scene
+  local library = modules.loaded[LIBRARY].value
+  library._next_scene, library._has_quit = next_scene, host.has_quit()
   local ok, result = guard.try(running.script, stage.slot, false, resume)
   if not ok then
     host.report(running.script.path, result.message, result.traceback, 1)

@@ -231,7 +231,7 @@ impl Timeline {
     /// Ends the recording, if there is one, and says whether all of it was written.
     pub fn finish(&mut self) -> CommandResult {
         self.drop_draft();
-        self.session.finish_recording()
+        self.session.finish()
     }
 
     /// What there is to tell apart from ticks: of starting, of edits and of replays on save.

@@ -24,6 +24,8 @@ local LIMITS = {
 ---@field scene string Relative to `scenes/`.
 ---@field seed integer? Used instead of the scene's seed.
 ---@field phase string? The phase to start at, written as for `--phase`.
+---@field params table<string, any>? What the stage gets as `self.params`.
+---@field save table<string, any>? The save data at the start, which is otherwise empty.
 
 ---Declares a test. It gets a new game, and begins after every `init` has run and before tick 1.
 ---@param name string
@@ -34,16 +36,14 @@ function test.case(name, setup, body)
   if type(name) ~= "string" or type(given) ~= "table" or type(body) ~= "function" then
     error('a test is written as `test.case("name", "main.ron", function() ... end)`', 0)
   end
-  local case = read(given, { scene = "", seed = 0, phase = "" })
+  local case = read(given, { scene = "", seed = 0, phase = "", params = {}, save = {} })
   if case.scene == "" then
     error("a test needs a `scene`", 0)
   elseif case.seed < 0 or case.seed % 1 ~= 0 then
     error("`seed` must be a whole number, 0 or more", 0)
   end
-  table.insert(
-    test._cases,
-    { name = name, scene = case.scene, seed = given.seed, phase = given.phase, body = body }
-  )
+  case.name, case.seed, case.phase, case.body = name, given.seed, given.phase, body
+  table.insert(test._cases, case)
 end
 
 ---Holds this input from the next tick until the next call for the same seat. It takes what an entry
@@ -91,6 +91,12 @@ function test.next_scene()
   return rawget(test, "_next_scene")
 end
 
+---Returns whether a script has called `quit`. No tick can be run after that.
+---@return boolean
+function test.has_quit()
+  return rawget(test, "_has_quit") == true
+end
+
 ---Runs ticks. An error in any of the game's scripts fails the test.
 ---@param ticks integer? The default is 1.
 function test.step(ticks)
@@ -102,6 +108,8 @@ function test.step(ticks)
   for _ = 1, ticks or 1 do
     if test.next_scene() then
       error("the game is moving on to " .. test.next_scene() .. ", where a test cannot follow", 0)
+    elseif test.has_quit() then
+      error("the game has quit, so no more ticks can run; `test.has_quit()` tells when it has", 0)
     end
     coroutine.yield(held)
     for _, pressed in pairs(held) do

@@ -25,7 +25,16 @@ api.scene = setmetatable({}, {
 ---reset.
 ---@param path? string Relative to the current scene's file. If left out, the current scene starts again.
 ---@param params? table<string, any> Plain data, which the new stage gets as `self.params`.
-function api.load_scene(path, params)
+---@param options? SceneOptions
+function api.load_scene(path, params, options)
   check.acting("load_scene")
-  host.load_scene(path, params)
+  options = type(options) == "table" and options or nil
+  -- Only the new scene can say that a phase is wrong, and by then this call is over.
+  host.load_scene(path, params, options, state.script.path, options and debug.traceback() or "")
+end
+
+---Ends a player's game when this tick is over. Under `volley run` it pauses the game and says so.
+function api.quit()
+  check.acting("quit")
+  host.quit()
 end
