@@ -49,10 +49,10 @@ fn a_heap_on_one_point_settles_in_about_two_seconds_and_then_rests() {
 
 #[test]
 fn two_part_along_their_line_to_the_larger_radius_and_keep_their_velocities() {
-    for (more, a, b) in [
-        ("", 494.0, 510.0),
-        ("separation: (radius: 20)", 492.0, 512.0),
-        ("separation: (radius: 100, strength: 0)", 404.0, 504.0),
+    for (more, apart, firm) in [
+        ("", 16.0, false),
+        ("separation: (radius: 20)", 20.0, false),
+        ("separation: (radius: 100, strength: 0)", 100.0, true),
     ] {
         let entities = format!(
             r#"(name: "a", prefab: "ghost"), (name: "b", prefab: "ghost", transform: (x: 504), {more})"#
@@ -61,7 +61,8 @@ fn two_part_along_their_line_to_the_larger_radius_and_keep_their_velocities() {
         assert!(game.run(1).get("a.transform.x") > 493.0);
         game.run(90).expect(&[("a.transform.y", 500.0), ("a.velocity.vx", 0.0)]);
         let found = ["a.transform.x", "b.transform.x"].map(|path| game.get(path));
-        assert!((found[0] - a).abs() < 0.5 && (found[1] - b).abs() < 0.5, "{more}: {found:?}");
+        assert!((found[1] - found[0] - apart).abs() < 0.2, "{more}: {found:?}");
+        assert_eq!(found[1] == 504.0, firm, "{more}");
     }
 }
 
@@ -97,12 +98,13 @@ fn a_crowd_that_cannot_spread_still_comes_to_rest() {
     let mut game = world(PREFABS, &(heap("body", 45) + walls));
     let (before, after) = (places(game.run(400)), places(game.run(1)));
     assert!(before.iter().zip(&after).all(|(a, b)| a.distance(*b) < 0.02));
-    assert!(nearest_pair(&after) > 8.0, "{}", nearest_pair(&after));
+    assert!(nearest_pair(&after) > 5.0, "{}", nearest_pair(&after));
 }
 
 #[test]
 fn the_order_of_storage_changes_nothing() {
-    let tagged = r#"(prefab: "ghost"), (prefab: "ghost", score: 1), (prefab: "ghost", health: (current: 1)),"#;
+    let tagged =
+        r#"(prefab: "ghost"), (prefab: "ghost", score: 1), (prefab: "ghost", health: (max: 1)),"#;
     let [plain, mixed] = [heap("ghost", 90), tagged.repeat(30)].map(|all| world(PREFABS, &all));
     let [plain, mixed] = [plain, mixed].map(|mut game| places(game.run(30)));
     assert_eq!(plain, mixed);

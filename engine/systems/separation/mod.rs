@@ -81,13 +81,17 @@ impl Separation {
             };
             let mut pressure = self.pressures[place as usize];
             let falls = has_gravity && physics.is_some_and(|it| it.responds_to_gravity);
-            if pressure.is_tied || falls && pressure.push.x == 0.0 && pressure.overlap > 0.0 {
+            if pressure.is_tied || falls && pressure.push.x == 0.0 && pressure.push.y != 0.0 {
                 pressure.push += own_way(identity.id) * pressure.overlap;
             }
             if falls {
                 pressure.push.y = 0.0;
             }
             separation.step = next_step(separation, &pressure, pace, inertia);
+            if pressure.is_tied {
+                // At full pace, all that go one way along a floor would stay on one point.
+                separation.step *= own_way(identity.id).length();
+            }
             if is_stopped_by_solids(hitbox, physics, missile) {
                 transform.move_to(transform.position() + separation.step);
             }

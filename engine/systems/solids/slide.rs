@@ -15,6 +15,8 @@ pub const MAX_CRUSHERS: usize = 256;
 pub struct Stop {
     /// The share of the tick that passes first.
     pub time: f64,
+    /// `time`, or a little later for a face that a slope may hide.
+    pub turn: f64,
     /// It meets only a corner, so any face met at the same time goes first.
     pub at_corner: bool,
     pub solid: usize,
@@ -33,7 +35,7 @@ impl Stop {
     pub fn first(self, other: Self) -> Self {
         let key = |it: &Self| {
             let slant = if it.is_slanted() { it.normal.y } else { f64::INFINITY };
-            (it.time, it.at_corner, slant, it.solid)
+            (it.turn, it.at_corner, slant, it.solid)
         };
         if key(&other) < key(&self) { other } else { self }
     }
@@ -194,14 +196,8 @@ impl Solids {
             let push = travel[axis].abs() * (1.0 - now) - gap;
             let gives_way = || *unsettled && side == Side::Top && self.can_rise(index, push);
             let at_corner = overlap_after(wait) <= self.corner_margin(skin);
-            let stop = Stop {
-                time: now + wait,
-                at_corner,
-                solid: index,
-                side,
-                normal: side.normal(),
-                gap,
-            };
+            let stop =
+                self.stop(index, now + wait, (side.normal(), gap), at_corner, (travel, skin));
             let brushes = || at_corner && self.brushes(start, travel, reach, skin);
             (meets && push > 0.0 && !gives_way() && !brushes()).then_some(stop)
         })

@@ -100,11 +100,28 @@ impl Solids {
                 }
                 at_corner |= gap >= -self.corner_margin(skin);
             }
-            let side = Side::meeting(normal);
-            Some(Stop { time: now + wait, at_corner, solid: index, side, normal, gap })
+            Some(self.stop(index, now + wait, (normal, gap), at_corner, (travel, skin)))
         };
         let stops = lines.clone().filter(|(normal, _)| solid.blocks(*normal)).filter_map(stop_at);
         stops.reduce(Stop::first)
+    }
+
+    /// A slope begins at the corner of some upright face, and rounding must not put that face first.
+    #[inline]
+    pub(super) fn stop(
+        &self,
+        solid: usize,
+        time: f64,
+        (normal, gap): (DVec2, f64),
+        at_corner: bool,
+        (travel, skin): (DVec2, f64),
+    ) -> Stop {
+        let side = Side::meeting(normal);
+        let mut stop = Stop { time, turn: time, at_corner, solid, side, normal, gap };
+        if self.any_polygons && at_corner && !stop.is_slanted() {
+            stop.turn += skin / 2.0 / travel.length();
+        }
+        stop
     }
 
     /// How near to a corner counts as at it. Along a slope, the skin reaches further.
