@@ -31,4 +31,25 @@
    <object id="1" x="0" y="0" width="32" height="8"/>
   </objectgroup>
  </tile>
+ <tile id="34">
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="0">
+    <polygon points="0,32 32,0 32,32"/>
+   </object>
+  </objectgroup>
+ </tile>
+ <tile id="36">
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="0">
+    <polygon points="0,32 32,16 32,32"/>
+   </object>
+  </objectgroup>
+ </tile>
+ <tile id="37">
+  <objectgroup draworder="index">
+   <object id="1" x="0" y="0">
+    <polygon points="0,16 32,0 32,32 0,32"/>
+   </object>
+  </objectgroup>
+ </tile>
 </tileset>

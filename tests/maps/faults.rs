@@ -38,10 +38,10 @@ fn what_is_damaged_or_would_play_otherwise_than_it_says_is_refused_at_its_line()
         (layer("", &ONE.replace('1', "x")), 3, "`x` is not a tile's number"),
         (object(r#"<object type="coin" x="1e39"/>"#), 4, "`x` must be"),
         (object(r#"<object template="lost.tx"/>"#), 4, "unknown template"),
-        (solid("", SLOPE), 4, "slopes"),
-        (solid("", r#"<polyline points="0,0 9,0"/>"#), 4, "slopes"),
-        (solid(r#"width="4" height="4" rotation="30""#, ""), 4, "upright rectangles"),
-        (solid(r#"width="4" height="5""#, "<ellipse/>"), 4, "circles"),
+        (solid("", r#"<polygon points="0,0 9,8 9,0 0,9"/>"#), 4, "sides must not cross"),
+        (solid("", r#"<polygon points="0,0 4,4 9,9"/>"#), 4, "must have some area"),
+        (solid("", r#"<polyline points="0,0 9,0"/>"#), 4, "curves and lines"),
+        (solid(r#"width="4" height="5""#, "<ellipse/>"), 4, "or as a circle"),
         (bat("helth.max", "1"), 4, "`health`"),
         (bat("health.max", "many"), 4, "`health.max` must be"),
         ("<layer>".to_owned(), 3, "not valid XML"),
@@ -60,8 +60,8 @@ fn what_is_damaged_or_would_play_otherwise_than_it_says_is_refused_at_its_line()
 
 #[test]
 fn a_fault_in_a_tileset_is_at_its_own_line() {
-    let slope = format!(r#"<tile id="0">{}</tile>"#, group(&format!("<object>{SLOPE}</object>")));
-    assert_fault(load_with_tiles(&layer(SOLID, ONE), &slope), TILES, 3, "upright rectangles");
+    let curve = format!(r#"<tile id="0">{}</tile>"#, group(CURVE));
+    assert_fault(load_with_tiles(&layer(SOLID, ONE), &curve), TILES, 3, "curves and lines");
     assert_fault(load_with_tiles(&layer("", ONE), "<tile/>"), TILES, 3, "needs `id`");
 }
 

@@ -63,7 +63,7 @@ fn each_unusable_part_of_a_tileset_is_one_warning_at_its_line() {
     let lost = r#"<animation><frame tileid="9" duration="1"/></animation>"#;
     for (inner, words) in [
         (&*property("footstep"), "`footstep`"),
-        (&group(&format!("<object>{SLOPE}</object>")), "slopes"),
+        (&group(CURVE), "curves and lines"),
         (&group("<object><point/></object>"), "no area"),
         (lost, "no picture for tile 9"),
     ] {

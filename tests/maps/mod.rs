@@ -7,6 +7,7 @@ mod grids;
 mod left_out;
 mod objects;
 mod published;
+mod slopes;
 mod solids;
 
 use std::io::Cursor;
@@ -33,6 +34,7 @@ const MAP: &str = "scenes/level.tmx";
 const TILES: &str = "scenes/art/cave.tsx";
 const ONE: &str = "1,0,0,0, 0,0,0,0, 0,0,0,0";
 const SLOPE: &str = r#"<polygon points="0,0 4,4 0,4"/>"#;
+const CURVE: &str = r#"<object width="4" height="5"><ellipse/></object>"#;
 const SOLID: &str = r#"<properties><property name="solid" type="bool" value="true"/></properties>"#;
 
 fn png(width: u32, height: u32) -> Vec<u8> {

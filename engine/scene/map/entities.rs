@@ -3,12 +3,14 @@
 use super::art::Stamp;
 use super::layers::{Inherited, ONLY_ART};
 use super::object::{Object, Shape};
-use super::outline::{self, ONLY_UPRIGHT, around, corners, has_area, part_of, rounded};
+use super::outline::{
+    self, ONLY_POLYGONS, Pieces, around, corners, has_area, part_of, point_of, rounded,
+};
 use super::properties::{self, Properties, field_of};
 use super::report::Problem;
 use super::sources::Limit;
 use super::terrain::{self, BOXED, Terrain};
-use super::{Builder, number};
+use super::{Builder, convex, number};
 use crate::components::{
     BehaviourComponent, ComponentType, HitboxComponent, Spec, SpriteComponent, TransformComponent,
 };
@@ -17,6 +19,8 @@ use crate::math::{Aabb, Vec2};
 use crate::scene::Placed;
 use crate::scene::reader::Place;
 use crate::schema::{Map, Value};
+
+const ONLY_QUARTER_TURNS: &str = "a solid tile object can be turned only by quarter turns";
 
 /// An object where it stands, with what its properties and its layer make of it.
 struct Standing<'a> {
@@ -53,9 +57,13 @@ impl Builder<'_> {
         Some(object.path()?.into_iter().map(in_world).collect())
     }
 
+    fn in_world(&self, it: &Standing, point: Vec2) -> Vec2 {
+        rounded(it.object.in_world(&self.grid, it.layer.offset, point))
+    }
+
     /// The upright box round a part of an object, in the world.
     fn box_round(&self, it: &Standing, part: Aabb) -> Aabb {
-        around(corners(part).map(|at| rounded(it.object.in_world(&self.grid, it.layer.offset, at))))
+        around(corners(part).map(|at| self.in_world(it, at)))
     }
 
     /// Makes the entities that an object stands for, and returns its tile if that is art.
@@ -120,9 +128,8 @@ impl Builder<'_> {
             it.layer.check_plays()?;
             it.terrain.solid = Some(true);
             self.placed_objects += usize::from(is_stated || object.name.is_some());
-            return (pieces.into_iter()).try_for_each(|piece| {
-                self.finish_entity(&it, terrain::filling(piece), Map::new())
-            });
+            return (pieces.into_iter())
+                .try_for_each(|piece| self.finish_entity(&it, piece, Map::new()));
         }
         if !has_area(it.area) {
             it.terrain = Terrain::default();
@@ -147,19 +154,24 @@ impl Builder<'_> {
     }
 
     /// The solids of a polygon, or of a tile that has collision shapes.
-    fn solid_pieces(&mut self, it: &Standing) -> Result<Vec<Aabb>, Problem> {
+    fn solid_pieces(&mut self, it: &Standing) -> Result<Vec<Spec>, Problem> {
         let is_stated = it.terrain.is_solid();
         if let Some(path) = self.path(it.object, it.layer).filter(|_| is_stated) {
-            let is_closed = path.len() > 3 && path.first() == path.last();
-            let pieces = is_closed.then(|| outline::rectangles(&path)).flatten();
-            return Ok(pieces.filter(|pieces| !pieces.is_empty()).ok_or(ONLY_UPRIGHT)?);
+            if path.len() <= 3 || path.first() != path.last() {
+                return Err(ONLY_POLYGONS.into());
+            }
+            if let Some(pieces) = outline::rectangles(&path).filter(|all| !all.is_empty()) {
+                return Ok(pieces.into_iter().map(terrain::filling).collect());
+            }
+            let pieces = convex::pieces(&path)?;
+            return Ok(pieces.iter().filter_map(|piece| convex::filling(piece)).collect());
         }
         let shaped = it.object.tile.as_ref().filter(|(tile, _)| !tile.collision.is_empty());
         let Some((tile, flips)) = shaped.filter(|_| it.terrain.solid != Some(false)) else {
             return Ok(Vec::new());
         };
         let cause = match it.layer.plays() {
-            true => Some(ONLY_UPRIGHT).filter(|_| it.object.rotation % 90.0 != 0.0),
+            true => Some(ONLY_QUARTER_TURNS).filter(|_| it.object.rotation % 90.0 != 0.0),
             false => Some(ONLY_ART),
         };
         match cause {
@@ -173,14 +185,19 @@ impl Builder<'_> {
         let shapes = match tile.collision.others.first() {
             // A solid tile object blocks with its box, and its shapes can only narrow that.
             Some((_, place)) if is_stated => {
-                self.report.warn(place, BOXED);
-                tile.collision.boxes().collect()
+                let advice = "without `solid` on the object or its layer, a polygon is a slope";
+                self.report.warn(place, format!("{BOXED}; {advice}"));
+                Pieces { rectangles: tile.collision.boxes().collect(), polygons: Vec::new() }
             }
             _ => self.usable_shapes(&tile.collision, &it.terrain)?,
         };
-        let pieces =
-            shapes.into_iter().map(|share| self.box_round(it, part_of(it.area, share, *flips)));
-        Ok(pieces.filter(|piece| has_area(*piece)).collect())
+        self.sources.spend(Limit::SHAPES, shapes.polygons.iter().map(Vec::len).sum())?;
+        let boxes = shapes.rectangles.iter().map(|share| part_of(it.area, *share, *flips));
+        let boxes = boxes.map(|part| self.box_round(it, part)).filter(|piece| has_area(*piece));
+        let put = |share: &Vec2| self.in_world(it, point_of(it.area, *share, *flips));
+        let slopes = shapes.polygons.iter().map(|piece| piece.iter().map(put).collect::<Vec<_>>());
+        let slopes = slopes.filter_map(|corners| convex::filling(&corners));
+        Ok(boxes.map(terrain::filling).chain(slopes).collect())
     }
 
     /// One entity, with the transform, the hitbox and the `params` that its shape gives.
@@ -204,20 +221,36 @@ impl Builder<'_> {
         if let Some(opacity) = object.opacity {
             spec.set::<SpriteComponent>("opacity", number(opacity));
         }
+        if let (Some(path), Shape::Polygon(_)) = (&path, &object.shape)
+            && self.must_block(&it.terrain)
+            && !self.has_own_hitbox(it)
+        {
+            match convex::pieces(path).as_deref() {
+                Ok([piece]) => convex::set_points(&mut spec, position, piece),
+                _ => self
+                    .report
+                    .warn(it.place, "a prefab's polygon blocks nothing unless it is convex"),
+            }
+        }
         let mut params = Map::from_iter(path.map(|path| ("points".into(), points(&path))));
         if object.tile.is_some() && it.terrain.prefab.is_some() {
             self.hitbox_from_tile(it, centre, &mut spec)?;
         } else if has_area(area) {
             params.extend([("width".into(), number(size.x)), ("height".into(), number(size.y))]);
             if it.terrain.prefab.is_some() || it.terrain.is_solid() {
-                self.hitbox_from_shape(it, &mut spec)?;
+                self.hitbox_from_shape(it, centre, &mut spec)?;
             }
         }
         self.placed_objects += 1;
         self.finish_entity(it, spec, params)
     }
 
-    fn hitbox_from_shape(&mut self, it: &Standing, spec: &mut Spec) -> Result<(), Problem> {
+    fn hitbox_from_shape(
+        &mut self,
+        it: &Standing,
+        centre: Vec2,
+        spec: &mut Spec,
+    ) -> Result<(), Problem> {
         let (object, size) = (it.object, it.area.size());
         let is_slanted = object.tile.is_none() && self.grid.vector(size) != size;
         match object.shape {
@@ -228,8 +261,11 @@ impl Builder<'_> {
                 let is_on_its_side = object.rotation % 180.0 != 0.0;
                 super::set_box(spec, if is_on_its_side { Vec2::new(size.y, size.x) } else { size });
             }
+            Shape::Rectangle if self.must_block(&it.terrain) => {
+                convex::set_points(spec, centre, &corners(it.area).map(|at| self.in_world(it, at)));
+            }
             _ if self.must_block(&it.terrain) => {
-                return Err(format!("{ONLY_UPRIGHT} or circles").into());
+                return Err(format!("{ONLY_POLYGONS}, or as a circle").into());
             }
             _ => {
                 self.report.warn(it.place, BOXED);
@@ -239,6 +275,12 @@ impl Builder<'_> {
         Ok(())
     }
 
+    fn has_own_hitbox(&self, it: &Standing) -> bool {
+        let prefab = it.terrain.prefab.as_ref().and_then(|name| self.scene.prefabs.get(name));
+        prefab.is_some_and(Spec::has::<HitboxComponent>)
+            || it.properties.keys().any(|name| name.starts_with("hitbox."))
+    }
+
     /// A tile's collision shapes are the hitbox of a prefab that has none.
     fn hitbox_from_tile(
         &mut self,
@@ -246,10 +288,8 @@ impl Builder<'_> {
         centre: Vec2,
         spec: &mut Spec,
     ) -> Result<(), Problem> {
-        let prefab = it.terrain.prefab.as_ref().and_then(|name| self.scene.prefabs.get(name));
-        let has_own = prefab.is_some_and(Spec::has::<HitboxComponent>)
-            || it.properties.keys().any(|name| name.starts_with("hitbox."));
-        let Some((tile, flips)) = it.object.tile.as_ref().filter(|_| !has_own) else {
+        let Some((tile, flips)) = it.object.tile.as_ref().filter(|_| !self.has_own_hitbox(it))
+        else {
             return Ok(());
         };
         let Some(share) = tile.collision.boxes().reduce(Aabb::union) else { return Ok(()) };

@@ -5,6 +5,7 @@
 
 mod art;
 mod cells;
+mod convex;
 mod element;
 mod entities;
 mod grammar;

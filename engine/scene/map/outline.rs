@@ -5,12 +5,25 @@ use crate::math::{Aabb, Vec2};
 use crate::scene::reader::Place;
 
 /// Cutting an outline up takes time by the square of this.
-const MAX_CORNERS: usize = 256;
+pub const MAX_CORNERS: usize = 256;
 /// An edge that leans by less than this many units is upright.
 const LEAN: f32 = 0.01;
 
-pub const ONLY_UPRIGHT: &str =
-    "slopes, curves and lines cannot be solid; draw it with upright rectangles";
+pub const ONLY_POLYGONS: &str =
+    "curves and lines cannot be solid; draw it with rectangles or polygons";
+
+/// Convex parts of a tile, in shares of its size.
+#[derive(Default)]
+pub struct Pieces {
+    pub rectangles: Vec<Aabb>,
+    pub polygons: Vec<Vec<Vec2>>,
+}
+
+impl Pieces {
+    pub fn count(&self) -> usize {
+        self.rectangles.len() + self.polygons.len()
+    }
+}
 
 /// The shapes from Tiled's collision editor, in shares of the tile's size.
 #[derive(Default)]
@@ -18,6 +31,10 @@ pub struct Collision {
     pub rectangles: Vec<Aabb>,
     /// The boxes round the shapes that rectangles cannot make, with where each is written.
     pub others: Vec<(Aabb, Place)>,
+    /// The convex pieces of those.
+    pub polygons: Vec<Vec<Vec2>>,
+    /// The first of those that has no such pieces, with the reason.
+    pub unusable: Option<(Place, String)>,
 }
 
 impl Collision {
@@ -77,13 +94,15 @@ pub fn rectangles(outline: &[Vec2]) -> Option<Vec<Aabb>> {
 
 /// Where a share of a tile lies when the tile is drawn over `area`.
 pub fn part_of(area: Aabb, share: Aabb, flips: Flips) -> Aabb {
-    let put = |point: Vec2| {
-        let Vec2 { x, y } = if flips.diagonal { Vec2::new(point.y, point.x) } else { point };
-        let mirrored = |along: f32, flip: bool| if flip { 1.0 - along } else { along };
-        let point = Vec2::new(mirrored(x, flips.horizontal), mirrored(y, flips.vertical));
-        area.min + rounded(point * area.size())
-    };
-    Aabb::spanning(put(share.min), put(share.max))
+    Aabb::spanning(point_of(area, share.min, flips), point_of(area, share.max, flips))
+}
+
+/// The same, for one point.
+pub fn point_of(area: Aabb, share: Vec2, flips: Flips) -> Vec2 {
+    let Vec2 { x, y } = if flips.diagonal { Vec2::new(share.y, share.x) } else { share };
+    let mirrored = |along: f32, flip: bool| if flip { 1.0 - along } else { along };
+    let point = Vec2::new(mirrored(x, flips.horizontal), mirrored(y, flips.vertical));
+    area.min + rounded(point * area.size())
 }
 
 /// Joins rectangles into rows, and rows of one width into blocks. Every row of a one-way solid is

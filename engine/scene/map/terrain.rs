@@ -1,6 +1,6 @@
-//! Tiles that take part in the game, merged into few rectangles.
+//! Tiles that take part in the game, merged into few rectangles where they are no slopes.
 
-use super::outline::{Collision, ONLY_UPRIGHT};
+use super::outline::{Collision, Pieces};
 use super::properties::{self, Properties, TERRAIN, is_misspelt, restyled};
 use super::report::Problem;
 use super::{Builder, element, number};
@@ -90,32 +90,38 @@ impl Builder<'_> {
         terrain.is_solid() || prefab.is_some_and(Spec::has::<SolidComponent>)
     }
 
-    /// The shares of a tile that are terrain, given what its properties say. A shape that is no
-    /// rectangle is refused where it must block, since a body would fall through it.
+    /// The shares of a tile that are terrain, given what its properties say. A curve or a line is
+    /// refused where it must block, since a body would fall through it.
     pub fn usable_shapes(
         &mut self,
         collision: &Collision,
         terrain: &Terrain,
-    ) -> Result<Vec<Aabb>, Problem> {
-        match collision.others.first() {
-            Some((_, place)) if self.must_block(terrain) => {
-                return Err(Problem::At(place.clone(), ONLY_UPRIGHT.into()));
+    ) -> Result<Pieces, Problem> {
+        let must_block = self.must_block(terrain);
+        if let Some((_, place)) = collision.others.first()
+            && terrain.prefab.is_some()
+            && !must_block
+        {
+            self.report.warn(place, BOXED);
+            return Ok(Pieces { rectangles: collision.boxes().collect(), polygons: Vec::new() });
+        }
+        match &collision.unusable {
+            Some((place, why)) if must_block => {
+                return Err(Problem::At(place.clone(), why.clone()));
             }
-            Some((_, place)) if terrain.prefab.is_some() => {
-                self.report.warn(place, BOXED);
-                return Ok(collision.boxes().collect());
-            }
-            Some((_, place)) => {
-                self.report.warn(place, format!("a collision shape is left out: {ONLY_UPRIGHT}"));
+            Some((place, why)) => {
+                self.report.warn(place, format!("a collision shape is left out: {why}"));
             }
             None => {}
         }
-        Ok(collision.rectangles.clone())
+        Ok(Pieces {
+            rectangles: collision.rectangles.clone(),
+            polygons: collision.polygons.clone(),
+        })
     }
 }
 
-pub const BOXED: &str =
-    "a hitbox is an upright rectangle or a circle, so this shape gives the upright box round it";
+pub const BOXED: &str = "a hitbox here is an upright rectangle or a circle, so this shape gives the upright box round it";
 
 /// The position and hitbox of an entity that fills an area.
 pub fn filling(area: Aabb) -> Spec {

@@ -11,14 +11,14 @@ use super::art::{Flips, Stamp, area_at, moved};
 use super::cells::Cell;
 use super::element::Element;
 use super::layers::{Inherited, ONLY_ART};
-use super::outline::{ONLY_UPRIGHT, has_area, part_of};
+use super::outline::{Pieces, has_area, part_of, point_of};
 use super::properties::{TERRAIN, is_misspelt, restyled};
 use super::report::Problem;
 use super::sources::Limit;
 use super::terrain::{self, Terrain};
 use super::tiles::Tile;
 use super::tileset::Numbering;
-use super::{Builder, passes};
+use super::{Builder, convex, passes};
 use crate::math::{Aabb, Vec2};
 use crate::scene::Placed;
 
@@ -28,7 +28,7 @@ struct Use {
     /// From the bottom left corner of its cell.
     area: Aabb,
     /// What it is in the game, with the shares of it that are so. With none it is the whole cell.
-    terrain: Option<(Terrain, Vec<Aabb>)>,
+    terrain: Option<(Terrain, Pieces)>,
 }
 
 impl Builder<'_> {
@@ -42,6 +42,7 @@ impl Builder<'_> {
     ) -> Result<Vec<Stamp>, Problem> {
         let mut uses: FxHashMap<u32, Use> = FxHashMap::default();
         let mut pieces: BTreeMap<Terrain, Vec<Aabb>> = BTreeMap::new();
+        let mut slopes = Vec::new();
         let (mut stamps, mut may_overlap) = (Vec::new(), !self.grid.has_square_cells());
         for &Cell { x, y, gid } in cells {
             let Use { tile, area, terrain } = match uses.entry(gid.number()) {
@@ -75,22 +76,26 @@ impl Builder<'_> {
             } else if sixths == 3 {
                 flips = Flips { horizontal: !flips.horizontal, vertical: !flips.vertical, ..flips };
             }
-            self.sources.spend(Limit::SHAPES, shapes.len().max(1))?;
+            self.sources.spend(Limit::SHAPES, shapes.count().max(1))?;
             let pieces = pieces.entry(terrain.clone()).or_default();
-            let parts = shapes.iter().map(|share| part_of(area, *share, flips));
+            let parts = shapes.rectangles.iter().map(|share| part_of(area, *share, flips));
             pieces.extend(parts.filter(|part| has_area(*part)));
-            pieces.extend(shapes.is_empty().then_some(square));
-        }
-        for (terrain, pieces) in pieces {
-            for block in super::outline::merge(pieces, terrain.is_one_way()) {
-                let mut own = terrain::filling(moved(block, layer.offset));
-                super::hide(&mut own);
-                terrain.apply(&mut own);
-                self.place(
-                    Placed { name: None, prefab: terrain.prefab.clone(), own },
-                    &element.place,
-                )?;
+            pieces.extend((shapes.count() == 0).then_some(square));
+            for polygon in &shapes.polygons {
+                let put = |share: &Vec2| point_of(area, *share, flips) + layer.offset;
+                let own = convex::filling(&polygon.iter().map(put).collect::<Vec<_>>());
+                slopes.extend(own.map(|own| (terrain.clone(), own)));
+                self.sources.spend(Limit::SHAPES, polygon.len())?;
             }
+        }
+        let blocks = pieces.into_iter().flat_map(|(terrain, pieces)| {
+            let blocks = super::outline::merge(pieces, terrain.is_one_way()).into_iter();
+            blocks.map(move |block| (terrain.clone(), terrain::filling(moved(block, layer.offset))))
+        });
+        for (terrain, mut own) in blocks.chain(slopes) {
+            super::hide(&mut own);
+            terrain.apply(&mut own);
+            self.place(Placed { name: None, prefab: terrain.prefab, own }, &element.place)?;
         }
         if may_overlap {
             passes::assign(&mut stamps, &self.art);
@@ -116,7 +121,7 @@ impl Builder<'_> {
         tile: &Tile,
         element: &Element,
         layer: &Inherited,
-    ) -> Result<Option<(Terrain, Vec<Aabb>)>, Problem> {
+    ) -> Result<Option<(Terrain, Pieces)>, Problem> {
         self.sources.spend(Limit::VALUES, tile.properties.len())?;
         // Scripts can read the others, so only what looks like a mistake is worth a word.
         let mut properties = tile.properties.clone();
@@ -138,12 +143,11 @@ impl Builder<'_> {
         }
         let shapes = self.usable_shapes(&tile.collision, &terrain)?;
         if !is_stated {
-            terrain.solid = Some(!shapes.is_empty());
-        } else if shapes.is_empty() && !self.grid.has_square_cells() {
+            terrain.solid = Some(shapes.count() > 0);
+        } else if shapes.count() == 0 && !self.grid.has_square_cells() {
             if self.must_block(&terrain) {
-                let message = format!(
-                    "this map's cells are not rectangles, and {ONLY_UPRIGHT} in the tile's collision editor"
-                );
+                let message = "this map's cells are not rectangles, so a solid tile needs \
+                               rectangles or polygons from the collision editor";
                 return Err(message.into());
             }
             self.report.warn(&element.place, terrain::BOXED);

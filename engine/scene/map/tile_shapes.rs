@@ -1,9 +1,10 @@
 //! Reads the shapes that are drawn on a tile in Tiled's collision editor.
 
 use super::art::area_at;
+use super::convex;
 use super::element::Element;
 use super::object::{Object, Shape};
-use super::outline::{Collision, around, corners, has_area, rectangles};
+use super::outline::{Collision, ONLY_POLYGONS, around, corners, has_area, rectangles};
 use super::report::{Problem, Report};
 use super::tileset::Tileset;
 use crate::math::{Aabb, Vec2};
@@ -38,12 +39,23 @@ impl Collision {
                 Shape::Rectangle | Shape::Polygon(_) => rectangles(&outline),
                 _ => None,
             };
-            match pieces {
-                Some(pieces) => collision.rectangles.extend(pieces.into_iter().map(share)),
-                None => collision
-                    .others
-                    .push((share(thickened(around(outline))), element.place.clone())),
+            if let Some(pieces) = pieces {
+                collision.rectangles.extend(pieces.into_iter().map(share));
+                continue;
             }
+            let polygons = match object.shape {
+                _ if set.is_isometric => {
+                    Err("an isometric tileset's shapes cannot be solid".into())
+                }
+                Shape::Rectangle | Shape::Polygon(_) => convex::pieces(&outline),
+                _ => Err(ONLY_POLYGONS.into()),
+            };
+            let shares = |piece: Vec<Vec2>| piece.into_iter().map(|at| at / size).collect();
+            match polygons {
+                Ok(polygons) => collision.polygons.extend(polygons.into_iter().map(shares)),
+                Err(why) => drop(collision.unusable.get_or_insert((element.place.clone(), why))),
+            }
+            collision.others.push((share(thickened(around(outline))), element.place.clone()));
         }
         Ok(collision)
     }

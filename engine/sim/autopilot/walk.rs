@@ -9,7 +9,7 @@ use crate::components::{
     SolidComponent, Team, TeamComponent, TransformComponent,
 };
 use crate::input::PlayerInput;
-use crate::math::{Aabb, Vec2, trig};
+use crate::math::{Aabb, DVec2, Polygon, Shape, Vec2, trig};
 use crate::world::World;
 
 /// Jumping is a script's affair, so it has to guess how high: this many times its own height.
@@ -24,10 +24,13 @@ const HOLDS: [u32; 6] = [2, 5, 9, 13, 18, MOST_STEPS];
 const FEET: f32 = 0.4;
 /// A jump must gain this much more than standing still.
 const WORTH_A_JUMP: f32 = 8.0;
+/// How far a slope may take its feet up or down, for each unit across.
+const CLIMB: f32 = 1.25;
 const FATAL: i64 = i32::MAX as i64;
 
 struct Obstacle {
     bounds: Aabb,
+    polygon: Option<Polygon>,
     velocity: Vec2,
     acceleration: Vec2,
     is_floor: bool,
@@ -134,6 +137,7 @@ fn obstacles(world: &World, ship: &Ship) -> Vec<Obstacle> {
             };
             Obstacle {
                 bounds: Aabb::around(transform.position() + offset, shape.extent()),
+                polygon: hitbox.polygon().cloned(),
                 velocity: (transform.position() - transform.previous) * world.clock().rate as f32,
                 acceleration: if falls { gravity } else { Vec2::ZERO },
                 is_floor: solid.is_some(),
@@ -149,6 +153,23 @@ impl Obstacle {
     fn after(&self, seconds: f32) -> Aabb {
         let shift = (self.velocity + self.acceleration * seconds / 2.0) * seconds;
         Aabb { min: self.bounds.min + shift, max: self.bounds.max + shift }
+    }
+
+    /// Whether it overlaps a body, when it has these bounds.
+    fn meets(&self, bounds: &Aabb, body: &Aabb) -> bool {
+        let meets = |polygon: &Polygon| {
+            let apart = body.min.midpoint(body.max) - bounds.min.midpoint(bounds.max);
+            polygon.first_contact(&Shape::rectangle(body.size()), apart.into(), DVec2::ZERO)
+        };
+        body.meets(bounds) && self.polygon.as_ref().is_none_or(|it| meets(it).is_some())
+    }
+
+    /// How far below its top the feet of a body at `x` would stand.
+    fn dip(&self, bounds: &Aabb, x: f32, half: Vec2) -> f32 {
+        let (size, shape) = (bounds.size(), Shape::rectangle(half * 2.0));
+        let above = Vec2::new(x - bounds.min.x - size.x / 2.0, -size.y / 2.0 - half.y);
+        let fall = |it: &Polygon| it.first_contact(&shape, above.into(), size.with_x(0.0).into());
+        self.polygon.as_ref().and_then(fall).map_or(0.0, |share| share as f32 * size.y)
     }
 }
 
@@ -166,11 +187,23 @@ fn imagine(
     let mut vy = if plan.jumps { -takeoff } else { ship.velocity.y };
     for step in 1..=MOST_STEPS {
         let seconds = step as f32 * STEP;
-        let walls =
-            || obstacles.iter().filter(|each| each.is_wall).map(|each| each.after(seconds * pace));
+        let stride = ship.speed * STEP;
+        let is_slope_near = |each: &Obstacle| {
+            each.polygon.is_some()
+                && each.meets(&each.after(seconds * pace), &Aabb::around(at, half + stride))
+        };
+        let climb = if obstacles.iter().any(is_slope_near) { stride * CLIMB } else { 0.0 };
         let runs_into = |to: Vec2, from: Vec2| {
-            let inside = |at, wall: &Aabb| Aabb::around(at, half - 0.5).meets(wall);
-            walls().any(|wall| inside(to, &wall) && !inside(from, &wall))
+            obstacles.iter().filter(|each| each.is_wall).any(|each| {
+                let inside = |at| {
+                    let Aabb { min, max } = Aabb::around(at, half - 0.5);
+                    each.meets(
+                        &each.after(seconds * pace),
+                        &Aabb { min, max: max - Vec2::Y * climb },
+                    )
+                };
+                inside(to) && !inside(from)
+            })
         };
         let across = at + Vec2::X * plan.stick * ship.speed * STEP;
         if step <= plan.hold && !runs_into(across, at) {
@@ -181,9 +214,12 @@ fn imagine(
         let floors = obstacles.iter().filter(|each| each.is_floor).filter_map(|each| {
             let (was, is) = (each.after((seconds - STEP) * pace), each.after(seconds * pace));
             let (feet, foothold) = (at.y + half.y, half.x * FEET);
-            let lands = feet <= was.min.y + 0.5 && feet + fall >= is.min.y - 2.0 && vy > 0.0;
+            let dip = each.dip(&is, at.x, half);
+            let lands = feet - dip - climb <= was.min.y + 0.5
+                && feet - dip + climb + fall >= is.min.y - 2.0
+                && vy > 0.0;
             (lands && at.x + foothold > is.min.x && at.x - foothold < is.max.x)
-                .then_some((is.min.y, is.min.x - was.min.x))
+                .then_some((is.min.y + dip, is.min.x - was.min.x))
         });
         let floor = floors.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1)));
         match floor {
@@ -192,8 +228,9 @@ fn imagine(
             None => at.y += fall,
         }
         let body = Aabb::around(at, half + 2.0);
-        let hurts =
-            obstacles.iter().filter(|each| each.damage > 0 && each.after(seconds).meets(&body));
+        let hurts = obstacles
+            .iter()
+            .filter(|each| each.damage > 0 && each.meets(&each.after(seconds), &body));
         harm = hurts.map(|each| each.damage).fold(harm, i64::max);
         if floor.is_some() && step >= LEAST_STEPS {
             return (harm, at);
