@@ -75,7 +75,7 @@ fn draw_one(
             polygon(numbers, pose, points, &mut scratch.earcut, painter)
         }
         (Some(Form::Sprite), Some(Detail::Picture(picture))) => {
-            let frame = numbers.frame as u32;
+            let frame = numbers.frame.round() as u32;
             let seconds =
                 Numbers::given(numbers.seconds).map_or_else(|| clock.seconds(), f64::from);
             let image = scratch.images.entry((picture, frame, numbers.seconds.to_bits()));

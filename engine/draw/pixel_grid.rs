@@ -52,7 +52,7 @@ pub fn snap(list: &mut DrawList) {
                 _ => Vec2::ZERO,
             };
             // The centre is rounded first, so that pictures of odd and even sizes step together.
-            let corner = (nearest(instance.position()) - half + NUDGE).floor();
+            let corner = (nearest(instance.position()) - half + (0.5 - NUDGE)).floor();
             instance.position = (corner + half).into();
         }
     }

@@ -25,8 +25,6 @@ struct Header {
     /// Not 0 once the details that Lua has been given numbers for are gone.
     is_stale: u32,
     padding: u32,
-    /// What each drawing starts from.
-    blank: Queued,
 }
 
 #[repr(C)]
@@ -63,18 +61,24 @@ pub const SHARED: &[(&str, usize)] = offsets! {
     ("end_at", offset_of!(Header, end)),
     ("full_at", offset_of!(Header, full_at)),
     ("is_stale", offset_of!(Header, is_stale)),
-    ("blank", offset_of!(Header, blank)),
     ("item_bytes", size_of::<Queued>()),
     ("points", POINTS * 4),
     ("max_points", MAX_POLYGON_POINTS),
     ("queue_bytes", POINTS * 4 + MAX_POLYGON_POINTS * size_of::<Vec2>()),
 };
 
+/// Makes each place a drawing with no options.
+fn wipe(places: &[Cell<u32>]) {
+    let blank: [u32; WORDS] =
+        bytemuck::cast(Queued { numbers: Numbers::DEFAULT, ..Queued::zeroed() });
+    for place in places.as_chunks::<WORDS>().0 {
+        place.iter().zip(blank).for_each(|(cell, word)| cell.set(word));
+    }
+}
+
 impl Host {
     pub(super) fn share_drawing_queue(&mut self, words: SharedBuffer<u32>) {
-        let blank = Queued { numbers: Numbers::DEFAULT, ..Queued::zeroed() };
-        let header: [u32; HEADER_WORDS] = bytemuck::cast(Header { blank, ..Header::zeroed() });
-        words.cells().iter().zip(header).for_each(|(cell, word)| cell.set(word));
+        wipe(&words.cells()[HEADER_WORDS..POINTS]);
         self.vm.drawings.words = words;
         self.open_drawing_queue();
     }
@@ -118,6 +122,8 @@ impl Host {
                 });
             self.state.world.drawings_mut(real_time(&run[0]) != 0).extend(drawings);
         }
+        // An error may have left the next place half written.
+        wipe(words.cells().get(HEADER_WORDS..POINTS.min(end + WORDS)).unwrap_or_default());
         self.empty_drawing_queue()
     }
 

@@ -229,7 +229,7 @@ fn a_wrong_argument_is_an_error_that_names_it() {
         assert_eq!((&*fault.file, fault.line), ("scripts/a.lua", 2), "{body}");
     }
     updating("", "for _ = 1, 20000 do draw.circle(1, 2, 3) end").run(3);
-    let caught = "pcall(draw.rect, 50, 50, 99, 99, { tint = 5 }); draw.rect(5, 5, 2, 2)";
+    let caught = "pcall(draw.rect, 50, 50, 99, 99, { tint = 5, opacity = 0, layer = 3, outline_tint = '#000', anchor = 'Top' }); draw.rect(5, 5, 2, 2)";
     assert_eq!(drawn(caught).bounds(), Some([4, 4, 6, 6]));
 }
 

@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use crate::assets::Bytes;
 
 /// The built-in typeface is too light to read over a fight.
-const BUILT_IN_THICKENING: f32 = 1.0 / 64.0;
+const BUILT_IN_THICKENING: f32 = 1.8 / 64.0;
 
 /// A clone shares the file.
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use harfrust::{Buffer, BufferFlags, Direction, Script, ShapeOptions, ShaperFont};
+use harfrust::{Buffer, BufferFlags, Direction, Feature, Script, ShapeOptions, ShaperFont, Tag};
 use unicode_segmentation::UnicodeSegmentation;
 
 use super::family::{Family, Source};
@@ -10,6 +10,9 @@ use crate::math::Vec2;
 
 /// How far a built-in shape moves the pen.
 const SHAPE_ADVANCE: f32 = 0.9;
+
+/// How much further a thickened letter moves it, for each unit that it is thickened.
+const TRACKING: f32 = 1.65;
 
 /// Lengths are shares of the text's size.
 pub struct Shaped {
@@ -81,8 +84,15 @@ pub fn shape(family: &Family, text: &str, bytes: Range<usize>, is_rtl: bool) -> 
         buffer.set_direction(if is_rtl { Direction::RightToLeft } else { Direction::LeftToRight });
         buffer.set_flags(BufferFlags::REMOVE_DEFAULT_IGNORABLES);
         let face = &family.faces[index];
-        if harfrust::shape(&ShaperFont::new(&face.shaper), &mut buffer, ShapeOptions::new())
-            .is_err()
+        // Letters that are spaced out are not joined into ligatures.
+        let no_ligatures = [Feature::new(Tag::new(b"liga"), 0, ..)];
+        let features = if face.thickening > 0.0 { &no_ligatures[..] } else { &[] };
+        if harfrust::shape(
+            &ShaperFont::new(&face.shaper),
+            &mut buffer,
+            ShapeOptions::new().features(features),
+        )
+        .is_err()
         {
             continue;
         }
@@ -90,7 +100,7 @@ pub fn shape(family: &Family, text: &str, bytes: Range<usize>, is_rtl: bool) -> 
         for (info, place) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             let at = info.cluster as usize;
             let is_space = place.x_advance != 0 && text[at..].starts_with(char::is_whitespace);
-            let added = if place.x_advance == 0 { 0.0 } else { 3.0 * face.thickening };
+            let added = if place.x_advance == 0 { 0.0 } else { TRACKING * face.thickening };
             shaped.push(Shaped {
                 source: Source::Face(index),
                 // Glyph 0 is a font's box, which here could only stand for an accent that it lacks.

@@ -200,12 +200,15 @@ fn bind_details(binder: &Binder) -> mlua::Result<()> {
     binder.raise_errors_of("queue_text", 2)?;
     binder.with_lua(
         "queue_picture",
-        |_, host, (name, animation, frame): (LuaString, Lua, u32)| {
+        |_, host, (name, animation, frame): (LuaString, Lua, Lua)| {
             Ok(reply(host.draw_option("animation", &animation).and_then(|animation| {
                 let (name, animation) =
                     (name.to_string_lossy().into(), animation.as_text().cloned());
                 let picture = Picture { name, animation };
-                picture.check(host.world.scene(), frame)?;
+                picture.check(
+                    host.world.scene(),
+                    u32::from_value(&host.draw_option("frame", &frame)?),
+                )?;
                 host.queue_detail(Detail::Picture(picture))
             })))
         },

@@ -107,7 +107,7 @@
 ---@field print fun(a: string)
 ---@field pull_hot fun(a: integer): boolean
 ---@field push_hot fun(a: integer): boolean
----@field queue_picture fun(a: string, b: any, c: integer): integer
+---@field queue_picture fun(a: string, b: any, c: any): integer
 ---@field queue_points fun(a: integer): integer
 ---@field queue_text fun(a: string, b: any): integer, string?
 ---@field quit fun()

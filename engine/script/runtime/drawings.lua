@@ -7,10 +7,11 @@ local state = require("runtime.state")
 
 local readu32, writeu32, writef32 = buffer.readu32, buffer.writeu32, buffer.writef32
 
+---No field is ever nil, since Luau's native code is slow to find that out.
 ---@class DrawOption
----@field at integer? Where it is written. One with no place is part of the drawing's detail.
----@field min number? Only for a plain number.
----@field max number?
+---@field at integer|false Where it is written. One with no place is part of the drawing's detail.
+---@field min number|false Only for a plain number.
+---@field max number|false
 ---@field codes table<any, integer> What is written for each value that has been seen.
 
 ---One of `draw`'s functions.
@@ -20,6 +21,8 @@ local readu32, writeu32, writef32 = buffer.readu32, buffer.writeu32, buffer.writ
 ---@field options table<string, DrawOption>
 
 local drawings = {}
+
+local abs, MAX = math.abs, check.MAX
 
 local OPTIONS = host.draw_options() ---@type table<string, DrawOption>
 local COMMON = "anchor parent tint opacity glow layer "
@@ -33,14 +36,13 @@ local code_count = 0
 ---The numbers that the host has given to pictures, by sheet and then by frame or animation.
 local pictures = {} ---@type table<string, table<any, integer>>
 
-local function forget_codes()
-  code_count = 0
-  for _, option in next, OPTIONS do
-    option.codes = {}
-  end
+for _, option in next, OPTIONS do
+  option.at, option.min, option.max = option.at or false, option.min or false, option.max or false
+  option.codes = {}
 end
 
-forget_codes()
+local TINTS, ANCHORS = OPTIONS.tint.codes, OPTIONS.anchor.codes
+local LOWEST, HIGHEST = OPTIONS.layer.min, OPTIONS.layer.max
 
 ---@param name string
 ---@param code integer Its place in Rust's `Form`.
@@ -54,91 +56,98 @@ function drawings.form(name, code, own)
   return { name = "draw." .. name, code = code, options = options }
 end
 
+---Writes an option the slow way, or raises its error.
 ---@param form Form
 ---@param at integer
+---@param options table
 ---@param key any
----@param value any
-local function write_rare_option(form, at, key, value)
-  local option = form.options[key]
+local function write_rare_option(form, at, options, key)
+  local option, value = form.options[key], options[key]
   if not option and OPTIONS[key] then
     check.fail("`%s` has no option `%s`", form.name, key)
   elseif not option then
     check.unknown("`" .. form.name .. "` option", key, form.options)
   elseif key == "parent" then
+    if (rawget(options, "anchor") or "World") ~= "World" then
+      check.fail("`%s` takes a `parent` or an `anchor`, not both", form.name)
+    end
     local record = state.record_of[value]
     buffer.writef64(queue, at + option.at, record and record.id or host.draw_option(key, value))
   elseif option.at then
     -- A number comes here only when it is wrong, and the host says how.
-    local code = host.draw_option(key, value)
+    local code = option.codes[value] or host.draw_option(key, value)
     if code_count == MAX_CODES then
-      forget_codes()
+      code_count = 0
+      table.clear(TINTS)
+      table.clear(OPTIONS.outline_tint.codes)
     end
-    option.codes[value], code_count = code, code_count + 1
+    code_count = code_count + (option.codes[value] and 0 or 1)
+    option.codes[value] = code
     writeu32(queue, at + option.at, code)
+    if key == "outline_tint" then
+      writeu32(queue, at + host.DRAWING.has_outline_tint, 1)
+    end
   end
 end
 
----Starts a drawing, and returns where it is. It counts only once it is given to `finish`.
+---Queues a drawing. The host has left each place in the queue with every option at its default.
 ---@param form Form
 ---@param x number
 ---@param y number
+---@param extent_x number
+---@param extent_y number
+---@param detail integer
 ---@param options table?
----@return integer
-function drawings.start(form, x, y, options)
+function drawings.add(form, x, y, extent_x, extent_y, detail, options)
   local record = state.record_at[state.acting] or check.acting(form.name)
-  if readu32(queue, host.DRAWING.end_at) >= readu32(queue, host.DRAWING.full_at) then
+  local at, full_at = readu32(queue, host.DRAWING.end_at), readu32(queue, host.DRAWING.full_at)
+  if at >= full_at then
     host.flush_drawings()
+    at, full_at = readu32(queue, host.DRAWING.end_at), readu32(queue, host.DRAWING.full_at)
   end
-  local at = readu32(queue, host.DRAWING.end_at)
-  buffer.copy(queue, at, queue, host.DRAWING.blank, host.DRAWING.item_bytes)
   writeu32(queue, at + host.DRAWING.form, form.code)
   writef32(queue, at + host.DRAWING.x, x)
   writef32(queue, at + host.DRAWING.y, y)
+  writef32(queue, at + host.DRAWING.extent_x, extent_x)
+  writef32(queue, at + host.DRAWING.extent_y, extent_y)
+  writeu32(queue, at + host.DRAWING.detail, detail)
   buffer.writef64(queue, at + host.DRAWING.drawn_by, record.id)
   if state.script.real_time then
     writeu32(queue, at + host.DRAWING.real_time, 1)
   end
   if options then
-    local known = form.options
+    -- It is full until they are written, so that after an error the host wipes this place.
+    writeu32(queue, host.DRAWING.full_at, 0)
     for key, value in next, options do
-      local option = known[key]
-      local min = option and option.min
-      if min and type(value) == "number" and value >= min and value <= option.max then
-        writef32(queue, at + option.at, value)
+      local code = key == "tint" and TINTS[value] or key == "anchor" and ANCHORS[value]
+      if code then
+        writeu32(queue, at + (key == "tint" and host.DRAWING.tint or host.DRAWING.anchor), code)
+      elseif
+        key == "layer"
+        and type(value) == "number"
+        and value >= LOWEST
+        and value <= HIGHEST
+      then
+        writef32(queue, at + host.DRAWING.layer, value)
       else
-        local code = option and option.codes[value]
-        if code then
-          writeu32(queue, at + option.at, code)
+        local option = form.options[key]
+        local min = option and option.min
+        if min and type(value) == "number" and value >= min and value <= option.max then
+          writef32(queue, at + option.at, value)
         else
-          write_rare_option(form, at, key, value)
+          write_rare_option(form, at, options, key)
         end
       end
     end
-    if rawget(options, "outline_tint") then
-      writeu32(queue, at + host.DRAWING.has_outline_tint, 1)
-    end
-    if rawget(options, "parent") and (rawget(options, "anchor") or "World") ~= "World" then
-      check.fail("`%s` takes a `parent` or an `anchor`, not both", form.name)
-    end
+    writeu32(queue, host.DRAWING.full_at, full_at)
   end
-  return at
-end
-
----@param at integer
----@param extent_x number
----@param extent_y number
----@param detail integer
-function drawings.finish(at, extent_x, extent_y, detail)
-  writef32(queue, at + host.DRAWING.extent_x, extent_x)
-  writef32(queue, at + host.DRAWING.extent_y, extent_y)
-  writeu32(queue, at + host.DRAWING.detail, detail)
   writeu32(queue, host.DRAWING.end_at, at + host.DRAWING.item_bytes)
 end
 
 ---The detail for a sheet's picture, which the host checks once on each visit to Lua.
 ---@param name string
 ---@param animation any
----@param frame number
+---@param frame any
 ---@return integer
 function drawings.picture(name, animation, frame)
   if readu32(queue, host.DRAWING.is_stale) ~= 0 then
@@ -146,9 +155,10 @@ function drawings.picture(name, animation, frame)
     table.clear(pictures)
   end
   local known, key = pictures[name], animation or frame
-  local detail = known and (animation == nil or type(animation) == "string") and known[key]
+  local is_plain = type(frame) == "number" and (animation == nil or type(animation) == "string")
+  local detail = is_plain and known and known[key]
   if not detail then
-    detail = host.queue_picture(name, animation, math.floor(frame))
+    detail = host.queue_picture(name, animation, frame)
     pictures[name] = known or {}
     pictures[name][key] = detail
   end
@@ -171,7 +181,7 @@ function drawings.points(points)
     elseif type(point) == "table" then
       x, y = rawget(point, 1) or point.x, rawget(point, 2) or point.y
     end
-    if not (check.is_finite(x) and check.is_finite(y)) then
+    if not (type(x) == "number" and type(y) == "number" and abs(x) <= MAX and abs(y) <= MAX) then
       local template =
         "point %d of `points` of `draw.polygon` must be finite x and y, not %s and %s"
       check.fail(template, index, check.show(x), check.show(y))

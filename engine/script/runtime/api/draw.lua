@@ -5,7 +5,7 @@ local check = require("runtime.check")
 local drawings = require("runtime.drawings")
 local host = require("host")
 
-local abs, start, finish = math.abs, drawings.start, drawings.finish
+local abs, add = math.abs, drawings.add
 
 local draw = {}
 
@@ -44,7 +44,7 @@ function draw.line(x1, y1, x2, y2, options)
   if not (abs(x1) <= MAX and abs(y1) <= MAX and abs(x2) <= MAX and abs(y2) <= MAX) then
     refuse(LINE, "x1 y1 x2 y2", x1, y1, x2, y2)
   end
-  finish(start(LINE, x1, y1, options), x2, y2, 0)
+  add(LINE, x1, y1, x2, y2, 0, options)
 end
 
 ---Draws a filled rectangle for this tick, centred on `x` and `y`.
@@ -58,7 +58,7 @@ function draw.rect(x, y, width, height, options)
   if not (has_size and abs(x) <= MAX and abs(y) <= MAX) then
     refuse(RECT, "x y width height", x, y, width, height)
   end
-  finish(start(RECT, x, y, options), width, height, 0)
+  add(RECT, x, y, width, height, 0, options)
 end
 
 ---Draws a filled circle for this tick, centred on `x` and `y`.
@@ -70,16 +70,14 @@ function draw.circle(x, y, radius, options)
   if not (radius >= 0 and radius <= MAX and abs(x) <= MAX and abs(y) <= MAX) then
     refuse(CIRCLE, "x y radius", x, y, radius)
   end
-  finish(start(CIRCLE, x, y, options), radius, radius, 0)
+  add(CIRCLE, x, y, radius, radius, 0, options)
 end
 
 ---Draws a filled polygon for this tick. It may be concave, but its edges must not cross.
 ---@param points table Its corners in order, as `{ x1, y1, x2, y2, ... }`, as `{ { x1, y1 }, ... }` or as `{ { x = x1, y = y1 }, ... }`.
 ---@param options? DrawOptions
 function draw.polygon(points, options)
-  -- First, since reading a point may run a script's metamethod, which may draw.
-  local detail = drawings.points(points)
-  finish(start(POLYGON, 0, 0, options), 0, 0, detail)
+  add(POLYGON, 0, 0, 0, 0, drawings.points(points), options)
 end
 
 ---Draws a picture for this tick, centred on `x` and `y`.
@@ -91,8 +89,9 @@ function draw.sprite(sheet, x, y, options)
   if not (abs(x) <= MAX and abs(y) <= MAX) then
     refuse(SPRITE, "x y", x, y)
   end
-  local at, given = start(SPRITE, x, y, options), options or NO_OPTIONS
-  finish(at, 0, 0, drawings.picture(sheet, rawget(given, "animation"), rawget(given, "frame") or 0))
+  local given = options or NO_OPTIONS
+  local detail = drawings.picture(sheet, rawget(given, "animation"), rawget(given, "frame") or 0)
+  add(SPRITE, x, y, 0, 0, detail, options)
 end
 
 ---Draws text for this tick. In the world it is centred on `x` and `y`, and on the screen it is
@@ -105,10 +104,9 @@ function draw.text(text, x, y, options)
   if not (abs(x) <= MAX and abs(y) <= MAX) then
     refuse(TEXT, "x y", x, y)
   end
-  local at = start(TEXT, x, y, options)
   local detail, warning = host.queue_text(tostring(text), rawget(options or NO_OPTIONS, "font"))
-  finish(at, 0, 0, detail)
   drawings.warn_of_letters(warning)
+  add(TEXT, x, y, 0, 0, detail, options)
 end
 
 ---Measures a text as `draw.text` would draw it. The result is the same on every machine.
