@@ -105,8 +105,14 @@ impl Host {
         room > 0
     }
 
-    /// Shows what is queued, and says whether there is room for more.
-    pub(super) fn flush_drawings(&mut self) -> bool {
+    /// Ends a visit to Lua.
+    pub(super) fn flush_drawings(&mut self) {
+        self.show_queued_drawings();
+        self.world.keep_frozen_drawings();
+    }
+
+    /// Says whether there is room for more.
+    pub(super) fn show_queued_drawings(&mut self) -> bool {
         let DrawingQueue { words, details, .. } = &self.vm.drawings;
         let end = words.cells().get(END).map_or(0, |end| end.get() as usize / 4);
         let queued = words.cells().get(HEADER_WORDS..end).unwrap_or_default().as_chunks().0;

@@ -78,7 +78,7 @@ pub enum Detail {
 pub struct Drawing {
     pub numbers: Numbers,
     pub detail: Option<Arc<Detail>>,
-    /// The entity whose script drew it. Guests are not told.
+    /// The entity whose script drew it, if it is to stay while that is frozen. Guests are not told.
     pub drawn_by: EntityId,
 }
 

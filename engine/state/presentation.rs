@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::drawings::Drawings;
@@ -27,6 +28,8 @@ pub struct Presentation {
     pub hud: Hud,
     /// Those that last until the world next steps, and those that last for one tick.
     pub drawings: [Drawings; 2],
+    /// Those before them, in case an entity is frozen before its turn to draw again.
+    expired: [Drawings; 2],
     pub music: Music,
 }
 
@@ -42,13 +45,37 @@ impl World {
 
     /// Where a script's drawings go now.
     pub fn drawings_mut(&mut self, is_real_time: bool) -> &mut Drawings {
-        &mut self.presentation_mut().drawings[usize::from(is_real_time)]
+        let is_brief = is_real_time || !self.clock().world_steps();
+        &mut self.presentation_mut().drawings[usize::from(is_brief)]
     }
 
     /// As a tick begins, takes away what the scripts that run on it have drawn.
     pub(super) fn expire_drawings(&mut self) {
-        if self.presentation().drawings.iter().any(|drawings| !drawings.items().is_empty()) {
-            self.presentation_mut().drawings.iter_mut().for_each(Drawings::clear);
+        if self.get::<Presentation>(STAGE).is_none() {
+            return;
+        }
+        let first = usize::from(!self.clock().world_steps());
+        let Presentation { drawings, expired, .. } = self.presentation_mut();
+        for (shown, expired) in drawings.iter_mut().zip(expired).skip(first) {
+            std::mem::swap(shown, expired);
+            shown.clear();
+        }
+        self.keep_frozen_drawings();
+    }
+
+    /// Brings back the last drawings of each frozen entity that has none.
+    pub fn keep_frozen_drawings(&mut self) {
+        for list in 0..2 {
+            let Presentation { drawings, expired, .. } = self.presentation();
+            if expired[list].items().is_empty() || !self.has_frozen() {
+                continue;
+            }
+            let have_drawn: FxHashSet<_> =
+                drawings[list].items().iter().map(|it| it.drawn_by).collect();
+            let is_kept = |id| !have_drawn.contains(&id) && self.is_frozen(id);
+            let kept: Vec<_> =
+                expired[list].items().iter().filter(|it| is_kept(it.drawn_by)).cloned().collect();
+            self.presentation_mut().drawings[list].extend(kept.into_iter());
         }
     }
 

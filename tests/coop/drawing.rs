@@ -50,9 +50,9 @@ fn drawings_that_do_not_change_cost_nothing_and_a_blizzard_is_held_back() {
         .map(|body| bytes_a_tick(&mut drawing("", body, &[])));
     assert!(menu <= idle + 1 && cursor <= idle + 16, "{idle} {menu} {cursor}");
 
-    let blizzard = "if scene.tick < 130 then self_seed = math.random(1e6) end
-        for flake = 1, 3000 do draw.rect(flake * self_seed % 997 / 9.97, flake * self_seed % 991 / 9.91, 1, 1) end";
-    let mut party = drawing("", &blizzard.replace("self_seed", "game.score"), &[]);
+    let blizzard = "if scene.tick < 130 then game.score = math.random(1e6) end
+        for flake = 1, 3000 do draw.rect(flake * game.score % 997 / 9.97, flake * game.score % 991 / 9.91, 1, 1) end";
+    let mut party = drawing("", blizzard, &[]);
     assert!(bytes_a_tick(&mut party) < 14_000);
     party.run(170 - party.sim.tick());
     assert!(picture(party.guests[0].view()) == picture(&party.sim.world()));

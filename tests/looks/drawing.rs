@@ -152,6 +152,58 @@ fn a_drawing_lasts_one_tick_and_is_in_no_hash() {
     }
 }
 
+/// An entity that draws a red mark at the tick that it last ran on, and a blue one when it is sent
+/// an event; and a stage in real time, which draws a green mark at the tick and does `body`.
+fn marking(body: &str) -> Watched {
+    let marker = b"return {
+        update = function() draw.rect(scene.tick + 0.5, 5, 1, 2, { tint = '#f00' }) end,
+        on_event = function() draw.rect(scene.tick + 0.5, 25, 1, 2, { tint = '#00f' }) end }";
+    let stage = format!(
+        "return {{ real_time = true, update = function()
+            draw.rect(scene.tick + 0.5, 15, 1, 2, {{ tint = '#0f0' }})
+            {body} end }}"
+    );
+    let settings = r#"script: "a.lua", entities: [(name: "e", behaviour: (script: "e.lua"))]"#;
+    Watched::new(settings, &[("a.lua", stage.as_bytes()), ("e.lua", marker)])
+}
+
+/// The ticks at which there are red, green and blue marks.
+fn marks(game: &mut Watched) -> [Vec<u32>; 3] {
+    let picture = game.picture();
+    [5, 15, 25].map(|y| (0..100).filter(|x| picture.at(*x, y) != BLACK).collect())
+}
+
+#[test]
+fn a_drawing_stays_until_the_slowed_or_stopped_world_steps() {
+    let mut slowed = marking("game.time_scale = 0.25");
+    let mut steps = std::collections::BTreeSet::new();
+    for tick in 1..=20 {
+        let [red, green, _] = marks(slowed.run(1));
+        assert_eq!((red.len(), green), (1, vec![tick]));
+        steps.extend(red);
+    }
+    assert!((5..=6).contains(&steps.len()), "{steps:?}");
+
+    let mut stopped =
+        marking("game.time_scale = scene.tick < 5 and 1 or 0; send(find('e'), 'poke')");
+    let [red, ..] = marks(stopped.run(10));
+    let [later, green, blue] = marks(stopped.run(30));
+    assert_eq!((red.len(), later, green), (1, red, vec![40]));
+    // One is from the world's last step.
+    assert_eq!(blue[1..], [40]);
+}
+
+#[test]
+fn a_frozen_entity_keeps_its_last_drawing() {
+    let mut game = marking(
+        "if scene.tick == 5 or scene.tick == 30 then freeze(find('e'), scene.tick == 5) end
+        if scene.tick > 10 then send(find('e'), 'poke') end",
+    );
+    let [red, green, blue] = marks(game.run(20));
+    assert_eq!([red, green, blue], [[4], [20], [20]]);
+    assert_eq!(marks(game.run(20))[0], [40]);
+}
+
 #[test]
 fn the_world_scrolls_and_the_screen_and_a_parent_keep_their_drawings() {
     let settings = r#"camera: (vx: 600), entities: [(name: "e", transform: (x: 50, y: 80), velocity: (vx: 1200))]"#;

@@ -164,7 +164,7 @@ fn bind_queue(binder: &Binder) -> mlua::Result<()> {
     })?;
     binder.with_lua("flush_drawings", |_, host, ()| {
         let full = || format!("`draw` is at its limit of {MAX_DRAWINGS} calls in one tick");
-        Ok(reply(host.flush_drawings().then_some(()).ok_or_else(full)))
+        Ok(reply(host.show_queued_drawings().then_some(()).ok_or_else(full)))
     })?;
     binder.raise_errors_of("flush_drawings", 0)?;
     binder.plain("draw_options", |_, ()| {

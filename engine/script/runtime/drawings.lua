@@ -4,6 +4,7 @@
 local check = require("runtime.check")
 local host = require("host")
 local state = require("runtime.state")
+local time = require("runtime.time")
 
 local readu32, writeu32, writef32 = buffer.readu32, buffer.writeu32, buffer.writef32
 
@@ -111,7 +112,10 @@ function drawings.add(form, x, y, extent_x, extent_y, detail, options)
   writef32(queue, at + host.DRAWING.extent_x, extent_x)
   writef32(queue, at + host.DRAWING.extent_y, extent_y)
   writeu32(queue, at + host.DRAWING.detail, detail)
-  buffer.writef64(queue, at + host.DRAWING.drawn_by, record.id)
+  -- A frozen entity's drawings are kept, so those of its handlers would pile up.
+  if not (time.may_be_frozen and record.is_frozen) then
+    buffer.writef64(queue, at + host.DRAWING.drawn_by, record.id)
+  end
   if state.script.real_time then
     writeu32(queue, at + host.DRAWING.real_time, 1)
   end
