@@ -14,6 +14,7 @@ mod memory;
 #[path = "../../engine/bin/own_maths.rs"]
 mod own_maths;
 mod peer;
+mod queries;
 mod saving;
 mod scaling;
 mod studio;
@@ -23,6 +24,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("peer", peer::run),
     ("scaling", scaling::run),
     ("heaps", heaps::run),
+    ("queries", queries::run),
     ("bulletml", bulletml::run),
     ("drawing", drawing::run),
     ("saving", saving::run),

@@ -9,6 +9,7 @@ mod methods;
 mod order;
 mod parsing;
 mod phases;
+pub mod queries;
 mod quitting;
 mod rules;
 mod safe_path;

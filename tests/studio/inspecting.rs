@@ -154,3 +154,17 @@ fn the_path_is_one_argument_to_the_editor_whatever_is_in_it() {
     assert_eq!(command("ed --at={line} {file}"), ["ed", "--at=12", FILE]);
     assert_eq!(command("other"), ["other", FILE]);
 }
+
+#[test]
+fn queries_are_noted_only_while_the_studio_is_open() {
+    let mut timeline =
+        timeline("return { update = function(self) raycast(self.x, self.y, 9, scene.tick) end }");
+    timeline.wants.is_open = false;
+    timeline.play_for(3);
+    assert!(timeline.sim().unwrap().query_log().of(BOSS).is_none());
+    timeline.wants.is_open = true;
+    timeline.play_for(2);
+    let log = timeline.sim().unwrap().query_log();
+    let ends: Vec<_> = log.of(BOSS).unwrap().rays.queries.iter().map(|it| it.ends[1].y).collect();
+    assert_eq!(ends, [5.0]);
+}

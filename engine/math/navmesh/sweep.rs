@@ -6,6 +6,8 @@ use crate::math::{Collider, DVec2, Polygon};
 
 /// Anything narrower is rounding.
 pub const THIN: f64 = 1e-7;
+/// Edges that cross by less do not count. Those of one long ramp would cross again and again.
+const SLIGHT: f64 = 1e-3;
 
 /// A line that is not level.
 #[derive(Clone, Copy, PartialEq)]
@@ -100,7 +102,7 @@ impl Sweep {
             active.extend(std::iter::from_fn(|| waiting.next_if(|edge| edge.levels[0] <= top)));
             active.retain(|edge| edge.levels[1] > top);
             while top < pair[1] {
-                let bottom = first_crossing(&mut active, top).min(pair[1]);
+                let bottom = first_crossing(&mut active, top, pair[1]);
                 sweep.add_slab(&mut active, top, bottom);
                 top = bottom;
             }
@@ -179,17 +181,21 @@ fn sort_at(edges: &mut [Edge], y: f64) {
     edges.sort_by(|a, b| a.line.x_at(y).total_cmp(&b.line.x_at(y)).then(b.inward.cmp(&a.inward)));
 }
 
-/// The first level below `top` at which two edges cross. Those two are side by side until then.
-fn first_crossing(edges: &mut [Edge], top: f64) -> f64 {
+/// The first level below `top` at which two edges cross, or else `bottom`. Those two are
+/// side by side until then.
+fn first_crossing(edges: &mut [Edge], top: f64, bottom: f64) -> f64 {
     if edges.iter().all(|edge| edge.line.slope == 0.0) {
-        return f64::INFINITY;
+        return bottom;
     }
-    let y = (top + THIN).next_up();
+    let y = (top + SLIGHT).next_up();
     sort_at(edges, y);
-    let closing = edges.windows(2).filter(|pair| pair[0].line.slope > pair[1].line.slope);
+    let closing = edges.windows(2).filter(|pair| {
+        let [a, b] = [pair[0].line, pair[1].line];
+        a.slope > b.slope && a.x_at(bottom) - b.x_at(bottom) > SLIGHT
+    });
     let level = |pair: &[Edge]| {
         let [a, b] = [pair[0].line, pair[1].line];
         y + (b.x_at(y) - a.x_at(y)) / (a.slope - b.slope)
     };
-    closing.map(level).fold(f64::INFINITY, f64::min)
+    closing.map(level).fold(bottom, f64::min)
 }

@@ -50,6 +50,8 @@ pub struct Options {
 pub struct Tracing {
     /// The line that makes each entity.
     pub call_sites: bool,
+    /// Each entity's last rays, neighbours and paths.
+    pub queries: bool,
     /// The time taken by each system and each script.
     pub profile: bool,
 }
@@ -238,6 +240,7 @@ impl Session {
         self.tracing = tracing;
         if let Some(sim) = &mut self.sim {
             sim.trace_call_sites(tracing.call_sites);
+            sim.log_queries(tracing.queries);
             sim.set_stopwatch(tracing.profile.then_some(stopwatch));
         }
     }

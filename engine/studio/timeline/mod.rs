@@ -225,7 +225,8 @@ impl Timeline {
 
     /// The line that makes each entity is always noted, so that any bullet's can be shown at once.
     fn update_tracing(&mut self) {
-        self.session.set_tracing(Tracing { call_sites: true, profile: self.wants.profile });
+        let Wants { is_open, profile, .. } = self.wants;
+        self.session.set_tracing(Tracing { call_sites: true, queries: is_open, profile });
     }
 
     /// Ends the recording, if there is one, and says whether all of it was written.

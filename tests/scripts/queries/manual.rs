@@ -6,7 +6,7 @@ use super::tiles::png;
 use crate::support::Game;
 
 fn example(scene: &str) -> Game {
-    let page = include_str!("../../docs/queries.md").replace("\r\n", "\n");
+    let page = include_str!("../../../docs/queries.md").replace("\r\n", "\n");
     let mut files = vec![("scenes/earth.png", png(64))];
     for marked in page.split("<!-- file: ").skip(1) {
         let (path, rest) = marked.split_once(" -->\n```").unwrap();

@@ -185,3 +185,14 @@ fn a_crowd_is_told_what_one_alone_is() {
     let walls = wall("", [200.0, -9.0, 210.0, 100.0]) + &wall("", [200.0, 120.0, 210.0, 9000.0]);
     assert_eq!(prints(&walls, code), ["true", "0 0", "0 0"]);
 }
+
+#[test]
+fn a_ramp_of_many_polygons_is_one_wall() {
+    let code = "for n = 0, 39 do
+          local points = { { 0, 0 }, { 16.1 + n * 1e-6, 5.3 }, { 0, 5.3 } }
+          spawn('wall', { x = 9e5 + n * 16.1, y = 9e5 + n * 5.3, hitbox = { points = points } })
+        end
+        local dot = spawn('dot', { x = 9e5 + 500, y = 9e5 + 149, hitbox = { radius = 9 } })
+        print(string.format('%.1f %.1f', path_direction(dot, { x = 9e5 + 500, y = 9e5 + 200 })))";
+    assert_eq!(prints("", code), ["0.9 0.3"]);
+}
