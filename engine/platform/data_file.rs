@@ -4,10 +4,12 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::disk::write_whole;
+use super::sync::lock;
 
 /// Makes the file's folder, and replaces the file in one step once the bytes are on the disk. A link
 /// is followed, and a file that is marked read-only is respected.
@@ -52,7 +54,10 @@ type Contents = Box<dyn FnOnce() -> Vec<u8> + Send>;
 
 /// Keeps one file up to date from a thread of its own. Dropping it waits for the last write.
 pub struct DataWriter {
-    thread: Option<(Sender<Contents>, JoinHandle<()>)>,
+    /// Only the newest waits, so a slow disk costs no memory.
+    waiting: Arc<Mutex<Option<Contents>>>,
+    /// The sender wakes it.
+    thread: Option<(Sender<()>, JoinHandle<()>)>,
     outcomes: Receiver<io::Result<()>>,
 }
 
@@ -67,8 +72,9 @@ impl DataWriter {
     }
 
     fn start(path: PathBuf, mut is_damaged: bool) -> Self {
-        let ((sender, waiting), (report, outcomes)) =
-            (mpsc::channel::<Contents>(), mpsc::channel());
+        let ((sender, woken), (report, outcomes)) = (mpsc::channel(), mpsc::channel());
+        let waiting = Arc::<Mutex<Option<Contents>>>::default();
+        let slot = waiting.clone();
         let thread = std::thread::spawn(move || {
             let mut write = |contents: Contents| {
                 if is_damaged && path.exists() {
@@ -78,23 +84,24 @@ impl DataWriter {
                 write_atomically(&path, &contents())
             };
             let mut due = Instant::now();
-            while let Ok(mut newest) = waiting.recv() {
-                while let Ok(newer) = waiting.recv_timeout(due - Instant::now()) {
-                    newest = newer;
-                }
+            while woken.recv().is_ok() {
+                // It ends when the write is due, or at once if the sender has gone.
+                while woken.recv_timeout(due - Instant::now()).is_ok() {}
+                let Some(newest) = lock(&slot).take() else { continue };
                 // The receiver outlives this thread.
                 let _ = report.send(write(newest));
                 due = Instant::now() + TIME_BETWEEN_WRITES;
             }
         });
-        Self { thread: Some((sender, thread)), outcomes }
+        Self { waiting, thread: Some((sender, thread)), outcomes }
     }
 
     /// Returns at once. `contents` is called on the writer's thread, unless newer ones come first.
     pub fn write(&self, contents: impl FnOnce() -> Vec<u8> + Send + 'static) {
-        if let Some((sender, _)) = &self.thread {
+        let was_empty = lock(&self.waiting).replace(Box::new(contents)).is_none();
+        if let Some((sender, _)) = self.thread.as_ref().filter(|_| was_empty) {
             // The thread runs for as long as the sender is kept.
-            let _ = sender.send(Box::new(contents));
+            let _ = sender.send(());
         }
     }
 
