@@ -12,9 +12,9 @@ use crate::platform::watcher::Watching;
 use crate::player::headless;
 use crate::player::pilot::Pilot;
 #[cfg(feature = "window")]
-use crate::player::window::App;
-#[cfg(feature = "window")]
 pub use crate::player::window::guest::play as join_in_window;
+#[cfg(feature = "window")]
+use crate::player::window::{App, PlayerFiles};
 use crate::replay::Recording;
 use crate::scene::Scene;
 #[cfg(feature = "studio")]
@@ -72,17 +72,18 @@ pub fn play_in_window(
 
 #[cfg(feature = "studio")]
 fn open_studio(
-    game: Game,
+    mut game: Game,
     Options { watching, keys, record, .. }: Options,
     choose_pilot: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
 ) -> Result<CommandResult, NoWindow> {
+    let files = PlayerFiles::of(&mut game, keys);
     let mut timeline = Timeline::new(game, watching, record);
     let mut studio = Studio::new(&mut timeline);
     let pilot = match choose_pilot(studio.timeline.session().scene()) {
         Ok(pilot) => studio.take_autopilot(pilot),
         Err(failure) => return Ok(Err(failure)),
     };
-    App::run(studio, pilot, keys).map(|()| {
+    App::run(studio, pilot, files).map(|()| {
         let finished = timeline.finish();
         crate::platform::terminal::say_events(&timeline.take_events());
         finished
@@ -91,7 +92,7 @@ fn open_studio(
 
 #[cfg(feature = "window")]
 fn open_plain(
-    game: Game,
+    mut game: Game,
     Options { watching, keys, record, .. }: Options,
     choose_pilot: impl FnOnce(&Scene) -> Result<Pilot, Failure>,
 ) -> Result<CommandResult, NoWindow> {
@@ -100,13 +101,14 @@ fn open_plain(
 
     // Nobody can mend a bundle's files, so it waits for no save.
     let watching = (!game.is_bundle).then_some(watching);
+    let files = PlayerFiles::of(&mut game, keys);
     let options = session::Options { watching, record, keeps_history: false };
     let mut session = Session::new(game, options);
     let pilot = match choose_pilot(session.scene()) {
         Ok(pilot) => pilot,
         Err(failure) => return Ok(Err(failure)),
     };
-    App::run(Plain::new(&mut session), pilot, keys).map(|()| headless::finish(&mut session))
+    App::run(Plain::new(&mut session), pilot, files).map(|()| headless::finish(&mut session))
 }
 
 #[cfg(not(feature = "window"))]
@@ -131,7 +133,9 @@ pub fn join_in_window(
 #[cfg(feature = "studio")]
 pub fn show_recording(recording: Recording) -> Result<CommandResult, NoWindow> {
     match Timeline::of_recording(recording) {
-        Ok(mut timeline) => App::run(Studio::viewer(&mut timeline), Pilot::Nobody, None).map(Ok),
+        Ok(mut timeline) => {
+            App::run(Studio::viewer(&mut timeline), Pilot::Nobody, PlayerFiles::default()).map(Ok)
+        }
         Err(faults) => Ok(Err(Failure::Faults(faults))),
     }
 }

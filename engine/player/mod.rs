@@ -3,6 +3,8 @@
 pub mod bundle;
 pub mod coop;
 pub mod headless;
+#[cfg(feature = "window")]
+pub mod pause;
 pub mod pilot;
 pub mod report;
 pub mod session;

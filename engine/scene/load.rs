@@ -135,7 +135,7 @@ impl Loader {
 
 impl Parts {
     /// Takes in one file, and returns the files that it includes. An included file gives only
-    /// its named things, so that it can also be a scene of its own.
+    /// its named things and `Settings::INHERITED`, so that it can also be a scene of its own.
     fn read_scene(&mut self, reader: &mut Reader, is_main: bool) -> Vec<(Text, Place)> {
         let mut includes = Vec::new();
         let Some(root) = reader.root() else { return includes };
@@ -194,7 +194,9 @@ impl Parts {
             let valid = settings.chain(stage).chain(["prefabs", "entities"]);
             return reader.fault(entry.key, unknown("scene field", &entry.name, valid));
         };
-        if !is_main && !matches!(field.kind, Kind::Table(_)) {
+        let is_inherited =
+            Settings::INHERITED.contains(&field.name) && !self.settings.contains_key(field.name);
+        if !is_main && !matches!(field.kind, Kind::Table(_)) && !is_inherited {
             return Some(());
         }
         match (

@@ -10,7 +10,9 @@ mod looks;
 pub mod map;
 mod media;
 mod node;
+mod options_file;
 mod pattern_preview;
+mod pause_menu;
 mod playfield;
 mod prefabs;
 mod reader;
@@ -25,6 +27,8 @@ pub use keys_file::parse_keys;
 pub use load::{buttons_of, load, settings_of};
 pub use looks::{Animation, Effect, Frame, LoopPoints, Parallax, Particles, Sheet, Sound};
 pub use media::Media;
+pub use options_file::{parse_options, write_options};
+pub use pause_menu::{PauseItem, PauseMenu};
 pub use settings::Settings;
 pub use timed_input::TimedInput;
 
@@ -94,6 +98,11 @@ impl Scene {
         buttons
     }
 
+    fn check_action(&self, name: &str) -> Result<(), String> {
+        let actions = [&DIRECTIONS[..], &self.buttons()].concat();
+        if actions.contains(&name) { Ok(()) } else { Err(unknown("action", name, actions)) }
+    }
+
     /// Each seat's keys here, for a player with this setup.
     pub fn bindings(&self, setup: &Setup) -> [Bindings; MAX_SEATS] {
         let Settings { keys, seats, .. } = &self.settings;
@@ -115,6 +124,7 @@ impl Names for Scene {
             (Named::Effect, _) => self.check_effect(name),
             (Named::Sound, _) => self.check_sound(name),
             (Named::Font, _) => fonts::check_name(&self.settings.fonts, name),
+            (Named::Action, _) => self.check_action(name),
             (Named::Key, _) => crate::input::check_key(name),
             _ => Ok(()),
         }

@@ -5,10 +5,17 @@ use std::sync::Arc;
 
 use super::fonts::Font;
 use super::playfield::Playfield;
-use super::{Effect, Parallax, Sheet, Sound};
+use super::{Effect, Parallax, PauseMenu, Sheet, Sound};
 use crate::input::{KEY_TABLE, KeyTable};
 use crate::math::Vec2;
 use crate::schema::{Color, Kind, Named, Text, record};
+
+const PAUSE_KEYS: [&str; 3] = ["P", "Escape", "PadSelect"];
+
+impl Settings {
+    /// A scene that does not give one of these has it from the first of its includes that does.
+    pub(super) const INHERITED: [&str; 3] = ["seats", "pause_keys", "pause_menu"];
+}
 
 record! {
     /// A scene's settings. Every one is optional.
@@ -39,6 +46,10 @@ record! {
         keys: Arc<KeyTable> = Arc::default() => KEY_TABLE,
         /// For up to four players at one machine: each seat's own keys, written like `keys`.
         seats: Arc<[Arc<KeyTable>]> = Arc::default() => Kind::List(&KEY_TABLE),
+        /// The keys that open the pause screen, unless the game binds them.
+        pause_keys: Arc<[Text]> = PAUSE_KEYS.map(Text::from).into() => Kind::List(&Kind::Name(Named::Key)),
+        /// The look of the pause and options screen.
+        pause_menu: PauseMenu = PauseMenu::default() => Kind::Record(PauseMenu::SCHEMA),
         /// The colour behind everything.
         background: Color = Color([10, 12, 26, 255]) => Kind::Color,
         /// Draws everything at one pixel to a unit, and enlarges that by a whole number.

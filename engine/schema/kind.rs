@@ -26,6 +26,8 @@ pub enum Named {
     Font,
     /// A key or a gamepad's button.
     Key,
+    /// A direction or a button.
+    Action,
 }
 
 /// Knows which names exist.

@@ -5,6 +5,8 @@ mod options;
 #[cfg(target_os = "linux")]
 mod pads;
 mod seats;
+mod shell;
+mod window;
 
 const PAGE: &str = include_str!("../../docs/controls.md");
 

@@ -2,7 +2,6 @@
 
 use eframe::egui::Key;
 use egui_kittest::Harness;
-use egui_kittest::kittest::Queryable;
 use volley::internals::platform::window::Canvas;
 use volley::internals::player::pilot::Pilot;
 use volley::internals::player::session::{Options, Session};
@@ -40,7 +39,7 @@ fn the_player_alone_plays_pauses_restarts_and_records() {
     window.run_steps(2);
     let paused_on = tick(&window);
     window.run_steps(10);
-    window.get_by_label("Paused");
+    assert_eq!(&*window.state_mut().shell.page().unwrap().title, "Paused");
     assert_eq!(tick(&window), paused_on);
     window.state_mut().frontend.restart();
     assert_eq!(tick(&window), 0);

@@ -32,8 +32,7 @@ impl Window {
         command.envs(environment.iter().copied());
         command.stdout(File::create(folder.path("stdout.txt")).unwrap());
         let game = Process::start(command.stderr(File::create(folder.path("stderr.txt")).unwrap()));
-        let search =
-            format!("xdotool search --all --onlyvisible --pid {} --name Volley", game.0.id());
+        let search = format!("xdotool search --all --onlyvisible --pid {} --name .", game.0.id());
         let mut window = Self { game, id: String::new(), desktop, folder };
         window.until("the window opens", |it| it.desktop.run(&search).is_some());
         window.id = window.desktop.run(&search).unwrap();

@@ -29,11 +29,6 @@ pub struct Placement {
 }
 
 impl Placement {
-    /// On a screen of one pixel to a point.
-    pub fn within(area: Rect, list: &DrawList) -> Self {
-        Canvas::default().place(area, list, 1.0)
-    }
-
     pub fn to_window(self, point: Vec2) -> Pos2 {
         self.rect.min + vec2(point.x - self.corner.x, point.y - self.corner.y) * self.zoom
     }

@@ -10,7 +10,9 @@ use crate::math::Vec2;
 /// How far a stick can rest from its centre.
 const DEAD_ZONE: f32 = 0.2;
 /// The left stick's directions, which menus read as keys. No action can have them.
-pub const STICK_KEYS: [&str; 4] = ["PadStickLeft", "PadStickRight", "PadStickUp", "PadStickDown"];
+const STICK_KEYS: [&str; 4] = ["PadStickLeft", "PadStickRight", "PadStickUp", "PadStickDown"];
+/// The same for the mouse's wheel.
+pub const WHEEL_KEYS: [&str; 2] = ["WheelUp", "WheelDown"];
 const TYPING_KEYS: &str = "Space Backspace Comma Period Slash Backslash Semicolon Quote Backtick \
     Minus Equals OpenBracket CloseBracket";
 
@@ -59,6 +61,9 @@ impl Controller {
                     index
                         .into_iter()
                         .for_each(|it| self.set(MOUSE_BUTTONS[it], pressed && is_ours));
+                }
+                Event::MouseWheel { delta, .. } if delta.y != 0.0 => {
+                    self.tapped.push(WHEEL_KEYS[usize::from(delta.y < 0.0)]);
                 }
                 // Another window gets the releases.
                 Event::WindowFocused(false) => self.release_all(),
@@ -117,9 +122,10 @@ impl Controller {
         &self.tapped
     }
 
-    /// Whether a key is among `taps`, which it then leaves.
-    pub fn take_press(&mut self, key: &str) -> bool {
-        self.tapped.extract_if(.., |tapped| *tapped == key).count() > 0
+    /// Takes the first of `taps` that passes a test, and drops those before it.
+    pub fn take_tap(&mut self, test: impl Fn(&str) -> bool) -> Option<&'static str> {
+        let place = self.tapped.iter().position(|key| test(key))?;
+        self.tapped.drain(..=place).next_back()
     }
 
     /// Drops the taps and letters that no tick has seen, as when the game is paused.

@@ -1,8 +1,9 @@
-//! The window, with its OpenGL painter, keyboard and gamepads. It knows no game.
+//! The window, with its OpenGL painter, keyboard, mouse and gamepads.
 
 mod canvas;
 mod controller;
 mod gl;
+mod identity;
 pub mod keyboard;
 pub mod pads;
 pub mod upload;
@@ -12,7 +13,8 @@ use std::time::Duration;
 use eframe::egui::{Theme, ViewportBuilder, vec2};
 
 pub use canvas::{Canvas, Placement};
-pub use controller::{Controller, STICK_KEYS};
+pub use controller::{Controller, WHEEL_KEYS};
+pub use identity::Identity;
 
 use super::exit::NoWindow;
 use crate::math::Vec2;
@@ -24,15 +26,17 @@ const LARGEST: Vec2 = Vec2::new(1280.0, 760.0);
 
 /// Opens a window that suits a screen of `size` units, and returns when it is closed.
 pub fn open<A: eframe::App>(
-    title: &str,
+    identity: Identity,
     size: Vec2,
+    is_fullscreen: bool,
     make: impl FnOnce(Canvas) -> A,
 ) -> Result<(), NoWindow> {
     // A whole number of pixels to a unit keeps pixel art even.
     let fit = (LARGEST / size).min_element();
     let size = (size * if fit >= 2.0 { fit.floor() } else { fit }).max(Vec2::splat(200.0));
     let viewport = ViewportBuilder::default().with_inner_size(vec2(size.x, size.y));
-    let viewport = viewport.with_title(title).with_app_id("volley");
+    let mut viewport = viewport.with_title(identity.title).with_app_id(identity.id);
+    (viewport.icon, viewport.fullscreen) = (identity.icon, Some(is_fullscreen));
     let options = eframe::NativeOptions {
         viewport,
         dithering: false,

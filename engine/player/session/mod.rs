@@ -11,6 +11,7 @@ mod recorder;
 mod rewinding;
 mod save_data;
 
+use std::cell::RefCell;
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -22,7 +23,7 @@ use crate::assets::{MemorySource, Save};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::input::{Controls, Stops, TickInput};
+use crate::input::{Controls, Setup, Stops, TickInput};
 use crate::platform::clock::stopwatch;
 use crate::platform::exit::{CommandResult, Failure};
 use crate::platform::game::Game;
@@ -77,6 +78,8 @@ pub struct Session {
     /// For a bundle.
     fault_reports: Option<FaultReports>,
     tracing: Tracing,
+    /// For the next start. The window that keeps it up to date only borrows the session.
+    setup: RefCell<Arc<Setup>>,
     /// The history has changed after this tick since `take_change` was called.
     changed_after: Option<Tick>,
     events: Vec<Event>,
@@ -106,6 +109,7 @@ impl Session {
             save_file: None,
             fault_reports: None,
             tracing: Tracing::default(),
+            setup: game.start.setup.clone().into(),
             changed_after: None,
             events: Vec::new(),
             game,
@@ -121,6 +125,7 @@ impl Session {
     /// The same, in another scene or at another phase.
     pub fn restart_at(&mut self, start: Start) {
         self.game.start = start.clone();
+        let start = Start { setup: self.setup.get_mut().clone(), ..start };
         let files = FirstReads::new(self.saved.files.clone(), self.game.source.clone());
         let start = self.with_save_data(start, &files);
         self.close_recording_file();
@@ -233,6 +238,11 @@ impl Session {
             Arc::make_mut(&mut self.history.recording).add_stops(tick, stops);
         }
         events
+    }
+
+    /// The player's options as they are now, which a restart begins with.
+    pub fn set_setup(&self, setup: &Arc<Setup>) {
+        self.setup.replace(setup.clone());
     }
 
     /// It lasts through restarts and rewinds.

@@ -5,16 +5,20 @@ mod fault_filter;
 mod frontend;
 pub mod guest;
 mod input;
+mod menu_keys;
 mod overlays;
 mod plain;
+mod player_files;
 mod player_keys;
 mod seats;
+mod shell;
 mod tick_timer;
 
 pub use app::App;
 pub use fault_filter::FaultFilter;
 pub use frontend::Frontend;
 pub use plain::Plain;
+pub use player_files::PlayerFiles;
 pub use player_keys::PlayerKeys;
 #[cfg(feature = "internals")]
 pub use seats::Seats;

@@ -1,13 +1,12 @@
-//! What the window shows over the game: faults, notices, the pause menu and the waiting screen.
+//! What the window shows over the game: faults, notices and the waiting screen.
 
 use eframe::egui::{
-    Align2, Area, Button, Color32, Context, Frame, Grid, Id, Label, Order, Rect, RichText,
-    ScrollArea, Stroke, TextWrapMode, Ui, vec2,
+    Align2, Area, Color32, Context, Frame, Id, Label, Order, Rect, RichText, ScrollArea, Stroke,
+    Ui, vec2,
 };
 
 use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::input::Bindings;
 
 const ERROR: Color32 = Color32::from_rgb(255, 112, 112);
 const WARNING: Color32 = Color32::from_rgb(255, 204, 92);
@@ -84,54 +83,6 @@ pub fn show_waiting<'a>(ui: &mut Ui, faults: impl IntoIterator<Item = &'a Fault>
         ui.add_space(GAP);
         ScrollArea::vertical().show(ui, |ui| faults.into_iter().for_each(|it| fault_card(ui, it)));
     });
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum PauseChoice {
-    Resume,
-    Restart,
-    Quit,
-}
-
-/// Dims the game and lists its keys. `buttons` are those to list.
-pub fn show_pause(
-    ui: &Ui,
-    area: Rect,
-    bindings: &Bindings,
-    buttons: &[&str],
-) -> Option<PauseChoice> {
-    ui.painter().rect_filled(area, 0, Color32::from_black_alpha(130));
-    let mut choice = None;
-    place(ui.ctx(), "pause", area, Align2::CENTER_CENTER, |ui| {
-        panel(MUTED.gamma_multiply(0.4)).inner_margin(22).show(ui, |ui| {
-            ui.style_mut().wrap_mode = Some(TextWrapMode::Extend);
-            ui.label(RichText::new("Paused").size(28.0).color(TEXT));
-            ui.add_space(GAP);
-            Grid::new("keys").spacing([28.0, 3.0]).show(ui, |ui| {
-                for action in ["left", "right", "up", "down"].iter().chain(buttons) {
-                    ui.label(RichText::new(*action).size(14.0).color(MUTED));
-                    ui.label(
-                        RichText::new(bindings.keyboard(action).join(",  ")).size(14.0).color(TEXT),
-                    );
-                    ui.end_row();
-                }
-            });
-            ui.add_space(GAP);
-            ui.horizontal(|ui| {
-                ui.spacing_mut().button_padding = vec2(10.0, 5.0);
-                for (title, meaning) in [
-                    ("Resume (P)", PauseChoice::Resume),
-                    ("Restart (F5)", PauseChoice::Restart),
-                    ("Quit", PauseChoice::Quit),
-                ] {
-                    if ui.add(Button::new(RichText::new(title).size(14.0))).clicked() {
-                        choice = Some(meaning);
-                    }
-                }
-            });
-        });
-    });
-    choice
 }
 
 /// A brief notice, such as that a save took effect.

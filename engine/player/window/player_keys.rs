@@ -17,7 +17,8 @@ const READ_EVERY: Duration = Duration::from_millis(500);
 pub struct PlayerKeys {
     path: Option<PathBuf>,
     read_at: Option<Instant>,
-    scene_keys: Arc<KeyTable>,
+    /// Those of the scene that it was last read for.
+    buttons: Vec<String>,
     /// The last version with no errors.
     table: Arc<KeyTable>,
     faults: Vec<Fault>,
@@ -32,8 +33,9 @@ impl PlayerKeys {
     /// A saved file takes effect.
     pub fn table(&mut self, scene: &Scene) -> &Arc<KeyTable> {
         let is_due = self.read_at.is_none_or(|time| time.elapsed() > READ_EVERY);
-        if is_due || self.scene_keys != scene.settings.keys {
-            (self.read_at, self.scene_keys) = (Some(Instant::now()), scene.settings.keys.clone());
+        if is_due || self.buttons != scene.buttons() {
+            self.read_at = Some(Instant::now());
+            self.buttons = scene.buttons().into_iter().map(str::to_owned).collect();
             self.read(scene);
         }
         &self.table

@@ -60,7 +60,7 @@ impl Seats {
         [&mut self.keyboard].into_iter().chain(pads)
     }
 
-    fn has_somebody(&self, seat: usize) -> bool {
+    pub fn has_somebody(&self, seat: usize) -> bool {
         self.on_keyboard[seat] || self.pads.values().any(|pad| pad.seat == Some(seat))
     }
 

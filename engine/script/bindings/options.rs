@@ -6,7 +6,7 @@ use super::Binder;
 use crate::components::MAX_SEATS;
 use crate::diagnostics::unknown;
 use crate::events::{Event, Request};
-use crate::input::{DIRECTIONS, Options, key_names};
+use crate::input::{Options, key_names};
 use crate::schema::{Field, Kind, Named, Record, Text};
 use crate::script::host::Host;
 use crate::script::watchdog;
@@ -31,11 +31,7 @@ impl Host {
     /// With the seat counted from 0.
     fn action(&self, action: &mlua::Value, seat: &mlua::Value) -> Result<(Text, usize), String> {
         const SEAT: Kind = Kind::Optional(&Kind::Whole(1.0, MAX_SEATS as f64));
-        let action: Text = self.checked("action", Kind::Text, action)?;
-        let actions = [&DIRECTIONS[..], &self.world.scene().buttons()].concat();
-        if !actions.contains(&&*action) {
-            return Err(unknown("action", &action, actions));
-        }
+        let action: Text = self.checked("action", Kind::Name(Named::Action), action)?;
         let seat: Option<u8> = self.checked("seat", SEAT, seat)?;
         Ok((action, usize::from(seat.unwrap_or(1)) - 1))
     }
