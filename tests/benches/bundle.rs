@@ -19,7 +19,7 @@ fn ask(line: &str) -> Option<String> {
 fn has_drawn(process: u32) -> Option<()> {
     let windows = ask(&format!("xdotool search --onlyvisible --pid {process}"))?;
     let window = windows.lines().next()?;
-    let colours = ask(&format!("import -silent -window {window} -sample 25% -format %k info:"))?;
+    let colours = ask(&format!("import -silent -window {window} -format %k info:"))?;
     (colours.parse::<u32>().ok()? > 1).then_some(())
 }
 
