@@ -87,8 +87,9 @@ fn bodies(world: &World, between: f32, list: &DrawList) -> Arc<[Body]> {
         if beyond.max_element() <= hitbox.map_or(0.0, HitboxComponent::reach) {
             let facing =
                 || missile.map_or_else(|| trig::direction(transform.rotation), |it| it.direction());
+            let polygon = hitbox.and_then(HitboxComponent::polygon).cloned();
             let hitbox = hitbox.map(|hitbox| hitbox.shape(facing));
-            bodies.push(Body { position, velocity: velocity.vector(), hitbox });
+            bodies.push(Body { position, velocity: velocity.vector(), hitbox, polygon });
         }
     });
     bodies.into()

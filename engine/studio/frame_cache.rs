@@ -9,7 +9,7 @@ use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::draw::DrawList;
 use crate::events::Event;
-use crate::math::{Shape, Vec2};
+use crate::math::{Polygon, Shape, Vec2};
 use crate::sim::Start;
 
 /// What a frame counts for beyond its pictures: the allocator's share, and its place in the cache.
@@ -22,12 +22,13 @@ const MAX_MARKS_PER_TICK: usize = 4;
 const MAX_PRINTED_BYTES: usize = 1 << 20;
 
 /// What the overlays show of an entity.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Body {
     pub position: Vec2,
     pub velocity: Vec2,
     /// With its centre as seen from the entity.
     pub hitbox: Option<(Shape, Vec2)>,
+    pub polygon: Option<Polygon>,
 }
 
 #[derive(Clone)]

@@ -178,6 +178,11 @@ impl Viewport {
                 continue;
             };
             let centre = body.position + offset;
+            if let Some(polygon) = &body.polygon {
+                let corners = polygon.corners().map(|corner| at(centre + corner.as_vec2()));
+                painter.add(Shape::closed_line(corners.collect(), outline));
+                continue;
+            }
             if shape.radius == 0.0 {
                 let rect =
                     Rect::from_min_max(at(centre - shape.half_size), at(centre + shape.half_size));
