@@ -10,6 +10,7 @@ mod shift;
 mod slide;
 mod slopes;
 mod solid;
+mod stop;
 mod table;
 
 use std::cell::Cell;

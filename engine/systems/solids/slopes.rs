@@ -7,8 +7,8 @@
 use super::Solids;
 use super::mover::Mover;
 use super::shift::Obstacle;
-use super::slide::Stop;
 use super::solid::FLOOR_COSINE;
+use super::stop::Stop;
 use crate::components::{Crusher, EntityId, PhysicsComponent, Side};
 use crate::math::{DVec2, Polygon, Shape, Vec2, first_contact};
 
