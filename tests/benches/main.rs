@@ -7,6 +7,7 @@ mod bandwidth;
 mod bulletml;
 mod bundle;
 mod checkpoints;
+mod crowds;
 mod drawing;
 mod heaps;
 mod measure;
@@ -25,6 +26,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("scaling", scaling::run),
     ("heaps", heaps::run),
     ("queries", queries::run),
+    ("crowds", crowds::run),
     ("bulletml", bulletml::run),
     ("drawing", drawing::run),
     ("saving", saving::run),
