@@ -18,6 +18,7 @@ pub mod shortcuts;
 mod sound_files;
 mod speakers;
 mod sprites;
+mod time;
 mod window;
 
 use std::io::Cursor;

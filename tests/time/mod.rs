@@ -40,7 +40,8 @@ impl Game {
     /// Runs a line of Lua on the stage, between ticks.
     fn console(&mut self, code: &str) -> &mut Self {
         self.sim.apply_edits(&[Edit::Lua { entity: 0, code: code.into() }]);
-        self.events.extend(self.sim.take_events());
+        // The console's echo is left out of what is printed.
+        self.events.extend(self.sim.take_events().into_iter().skip(1));
         self
     }
 

@@ -79,6 +79,20 @@ fn a_save_over_a_stopped_world_can_change_which_time_a_script_keeps() {
 }
 
 #[test]
+fn a_run_that_starts_over_gives_back_the_scale_that_it_set() {
+    let stage = |seconds: u32| {
+        format!(
+            "return {{ real_time = true, run = function() wait({seconds})
+               game.time_scale = 0.25 game.time_scale = 0 wait_for('chosen') end }}"
+        )
+    };
+    let mut game = with_stage(&stage(0), "return {}");
+    game.console("game.time_scale = 0.5").run(5);
+    assert_eq!(game.sim.world().game().time_scale, 0.0);
+    assert_eq!(game.save("stage.lua", stage(9)).run(1).sim.world().game().time_scale, 0.5);
+}
+
+#[test]
 fn a_scripts_own_use_of_the_name_is_left_alone() {
     let script = "local a = {} function a:real_time() return 4 end
         function a:update() self.x = self:real_time() end return a";

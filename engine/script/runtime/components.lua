@@ -4,6 +4,7 @@ local check = require("runtime.check")
 local host = require("host")
 local hot = require("runtime.hot")
 local state = require("runtime.state")
+local time = require("runtime.time")
 
 ---@class ComponentInfo
 ---@field name string
@@ -67,10 +68,7 @@ end
 local function with_direction(record, fields)
   local angle = rawget(fields, "angle")
   check.finite(angle, "`missile.angle`")
-  local given = {}
-  for name, value in pairs(fields) do
-    given[name] = value
-  end
+  local given = table.clone(fields)
   given.angle, given.dir_x, given.dir_y = nil, math.cos(angle), math.sin(angle)
   record.direction = nil
   return given
@@ -154,6 +152,8 @@ function components.proxy(record, name)
         check.finite(value, "`missile.angle`")
         record.direction = nil
         in_step(record, name, host.set_missile_angle, value)
+      elseif name == "game" and field == "time_scale" then
+        time.set_scale(value)
       else
         in_step(record, name, host.set_field, name, field, value)
       end

@@ -1,6 +1,7 @@
 -- Entities that do not keep the world's time: those in real time, and those that are frozen.
 
 local guard = require("runtime.guard")
+local host = require("host")
 local hot = require("runtime.hot")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
@@ -58,6 +59,28 @@ function time.freeze(record, is_frozen)
   time.retime(record)
   local callbacks = record.script and not record.failed and record.script.callbacks
   hot.set_update(record, callbacks and not is_frozen and callbacks.update or nil)
+end
+
+local SCALE = host.field_number("game", "time_scale") --[[@as integer]]
+---The scope that last set `game.time_scale`, and what it was before that scope first did.
+local scaled_by, scale_before = false, 1 ---@type Scope|false, any
+
+---@param value any
+function time.set_scale(value)
+  local before = host.get_field(0, SCALE)
+  host.set_field(0, "game", "time_scale", value)
+  if state.scope ~= scaled_by then
+    scaled_by, scale_before = state.scope, before
+  end
+end
+
+---A `run` or phase that starts over would never restart a world that it had stopped.
+---@param undone table<Scope, boolean>
+function time.undo(undone)
+  if scaled_by and undone[scaled_by] then
+    host.set_field(0, "game", "time_scale", scale_before)
+    scaled_by = false
+  end
 end
 
 function time.begin_tick()
