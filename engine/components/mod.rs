@@ -6,6 +6,7 @@ automod::dir!(pub "engine/components");
 use std::sync::Arc;
 
 pub use behaviour::BehaviourComponent;
+pub use bounce::BounceComponent;
 pub use camera::CameraComponent;
 pub use confine::ConfineComponent;
 pub use contact::ContactComponent;
@@ -64,6 +65,7 @@ pub static COMPONENTS: &[ComponentType] = &[
     ComponentType::of::<Arc<SpriteComponent>>(),
     ComponentType::of::<Arc<EffectsComponent>>(),
     ComponentType::of::<ReplicateComponent>(),
+    ComponentType::of::<BounceComponent>(),
 ];
 
 // Lua's `bit32` tests this mask: see `ScriptChange::Removed`.

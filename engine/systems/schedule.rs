@@ -6,7 +6,7 @@ use legion::IntoQuery;
 
 use super::collision::ContactKind;
 use super::{
-    Systems, camera, destruction, edges, frozen, movement, parent, physics, player, turning,
+    Systems, bounce, camera, destruction, edges, frozen, movement, parent, physics, player, turning,
 };
 use crate::components::SolidComponent;
 use crate::input::{Controls, PlayerInput};
@@ -35,6 +35,7 @@ static SCHEDULE: &[(&str, Step)] = {
         ("separation",          All(|it| it.systems.separation.move_the_rest(it.world, &it.systems.solids))),
         ("solids and edges",    All(|it| edges::bounce(it.world, &mut it.systems.solids))),
         ("solids and edges",    All(|it| camera::run(it.world))),
+        ("solids and edges",    All(|it| bounce::run(it.world))),
         ("solids and edges",    All(|it| edges::confine(it.world, &mut it.systems.solids))),
         ("solids and edges",    All(|it| it.systems.parents.correct(it.world))),
         ("solids and edges",    All(|it| parent::lay_trails(it.world))),

@@ -22,25 +22,31 @@ struct Unsplit(BTreeSet<u32>);
 
 type Sprite = Arc<SpriteComponent>;
 
-/// The sprites that this tick's steps have made, by the old sprite, the change and the missile's
-/// birth. Missiles that share a sprite are drawn together, so a ring must go on sharing one. Each
-/// old one is kept too, so that its address is not used again.
+struct Restyling {
+    change: Arc<Map>,
+    /// Kept so that its address is not used again.
+    _old: Option<Sprite>,
+    new: Option<Sprite>,
+}
+
+/// The last change that this tick's steps have made to each sprite, by its address and the
+/// missile's birth. Missiles that share a sprite are drawn together, so a ring must go on sharing one.
 #[derive(Default)]
-struct Restyled(FxHashMap<(usize, usize, Tick), (Option<Sprite>, Option<Sprite>)>);
+struct Restyled(FxHashMap<(usize, Tick), Restyling>);
 
 impl Restyled {
     fn apply(&mut self, world: &mut World, identity: &Identity, change: &Arc<Map>) {
         let (id, old) = (identity.id, world.get::<Sprite>(identity.id).cloned());
-        let address = old.as_ref().map_or(0, |old| Arc::as_ptr(old).addr());
-        let key = (address, Arc::as_ptr(change).addr(), identity.born);
-        let (_, new) = self.0.entry(key).or_insert_with(|| {
-            if let Err(problem) = world.write(id, &ComponentType::of::<Sprite>(), change) {
-                let prefab = world.prefab_name(id).map(Into::into);
-                world.report_overload(prefab, format!("a step cannot set its `sprite`: {problem}"));
-            }
-            (old, world.get(id).cloned())
-        });
-        new.iter().for_each(|new| world.attach(id, new.clone()));
+        let key = (old.as_ref().map_or(0, |old| Arc::as_ptr(old).addr()), identity.born);
+        if let Some(last) = self.0.get(&key).filter(|last| last.change == *change) {
+            return last.new.iter().for_each(|new| world.attach(id, new.clone()));
+        }
+        if let Err(problem) = world.write(id, &ComponentType::of::<Sprite>(), change) {
+            let prefab = world.prefab_name(id).map(Into::into);
+            world.report_overload(prefab, format!("a step cannot set its `sprite`: {problem}"));
+        }
+        let new = world.get::<Sprite>(id).cloned();
+        self.0.insert(key, Restyling { change: change.clone(), _old: old, new });
     }
 }
 

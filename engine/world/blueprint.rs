@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::storage::{BatchTemplate, Template, TemplateRow};
 use super::{Scratch, ScriptLink, Turning};
 use crate::components::{
-    BehaviourComponent, EffectsComponent, HitboxComponent, MissileComponent, Spec,
+    BehaviourComponent, EffectsComponent, HitboxComponent, MissileComponent, Spec, SpriteComponent,
     TransformComponent, VelocityComponent,
 };
 use crate::scene::Scene;
@@ -27,17 +27,20 @@ pub struct Blueprint {
     pub(super) on_fire: Option<Text>,
     /// Whether it has a component that the world indexes or checks when an entity is born.
     pub(super) derives_per_entity: bool,
+    /// All its entities start with this very one, since missiles that share a sprite are drawn together.
+    sprite: Option<Arc<SpriteComponent>>,
     shared: Scratch<BatchTemplate>,
 }
 
 impl Blueprint {
     fn new(name: Text, spec: &Spec) -> Self {
-        let (mut transform, mut velocity, mut missile, mut reach) = Default::default();
+        let (mut transform, mut velocity, mut missile, mut reach, mut sprite) = Default::default();
         Template::default().reserve(1, |mut row| {
             insert_all(&mut row, spec);
             transform = row.entry.get_component().copied().unwrap_or_default();
             velocity = row.entry.get_component().copied().unwrap_or_default();
             missile = row.entry.get_component().ok().copied();
+            sprite = row.entry.get_component().ok().cloned();
             reach = row.entry.get_component().map_or(0.0, HitboxComponent::reach);
         });
         Self {
@@ -52,6 +55,7 @@ impl Blueprint {
             derives_per_entity: spec
                 .iter()
                 .any(|(component, _)| component.derives.iter().any(|it| it.is_per_entity())),
+            sprite,
             shared: Scratch::default(),
         }
     }
@@ -60,6 +64,9 @@ impl Blueprint {
     pub(super) fn template(&mut self, count: usize) -> &mut BatchTemplate {
         self.shared.template.reserve(count, |mut row| {
             insert_all(&mut row, &self.spec);
+            if let Some(sprite) = &self.sprite {
+                row.entry.add_component(sprite.clone());
+            }
             if self.has_behaviour {
                 row.attach(ScriptLink::default());
             }

@@ -6,6 +6,7 @@ mod commands;
 mod drawing;
 mod games;
 mod input;
+mod live_missiles;
 mod mutations;
 mod party;
 mod prediction;

@@ -24,6 +24,7 @@ fn lua_type(kind: &Kind) -> String {
         Kind::Optional(kind) => lua_type(kind),
         Kind::Pair(kind) | Kind::List(kind) => format!("{}[]", lua_type(kind)),
         Kind::Table(kind) => format!("table<string, {}>", lua_type(kind)),
+        Kind::Record(schema) if is_component(schema) => capitalised(schema.name) + "Fields",
         Kind::Record(schema) => capitalised(schema.name),
         _ => "string".into(),
     }
@@ -49,11 +50,15 @@ fn class<'a>(
     text
 }
 
-/// The records within a schema's fields, at any depth.
+fn is_component(schema: &Schema) -> bool {
+    ComponentType::find(schema.name).is_some()
+}
+
+/// The records within a schema's fields, at any depth, but for components.
 pub fn nested(schema: &Schema) -> Vec<&'static Schema> {
     fn within(kind: &Kind) -> Option<&'static Schema> {
         match kind {
-            Kind::Record(schema) => Some(schema),
+            Kind::Record(schema) if !is_component(schema) => Some(schema),
             Kind::Optional(kind) | Kind::List(kind) | Kind::Table(kind) => within(kind),
             _ => None,
         }

@@ -24,7 +24,8 @@ fn an_animation_stands_still_in_a_stopped_world_and_on_a_frozen_entity() {
             ("a.lua", listener.as_bytes()),
             ("stage.lua", stage.as_bytes()),
         ];
-        let mut watched = Watched::new(&format!("script: \"stage.lua\", {SHEET}, {entity}"), &files);
+        let mut watched =
+            Watched::new(&format!("script: \"stage.lua\", {SHEET}, {entity}"), &files);
         let expected = if stop.is_empty() { GREEN } else { RED };
         assert_eq!(watched.run(60).picture().at(50, 50), expected, "{stop}");
         ends.push(watched.run(60).game.printed()[0].parse::<u32>().unwrap());

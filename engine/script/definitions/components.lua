@@ -161,32 +161,10 @@
 ---@field acceleration? number Its new acceleration.
 ---@field turn_rate? number Its new turn rate.
 ---@field homing? number Its new homing rate.
----@field sprite? Sprite Fields to set on its `sprite`, such as `tint`, `shape` or `animation`.
+---@field sprite? SpriteFields Fields to set on its `sprite`, such as `tint`, `shape` or `animation`.
 ---@field split? string Replaces it with `count` missiles of this prefab.
 ---@field count? number How many it splits into.
 ---@field spread? number The arc that they fan over, about its direction; a ring when left out.
-
----How the entity looks. Without one, it gets a shape that fits its hitbox and team. It never changes the hash.
----@class Sprite
----@field shape? "Orb"|"Rice"|"Needle"|"Bolt"|"Comet"|"Star"|"Ring"|"Bubble"|"Arrow"|"Crystal"|"Card"|"Crescent"|"Butterfly"|"Heart"|"Glow"|"Spark"|"Flare"|"Halo"|"Cloud"|"Square"|"Gem"|"Coin"|"Block"|"Rock"|"Ship"|"Fighter"|"Wasp"|"Rocket"|"Drone"|"Saucer"|"Turret"|"Mine"|"Segment"|"Squid"|"Bat"|"Slime"|"Eye"|"Core"|"Carrier" A built-in picture.
----@field sheet? string One of the scene's `sheets`, in place of a shape.
----@field animation? string One of the sheet's animations. It starts over when this changes.
----@field frame? number The sheet's frame when there is no animation, counted from 0 along the rows.
----@field tint? string A shape's colour, its team's when left out. It multiplies a sheet's colours.
----@field opacity? number 0 is invisible.
----@field size? number Units from top to bottom. Left out, a shape fits the hitbox and a sheet's pixel is a unit.
----@field scale? number Multiplies its size.
----@field layer? number Higher layers are in front. Left out: solids -5, players' missiles 5, players 10, other missiles 20 and the rest 0.
----@field glow? boolean Adds its light to what is behind it, instead of covering it.
----@field facing? "Auto"|"Rotation"|"Travel"|"Sideways"|"Fixed" `Travel` turns it the way that it moves or tries to, `Sideways` mirrors it when that is left, and `Fixed` never turns it. `Auto` is `Travel` for a missile, and otherwise `Rotation`.
----@field spin? number Radians per second by which the picture turns.
----@field flip_x? boolean Mirrors it left to right.
----@field flip_y? boolean Mirrors it top to bottom.
----@field offset_x? number Moves the picture to the screen's right, however it is turned or mirrored. See a sheet's `pivot`.
----@field offset_y? number Moves the picture down the screen.
----@field flash? boolean Whether it flashes white when hurt, and blinks in its last ten seconds of invulnerability.
----@field hidden? boolean Draws nothing.
----@field speed? number Multiplies its animation's speed. 0 holds the frame that it is on.
 
 ---Makes a missile a laser, which is not destroyed when it hits a target or a solid. A straight laser has a capsule hitbox; a curved one has a circle and a `trail`.
 ---@class LaserComponent
@@ -346,6 +324,24 @@
 ---@class ReplicateFields
 ---@field velocity? boolean Sends its exact position and velocity, which guests otherwise infer. Use it for a lift or anything else whose sudden turns a guest should see at once.
 
+---Reflects a missile, or anything else that moves, when its centre would leave the screen or the scene's `playfield`.
+---@class BounceComponent
+---@field times number How many more times it bounces. A corner counts once. At 0 it flies on out.
+---@field left boolean Whether it bounces off the left edge.
+---@field right boolean Whether it bounces off the right edge.
+---@field top boolean Whether it bounces off the top edge.
+---@field bottom boolean Whether it bounces off the bottom edge.
+---@field margin number How far inside the edges it turns back.
+
+---Reflects a missile, or anything else that moves, when its centre would leave the screen or the scene's `playfield`.
+---@class BounceFields
+---@field times? number How many more times it bounces. A corner counts once. At 0 it flies on out.
+---@field left? boolean Whether it bounces off the left edge.
+---@field right? boolean Whether it bounces off the right edge.
+---@field top? boolean Whether it bounces off the top edge.
+---@field bottom? boolean Whether it bounces off the bottom edge.
+---@field margin? number How far inside the edges it turns back.
+
 ---The state of the whole game, which scripts reach as `game`. `load_scene` carries it on.
 ---@class GameComponent
 ---@field score number The score.
@@ -410,6 +406,7 @@
 ---@field sprite SpriteComponent
 ---@field effects EffectsComponent
 ---@field replicate ReplicateComponent
+---@field bounce BounceComponent
 
 ---@class ComponentOverrides
 ---@field transform? TransformFields|false
@@ -436,6 +433,7 @@
 ---@field sprite? SpriteFields|false
 ---@field effects? EffectsFields|false
 ---@field replicate? ReplicateFields|false
+---@field bounce? BounceFields|false
 
 ---The options of `self:fire`, besides `params` and the fields of `missile`.
 ---@class FireOptions: ComponentOverrides

@@ -7,6 +7,7 @@ local hud_items = require("runtime.hud_items")
 local phases = require("runtime.phases")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
+local time = require("runtime.time")
 local versions = require("runtime.versions")
 
 local restart = {
@@ -46,6 +47,7 @@ function restart.undo(record)
   local undone = {}
   undo_run(record, undone)
   remove_spawned(undone)
+  time.undo(undone)
 end
 
 ---@param record Record
@@ -81,6 +83,7 @@ function restart.take_back(inits)
   end
   remove_spawned(undone)
   hud_items.undo(scripts, undone)
+  time.undo(undone)
   return records
 end
 
