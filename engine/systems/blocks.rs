@@ -10,23 +10,43 @@ pub const BLOCK: usize = 8192;
 /// With fewer rows, waking another thread takes longer than it saves.
 const THREADED_FROM: usize = 4 * BLOCK;
 
+/// Runs loops that are inlined into `work` with AVX2, if the processor has it. The bits are the
+/// same. AVX-512 is slower over a column of structs, since the compiler then gathers each field.
+#[inline(always)]
+pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(avx2) = fearless_simd::Level::new().as_avx2() {
+        return fearless_simd::Simd::vectorize(avx2, work);
+    }
+    work()
+}
+
 /// Does `work` on each block, with the row at which it starts, and passes the results to `gather`.
 pub fn in_blocks<B: Send, R: Send>(
     blocks: impl ExactSizeIterator<Item = B> + Send,
     work: impl Fn(usize, B) -> R + Sync,
     gather: impl FnMut(R),
 ) {
-    let count = blocks.len();
-    let numbered = (0..).step_by(BLOCK).zip(blocks);
-    if count * BLOCK <= THREADED_FROM {
-        return numbered.map(|(first, block)| work(first, block)).for_each(gather);
+    share_out(blocks.len() * BLOCK, blocks, |index, block| work(index * BLOCK, block), gather);
+}
+
+/// Does `work` on each block, with its index. `rows` says how much work they come to in all.
+pub fn share_out<B: Send, R: Send>(
+    rows: usize,
+    blocks: impl ExactSizeIterator<Item = B> + Send,
+    work: impl Fn(usize, B) -> R + Sync,
+    gather: impl FnMut(R),
+) {
+    let (count, numbered) = (blocks.len(), blocks.enumerate());
+    if rows <= THREADED_FROM {
+        return numbered.map(|(index, block)| work(index, block)).for_each(gather);
     }
     let (queue, results) = (Mutex::new(numbered), Mutex::new(Vec::with_capacity(count)));
     let drain = || {
-        while let Some((first, block)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
-            let result = work(first, block);
+        while let Some((index, block)) = queue.lock().ok().and_then(|mut queue| queue.next()) {
+            let result = work(index, block);
             if let Ok(mut results) = results.lock() {
-                results.push((first, result));
+                results.push((index, result));
             }
         }
     };
@@ -36,6 +56,6 @@ pub fn in_blocks<B: Send, R: Send>(
         drain();
     });
     let mut results = results.into_inner().unwrap_or_default();
-    results.sort_unstable_by_key(|(first, _)| *first);
+    results.sort_unstable_by_key(|(index, _)| *index);
     results.into_iter().map(|(_, result)| result).for_each(gather);
 }

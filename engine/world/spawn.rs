@@ -12,7 +12,7 @@ use crate::schema::{Record, Text, Value};
 
 pub const MAX_ENTITIES: usize = 2_000_000;
 /// How many entities of one prefab go into legion with one write.
-const BATCH: usize = 64;
+const BATCH: usize = 128;
 
 /// Where a new entity comes from; see the fields of `Identity`.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -163,7 +163,9 @@ impl World {
     #[inline]
     pub(super) fn stage(&mut self, new_entity: NewEntity) {
         let rows = &self.staged;
-        if rows.len() == BATCH || rows.first().is_some_and(|row| !row.is_like(&new_entity)) {
+        if rows.len() == BATCH
+            || rows.first().is_some_and(|row| row.identity.prefab != new_entity.identity.prefab)
+        {
             self.commit_shots();
         }
         self.next_id += 1;
@@ -210,7 +212,10 @@ impl World {
         self.last_names.clear();
         for id in self.doomed.drain(..) {
             self.storage.remove(id, |entry| {
-                if let Ok(&ScriptLink { slot: slot @ 1.., .. }) = entry.get_component() {
+                // The layout is much quicker to ask, and most that go are missiles with no script.
+                if entry.archetype().layout().has_component::<ScriptLink>()
+                    && let Ok(&ScriptLink { slot: slot @ 1.., .. }) = entry.get_component()
+                {
                     let bits = COMPONENTS
                         .iter()
                         .enumerate()

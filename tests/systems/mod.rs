@@ -2,6 +2,8 @@
 
 mod collision;
 mod crushing;
+mod free_flight;
+pub mod live_missiles;
 mod missiles;
 mod motion;
 mod muzzles;

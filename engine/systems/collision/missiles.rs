@@ -16,7 +16,8 @@ use crate::components::{
     Tick, TransformComponent,
 };
 use crate::math::{Aabb, Shape, Vec2};
-use crate::systems::blocks::{BLOCK, in_blocks};
+use crate::systems::blocks::{BLOCK, share_out};
+use crate::systems::nearby::{Nearby, next_marked};
 use crate::systems::solids::is_body;
 use crate::world::{Clock, Flight, Turning, World};
 
@@ -28,9 +29,24 @@ const PAIRS_PER_COUNT: usize = 4096;
 /// The earliest meetings so far, by time and then id.
 type Meetings = SmallVec<[(f32, EntityId); 4]>;
 
-pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
-    let (clock, pierced) = (&world.clock(), &world.combat().pierced);
+/// About how many rows could be passed over in the time that it takes to look at one that is near.
+const ROWS_PER_LOOK: usize = 8;
+
+pub fn find(world: &mut World, targets: &Targets, contacts: &mut Vec<Contact>) {
     let sides = [Team::Player, Team::Monster].map(|team| targets.bounds_for(team));
+    let mut nearby = Nearby::take(world);
+    nearby.check(&sides);
+    probe_all(world, targets, (&sides, &nearby), contacts);
+    nearby.put_back(world);
+}
+
+fn probe_all(
+    world: &World,
+    targets: &Targets,
+    (sides, nearby): (&[Aabb; 2], &Nearby),
+    contacts: &mut Vec<Contact>,
+) {
+    let (clock, pierced) = (&world.clock(), &world.combat().pierced);
     let mut query = world.query(
         <(
             &Flight,
@@ -44,9 +60,11 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
         )>::query,
     );
     for chunk in query.iter_chunks(world.ecs()) {
+        let masks = nearby.masks_of(chunk.archetype());
         let (flights, transforms, identities, missiles, hitboxes, lasers, physics, turnings) =
             chunk.into_components();
-        let probe_block = |first: usize, block: &[Flight]| {
+        let probe_block = |index: usize, block: &[Flight]| {
+            let first = index * BLOCK;
             let (mut found, pairs, mut counted) = (Vec::new(), Cell::new(0), 0);
             if targets.is_overloaded(0) {
                 return found;
@@ -62,7 +80,11 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
                     }
                 }
                 let rest = (&flights[next..end], &transforms[next..end]);
-                let row = next + if lasers.is_some() { 0 } else { first_within(rest, &sides) };
+                let row = match masks {
+                    _ if lasers.is_some() => next,
+                    Some(masks) => first_marked_within(masks, next, rest, sides),
+                    None => next + first_within(rest, sides),
+                };
                 next = row + 1;
                 let Some((flight, transform)) = flights[..end].get(row).zip(transforms.get(row))
                 else {
@@ -92,7 +114,9 @@ pub fn find(world: &World, targets: &Targets, contacts: &mut Vec<Contact>) {
             targets.count_pairs(pairs.get());
             found
         };
-        in_blocks(flights.chunks(BLOCK), probe_block, |found| contacts.extend(found));
+        let marked = |masks: &[u64]| masks.iter().map(|it| it.count_ones() as usize).sum::<usize>();
+        let work = masks.map_or(flights.len(), |masks| marked(masks) * ROWS_PER_LOOK);
+        share_out(work, flights.chunks(BLOCK), probe_block, |found| contacts.extend(found));
     }
 }
 
@@ -130,6 +154,29 @@ fn first_within(
         (from.max(to) + flight.reach).cmpge(sides[flight.team as usize]).all()
     });
     within.unwrap_or(flights.len())
+}
+
+/// The first row that is within its team's bounds, of those that are marked. The columns begin at
+/// row `first`.
+#[inline]
+fn first_marked_within(
+    masks: &[u64],
+    first: usize,
+    (flights, transforms): (&[Flight], &[TransformComponent]),
+    sides: &[Aabb; 2],
+) -> usize {
+    let (mut row, end) = (first, first + flights.len());
+    loop {
+        row = next_marked(masks, row, end);
+        let Some((flight, transform)) = flights.get(row - first).zip(transforms.get(row - first))
+        else {
+            return end;
+        };
+        if flight.area(transform).meets(&sides[flight.team as usize]) {
+            return row;
+        }
+        row += 1;
+    }
 }
 
 struct Probe<'a> {

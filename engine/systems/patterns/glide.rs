@@ -6,7 +6,8 @@ use super::rows::Row;
 use crate::bulletml::{Body, Channel, Script, heading};
 use crate::components::{EntityId, Identity, MissileComponent, Tick, VelocityComponent};
 use crate::math::{DVec2, trig};
-use crate::systems::blocks::{BLOCK, in_blocks};
+use crate::systems::blocks::{BLOCK, in_blocks, vectorized};
+use crate::systems::nearby::STRIP;
 use crate::world::{Course, Frozen, Glide, World};
 
 /// Units per second. Under this, no part of a velocity can overflow.
@@ -130,25 +131,28 @@ pub fn advance_all(world: &mut World) -> Vec<(EntityId, u32)> {
         type Block<'a> =
             ((&'a mut [Glide], &'a mut [MissileComponent]), &'a mut [VelocityComponent]);
         let glide_block = |first: usize, ((glides, missiles), velocities): Block| {
-            let (mut left, mut row) = (Vec::new(), 0);
-            loop {
-                row += advance_simple(
-                    &mut glides[row..],
-                    &mut missiles[row..],
-                    &mut velocities[row..],
-                );
-                let Some(glide) = glides.get_mut(row) else { break left };
-                match glide.course.as_deref_mut().filter(|_| velocities[row] == glide.velocity) {
-                    Some(course) => {
-                        glide.velocity = advance(course, &mut missiles[row], rate);
-                        velocities[row] = glide.velocity;
+            let mut left = Vec::new();
+            let strips = glides.chunks_mut(STRIP).zip(missiles.chunks_mut(STRIP));
+            let strips = strips.zip(velocities.chunks_mut(STRIP));
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (first, ((glides, missiles), velocities)) in
+                        (first..).step_by(STRIP).zip(strips)
+                    {
+                        if !advance_alike(glides, missiles, velocities) {
+                            let identities = &identities[first..];
+                            advance_each(
+                                identities,
+                                (glides, missiles, velocities),
+                                rate,
+                                &mut left,
+                            );
+                        }
                     }
-                    None => {
-                        left.push((identities[first + row].id, std::mem::take(&mut glide.script)))
-                    }
-                }
-                row += 1;
-            }
+                },
+            );
+            left
         };
         let blocks = glides.chunks_mut(BLOCK).zip(missiles.chunks_mut(BLOCK));
         let blocks = blocks.zip(velocities.chunks_mut(BLOCK));
@@ -158,28 +162,65 @@ pub fn advance_all(world: &mut World) -> Vec<(EntityId, u32)> {
     interrupted
 }
 
-/// Steers missiles up to the first that has a `Course` or has been interrupted, and returns its row.
+/// Adds those that have been interrupted to `left`.
 #[inline(never)]
-fn advance_simple(
+fn advance_each(
+    identities: &[Identity],
+    (glides, missiles, velocities): (
+        &mut [Glide],
+        &mut [MissileComponent],
+        &mut [VelocityComponent],
+    ),
+    rate: f64,
+    left: &mut Vec<(EntityId, u32)>,
+) {
+    for (row, ((glide, missile), velocity)) in
+        glides.iter_mut().zip(missiles).zip(velocities).enumerate()
+    {
+        if is_simple(glide, velocity) {
+            ramp(glide, missile, velocity);
+        } else if glide.script != 0 {
+            match glide.course.as_deref_mut().filter(|_| *velocity == glide.velocity) {
+                Some(course) => {
+                    glide.velocity = advance(course, missile, rate);
+                    *velocity = glide.velocity;
+                }
+                None => left.push((identities[row].id, std::mem::take(&mut glide.script))),
+            }
+        }
+    }
+}
+
+/// Steers every one of these missiles, in a loop with no branch, if they are all simple.
+#[inline(always)]
+fn advance_alike(
     glides: &mut [Glide],
     missiles: &mut [MissileComponent],
     velocities: &mut [VelocityComponent],
-) -> usize {
-    let bits = |it: &VelocityComponent| bytemuck::cast::<_, u64>([it.vx, it.vy]);
-    let (count, mut rows) = (glides.len(), glides.iter_mut().zip(missiles).zip(velocities));
-    let other = rows.position(|((glide, missile), velocity)| {
-        let is_simple =
-            glide.script != 0 && glide.course.is_none() && bits(velocity) == bits(&glide.velocity);
-        if is_simple {
-            let direction = glide.turn.rotate(missile.direction());
-            let speed = (missile.speed + glide.speed_change).max(0.0);
-            (missile.speed, missile.dir_x, missile.dir_y) = (speed, direction.x, direction.y);
-            glide.velocity = VelocityComponent { vx: direction.x * speed, vy: direction.y * speed };
-            *velocity = glide.velocity;
+) -> bool {
+    let simple = glides.iter().zip(&*velocities).map(|(glide, it)| u32::from(is_simple(glide, it)));
+    let are_alike = simple.sum::<u32>() as usize == glides.len();
+    if are_alike {
+        for ((glide, missile), velocity) in glides.iter_mut().zip(missiles).zip(velocities) {
+            ramp(glide, missile, velocity);
         }
-        !is_simple && glide.script != 0
-    });
-    other.unwrap_or(count)
+    }
+    are_alike
+}
+
+#[inline(always)]
+fn is_simple(glide: &Glide, velocity: &VelocityComponent) -> bool {
+    let bits = |it: &VelocityComponent| bytemuck::cast::<_, u64>([it.vx, it.vy]);
+    (glide.script != 0) & glide.course.is_none() & (bits(velocity) == bits(&glide.velocity))
+}
+
+#[inline(always)]
+fn ramp(glide: &mut Glide, missile: &mut MissileComponent, velocity: &mut VelocityComponent) {
+    let direction = glide.turn.rotate(missile.direction());
+    let speed = (missile.speed + glide.speed_change).max(0.0);
+    (missile.speed, missile.dir_x, missile.dir_y) = (speed, direction.x, direction.y);
+    glide.velocity = VelocityComponent { vx: direction.x * speed, vy: direction.y * speed };
+    *velocity = glide.velocity;
 }
 
 fn advance(course: &mut Course, missile: &mut MissileComponent, rate: f64) -> VelocityComponent {

@@ -1,11 +1,11 @@
 //! One write into legion for many entities of one prefab, whatever its components.
 
-use legion::Entity;
 use legion::query::{FilterResult, LayoutFilter};
 use legion::storage::{
     ArchetypeSource, ArchetypeWriter, Component, ComponentSource, ComponentTypeId, EntityLayout,
     IntoComponentSource,
 };
+use legion::{Entity, IntoSoa};
 use smallvec::SmallVec;
 
 use super::Storage;
@@ -40,12 +40,6 @@ impl NewEntity {
             _ => Family::Plain,
         }
     }
-
-    /// Whether the two can go in one batch.
-    #[inline]
-    pub fn is_like(&self, other: &Self) -> bool {
-        self.identity.prefab == other.identity.prefab && self.family() == other.family()
-    }
 }
 
 /// Gives missiles that are fired turning or accelerating their own archetype, so that the missile
@@ -69,12 +63,23 @@ struct Fill {
 }
 
 impl Storage {
-    /// Moves rows that are alike, and whose ids follow each other, into storage. The template must
-    /// have as many.
+    /// Moves rows of one prefab into storage. The template must have as many.
     pub fn insert_batch(&mut self, rows: &mut Vec<NewEntity>, prefab: &mut BatchTemplate) {
-        let Some(first) = rows.first() else { return };
-        let (first_id, family, is_missile) =
-            (first.identity.id, first.family(), first.missile.is_some());
+        let mut families: SmallVec<[(Family, SmallVec<[&NewEntity; 8]>); 3]> = SmallVec::new();
+        for run in rows.chunk_by(|a, b| a.family() == b.family()) {
+            match families.iter_mut().find(|(family, _)| *family == run[0].family()) {
+                Some((_, alike)) => alike.extend(run),
+                None => families.push((run[0].family(), run.iter().collect())),
+            }
+        }
+        for (family, alike) in families {
+            self.insert_family(family, &alike, prefab);
+        }
+        rows.clear();
+    }
+
+    fn insert_family(&mut self, family: Family, rows: &[&NewEntity], prefab: &mut BatchTemplate) {
+        let is_missile = rows.first().is_some_and(|row| row.missile.is_some());
         let missing = rows.len().saturating_sub(self.spare.len());
         self.spare.extend(self.allocator.by_ref().take(missing));
         let kept = self.spare.len() - rows.len();
@@ -86,16 +91,14 @@ impl Storage {
             self.ecs.extend(Room(&mut batch));
         }
         self.ecs.extend(batch);
-        for (id, entity) in (first_id..).zip(ids) {
-            self.handles.insert(id, *entity);
-        }
+        self.handles.extend(rows.iter().map(|row| row.identity.id).zip(ids.iter().copied()));
         self.spare.truncate(kept);
     }
 }
 
 /// Tells legion how to write new entities' own components beside copies of their template's rows.
 struct Batch<'a> {
-    rows: &'a mut Vec<NewEntity>,
+    rows: &'a [&'a NewEntity],
     ids: &'a [Entity],
     family: Family,
     is_missile: bool,
@@ -212,36 +215,34 @@ impl ArchetypeSource for Batch<'_> {
     }
 }
 
-fn with_new<T: Default>(
-    row: (Identity, TransformComponent, VelocityComponent, MissileComponent, Flight),
-) -> (Identity, TransformComponent, VelocityComponent, MissileComponent, Flight, T) {
-    (row.0, row.1, row.2, row.3, row.4, T::default())
-}
-
 impl ComponentSource for Batch<'_> {
+    /// It gives legion whole columns. For rows, legion would make a call for each component of each.
     fn push_components(
         &mut self,
         writer: &mut ArchetypeWriter<'_>,
         _new_ids: impl Iterator<Item = Entity>,
     ) {
-        let (count, ids) = (self.rows.len(), self.ids.iter().copied());
-        let rows = self.rows.drain(..);
-        if self.is_missile {
-            let tuples = rows.filter_map(|row| {
-                row.missile.map(|(missile, flight)| {
-                    (row.identity, row.transform, row.velocity, missile, flight)
-                })
-            });
-            match self.family {
-                Family::Plain => IntoComponentSource::into(tuples).push_components(writer, ids),
-                Family::Steered => IntoComponentSource::into(tuples.map(with_new::<Steered>))
-                    .push_components(writer, ids),
-                Family::Gliding => IntoComponentSource::into(tuples.map(with_new::<Glide>))
-                    .push_components(writer, ids),
-            }
-        } else {
-            let tuple = |row: NewEntity| (row.identity, row.transform, row.velocity);
-            IntoComponentSource::into(rows.map(tuple)).push_components(writer, ids);
+        let (count, rows, ids) = (self.rows.len(), self.rows, self.ids.iter().copied());
+        let identities = Vec::from_iter(rows.iter().map(|row| row.identity));
+        let transforms = Vec::from_iter(rows.iter().map(|row| row.transform));
+        let velocities = Vec::from_iter(rows.iter().map(|row| row.velocity));
+        let room = if self.is_missile { count } else { 0 };
+        let (mut missiles, mut flights) = (Vec::with_capacity(room), Vec::with_capacity(room));
+        for (missile, flight) in rows.iter().filter_map(|row| row.missile.as_ref()) {
+            missiles.push(*missile);
+            flights.push(*flight);
+        }
+        macro_rules! write_with {
+            ($($more:expr),*) => {
+                IntoComponentSource::into((identities, transforms, velocities, $($more),*).into_soa())
+                    .push_components(writer, ids)
+            };
+        }
+        match self.family {
+            _ if !self.is_missile => write_with!(),
+            Family::Plain => write_with!(missiles, flights),
+            Family::Steered => write_with!(missiles, flights, vec![Steered; count]),
+            Family::Gliding => write_with!(missiles, flights, vec![Glide::default(); count]),
         }
         self.fill.rows = writer.archetype().entities().len();
         self.template.copy_rows(count, writer);

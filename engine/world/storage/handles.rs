@@ -47,6 +47,18 @@ impl Handles {
         old
     }
 
+    /// Like `insert` for each, and quicker if the ids follow each other.
+    #[inline]
+    pub fn extend(&mut self, new: impl Iterator<Item = (EntityId, Entity)>) {
+        let mut new = new.map(|(id, entity)| (place_of(id), entity)).peekable();
+        while let Some(&((run, _), _)) = new.peek() {
+            let Run(handles) = self.runs.entry(run).or_default();
+            while let Some(((_, index), entity)) = new.next_if(|((next, _), _)| *next == run) {
+                self.count += usize::from(handles[index].replace(entity).is_none());
+            }
+        }
+    }
+
     #[inline]
     pub fn remove(&mut self, id: EntityId) -> Option<Entity> {
         let (run, index) = place_of(id);
