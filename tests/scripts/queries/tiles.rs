@@ -12,14 +12,15 @@ use crate::support::{Game, assert_contains};
 pub const SCENE: &str = r#"Scene(map: "level.tmx", script: "stage.lua", prefabs: {
     "lava": (tags: ["lava"], behaviour: (script: "lava.lua")), "dot": (hitbox: (radius: 4))})"#;
 
-/// Ids 0 and 1 are plain, 2 is a floor, 3 is half a wall, 4 is a ledge and 5 is lava.
-const TILESET: &str = r#"<tileset firstgid="1" name="cave" tilewidth="16" tileheight="16" columns="3">
-<image source="cave.png" width="48" height="32"/>
+/// Ids 0 and 1 are plain, 2 is a floor, 3 is half a wall, 4 is a ledge, 5 is lava and 6 is a slope.
+const TILESET: &str = r#"<tileset firstgid="1" name="cave" tilewidth="16" tileheight="16" columns="4">
+<image source="cave.png" width="64" height="32"/>
 <tile id="2" type="floor"><properties><property name="solid" type="bool" value="false"/>
   <property name="cost" type="float" value="2.5"/><property name="step" value="splash"/></properties></tile>
 <tile id="3"><objectgroup><object x="0" y="8" width="12" height="8"/></objectgroup></tile>
 <tile id="4"><properties><property name="one_way" type="bool" value="true"/></properties></tile>
 <tile id="5"><properties><property name="prefab" value="lava"/></properties></tile>
+<tile id="6"><objectgroup><object x="0" y="0"><polygon points="0,0 16,14 0,14"/></object></objectgroup></tile>
 </tileset>"#;
 const SQUARE: &str = r#"orientation="orthogonal""#;
 
@@ -52,7 +53,7 @@ fn start(map: &str, code: &str) -> Game {
     let stage = format!("return {{ run = function(self) {code}\nend }}");
     let files = [
         ("level.tmx", map.as_bytes()),
-        ("cave.png", &png(48)),
+        ("cave.png", &png(64)),
         ("stage.lua", stage.as_bytes()),
         (
             "lava.lua",
@@ -101,7 +102,7 @@ fn setting(cell: usize, gid: u32) -> String {
 fn tiles_that_are_set_give_the_solids_and_the_picture_of_a_map_painted_so() {
     for seed in 0..12 {
         let mut dice = Dice::new(seed);
-        let tile = |dice: &mut Dice| [0, 0, 1, 1, 1, 1, 2, 3, 4, 5, 5, 6, 6][dice.below(13)];
+        let tile = |dice: &mut Dice| [0, 0, 1, 1, 1, 1, 2, 3, 4, 5, 5, 6, 6, 7, 7][dice.below(15)];
         let mut cells: Vec<u32> =
             (0..24).map(|_| if seed < 3 { 1 } else { tile(&mut dice) }).collect();
         let (first, mut code) = (map(SQUARE, &cells), String::new());
@@ -214,7 +215,7 @@ fn a_tile_or_a_layer_that_the_map_lacks_is_an_error() {
     for (call, message) in [
         ("tile_at(0, 0, 'wals')", "did you mean `walls`"),
         ("set_tile(0, 0)", "`layer` of `set_tile`"),
-        ("set_tile(0, 0, 'walls', 6)", "tileset `cave` has no tile 6"),
+        ("set_tile(0, 0, 'walls', 8)", "tileset `cave` has no tile 8"),
         ("set_tile(0, 0, 'walls', -1)", "`tile` of `set_tile`"),
         ("set_tile(0, 0, 'walls', 'flor')", "did you mean `floor`"),
         ("set_tile(0, 0, 'walls', { id = 1, tileset = 'cove' })", "did you mean `cave`"),
