@@ -13,6 +13,7 @@ mod prediction;
 mod replication;
 mod solids;
 mod time;
+mod tiles;
 mod traffic;
 mod trust;
 
