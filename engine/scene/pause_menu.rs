@@ -74,6 +74,8 @@ record! {
         keyboard: Text = "Keyboard".into() => Kind::Text,
         /// The heading over the pad's buttons.
         gamepad: Text = "Gamepad".into() => Kind::Text,
+        /// The line that chooses whose keys are shown.
+        seat: Text = "Keys for".into() => Kind::Text,
         /// Before a seat's number.
         player: Text = "Player".into() => Kind::Text,
         /// While it waits for a key.

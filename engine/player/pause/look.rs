@@ -1,7 +1,7 @@
 //! The pause screen as a draw list.
 
 use super::layout::Layout;
-use super::page::{Context, Control, Item, Page};
+use super::page::{Context, Control, Page};
 use crate::draw::{DrawList, Panel};
 use crate::math::{Aabb, Vec2};
 use crate::scene::PauseMenu;
@@ -108,9 +108,7 @@ impl Look<'_, '_> {
             Control::Keys(_) => self.layout.cell(index, false).min.x,
             _ => control.min.x,
         };
-        if line.item != Item::Seat {
-            self.panel.text(&line.label, self.layout.label(index, label_ends), 0.0, size, ink);
-        }
+        self.panel.text(&line.label, self.layout.label(index, label_ends), 0.0, size, ink);
         let end = Vec2::new(control.max.x, middle(control).y);
         match &line.control {
             Control::None => {}
