@@ -17,6 +17,9 @@ record! {
         /// The number of the co-op player who controls it, from 1. If left at 0, it gets the first
         /// free seat.
         seat: u8 = 0 => Kind::Whole(0.0, MAX_SEATS as f64),
+        /// Whether input sets its velocity. If false, it keeps its seat and its weapon, and its
+        /// script moves it.
+        [Added] moves: bool = true => Kind::Flag,
     }
     state {
         /// The first tick on which the weapon can fire again.

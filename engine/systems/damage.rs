@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 
 use legion::IntoQuery;
 
+use super::blocking::{Block, Blocks};
 use super::collision::{Collision, Contact, ContactKind};
 use crate::components::{
     ContactComponent, EntityId, GrazeComponent, HealthComponent, Identity, LaserComponent,
@@ -34,6 +35,8 @@ pub enum Notice {
         damage: f64,
     },
     Touch(EntityId),
+    TouchEnd(EntityId),
+    Blocked(Block),
     Graze(EntityId),
     Spent(Spent),
     /// It is caught between this solid and another, or the screen's edge.
@@ -49,6 +52,8 @@ impl Notice {
         match self {
             Self::Hit { .. } => Listens::HIT,
             Self::Touch(_) => Listens::TOUCH,
+            Self::TouchEnd(_) => Listens::TOUCH_END,
+            Self::Blocked(_) => Listens::BLOCKED,
             Self::Graze(_) => Listens::GRAZE,
             Self::Spent(_) => Listens::SPENT,
             Self::Crush(_) => Listens::CRUSH,
@@ -79,6 +84,10 @@ pub struct Damage {
     crushed: Vec<(EntityId, EntityId)>,
     /// Entities that wait for an animation to end, latest id first.
     animated: Vec<EntityId>,
+    /// The blocks that scripts have heard of, and that still hold.
+    blocks: Vec<(EntityId, Block)>,
+    /// Touches that have ended and blocks that have begun. They come before the tick's contacts.
+    changes: VecDeque<(EntityId, Notice)>,
     notices: VecDeque<(EntityId, Notice)>,
 }
 
@@ -100,10 +109,22 @@ impl Damage {
         count_down_invulnerability(world);
     }
 
+    /// Queues the touches that have ended on this tick, and the blocks that have begun.
+    pub fn note_changes(&mut self, world: &World, blocks: &Blocks) {
+        let parted = self.collision.parted(world).into_iter();
+        self.changes.extend(parted.map(|(id, other)| (id, Notice::TouchEnd(other))));
+        let begun = blocks.begun(&mut self.blocks).into_iter();
+        self.changes.extend(begun.map(|(id, block)| (id, Notice::Blocked(block))));
+    }
+
     /// Works on until a script has something to hear. False means that all is done.
     pub fn has_notice(&mut self, world: &mut World) -> bool {
         while self.notices.is_empty() {
-            if let Some(&contact) = self.collision.contacts.get(self.contacts_done) {
+            if let Some((id, notice)) = self.changes.pop_front() {
+                if world.is_alive(id) {
+                    self.tell(world, id, notice);
+                }
+            } else if let Some(&contact) = self.collision.contacts.get(self.contacts_done) {
                 if self.contacts_done.is_multiple_of(READ_AHEAD) {
                     read_ahead(world, &self.collision.contacts[self.contacts_done..]);
                 }
@@ -151,6 +172,10 @@ impl Damage {
         Contact { time, entity, kind, other }: Contact,
     ) -> Option<()> {
         if !world.is_alive(entity) || !world.is_alive(other) {
+            // A touch that nobody hears begin has no end to hear of.
+            if kind == ContactKind::Touch {
+                self.collision.touching.remove(&(entity, other));
+            }
             return None;
         }
         match kind {

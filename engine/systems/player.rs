@@ -26,7 +26,10 @@ pub fn steer<'a>(world: &mut World, input_of: impl Fn(u8) -> Option<&'a PlayerIn
         .filter(!component::<Frozen>())
     });
     players.for_each_mut(world.ecs_mut(), |(player, velocity, physics, missile)| {
-        let Some(axes) = input_of(player.seat).map(PlayerInput::axes) else { return };
+        let Some(axes) = input_of(player.seat).filter(|_| player.moves).map(PlayerInput::axes)
+        else {
+            return;
+        };
         if has_gravity && physics.is_some_and(|physics| physics.responds_to_gravity) {
             velocity.vx = axes.x * player.speed;
         } else {

@@ -141,6 +141,7 @@ impl Systems {
 fn find_contacts(Context { world, systems, .. }: Context) {
     systems.damage.collision.run(world, &systems.solids.pressed);
     systems.damage.begin(world, &systems.missiles.expiring, &systems.solids.crushed);
+    systems.damage.note_changes(world, &systems.solids.blocks);
 }
 
 /// All that a guest can foresee of the damage step. A replica is told which missiles met a wall.

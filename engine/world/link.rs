@@ -5,7 +5,7 @@ use crate::schema::Map;
 
 /// The handlers that an entity's script has, as bits. Lua gets the numbers from `NAMED`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Listens(pub u8);
+pub struct Listens(pub u16);
 
 impl Listens {
     pub const HIT: Self = Self(1);
@@ -17,10 +17,14 @@ impl Listens {
     pub const EMPTIED: Self = Self(32);
     pub const CRUSH: Self = Self(64);
     pub const ANIMATION_END: Self = Self(128);
+    pub const BLOCKED: Self = Self(256);
+    pub const TOUCH_END: Self = Self(512);
 
-    pub const NAMED: [(&str, Self); 8] = [
+    pub const NAMED: [(&str, Self); 10] = [
         ("on_hit", Self::HIT),
         ("on_touch", Self::TOUCH),
+        ("on_touch_end", Self::TOUCH_END),
+        ("on_blocked", Self::BLOCKED),
         ("on_graze", Self::GRAZE),
         ("on_spent", Self::SPENT),
         ("on_death", Self::DEATH),

@@ -128,3 +128,30 @@ fn a_guest_agrees_on_rings_beams_steps_and_shots_at_a_wall() {
     party.end();
     assert_eq!(party.guests[0].world().hash(), party.sim.world().hash());
 }
+
+#[test]
+fn a_predicted_ship_whose_script_moves_it_ignores_the_stick_and_keeps_to_a_slope() {
+    let entities = r#"(name: "ship", player: (moves: false), physics: (), velocity: (vx: 30),
+            hitbox: (width: 10, height: 10), transform: (x: 5)),
+        (solid: (), hitbox: (points: [(0, 5), (900, 455), (0, 455)]))"#;
+    let mut party = playing("", entities, "");
+    party.seat(SLOW);
+    party.guests[0].pilot = Box::new(|_, _| PlayerInput::default().moving(-1.0, 0.0));
+    party.run_in_agreement(200, |party| {
+        let shown = party.guests[0].view().position(1).unwrap();
+        let real = place_of(&party.sim.world(), "ship");
+        assert!(shown.x >= real.x && (shown.y - (shown.x - 5.0) / 2.0).abs() < 0.05, "{shown}");
+    });
+}
+
+#[test]
+fn a_guest_sees_a_heap_come_apart_as_it_does_in_the_game() {
+    let heap = "(separation: (), transform: (x: 300, y: 50)),".repeat(30);
+    let mut party = playing("", &format!("({SHIP}, transform: (y: 100)), {FLOOR}, {heap}"), "");
+    party.seat(SLOW);
+    party.run_in_agreement(200, |_| {});
+    for id in 3..33 {
+        let (shown, real) = (party.guests[0].view().position(id), party.sim.world().position(id));
+        assert!(shown.unwrap().distance(real.unwrap()) < 0.25, "{shown:?} is not {real:?}");
+    }
+}

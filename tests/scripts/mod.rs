@@ -2,6 +2,7 @@
 
 mod arguments;
 mod basics;
+mod contacts;
 mod faults;
 mod hints;
 mod library;

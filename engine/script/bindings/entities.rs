@@ -10,6 +10,7 @@ use crate::schema::{Kind, Value};
 use crate::script::host::Host;
 use crate::script::shared_buffer::SharedBuffer;
 use crate::script::{is_lua, watchdog};
+use crate::systems::blocking::Block;
 use crate::systems::damage::{Notice, ScriptDamage, Spent};
 use crate::world::{Flight, Listens, ScriptChange, ScriptLink};
 
@@ -53,6 +54,15 @@ impl Host {
             Notice::Hit { other, damage } => (other, Value::Number(damage)),
             Notice::Touch(other) | Notice::Graze(other) | Notice::Crush(other) => {
                 (other, Value::None)
+            }
+            Notice::TouchEnd(other) => (other, Value::Number(other as f64)),
+            Notice::Blocked(Block { solid, side, normal }) => {
+                let fields = [
+                    ("side", Value::text(["left", "right", "top", "bottom"][side as usize])),
+                    ("normal_x", Value::Number(normal.x.into())),
+                    ("normal_y", Value::Number(normal.y.into())),
+                ];
+                (solid, Value::Map(fields.map(|(name, value)| (name.into(), value)).into()))
             }
             Notice::Spent(Spent::Hit) => (0, Value::text("hit")),
             Notice::Spent(Spent::Solid) => (0, Value::text("solid")),
@@ -104,7 +114,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
             name,
         )
     })?;
-    binder.with_lua("listen", |_, host, (id, bits): (EntityId, u8)| {
+    binder.with_lua("listen", |_, host, (id, bits): (EntityId, u16)| {
         let listens = Listens(bits);
         let link = host.world.get_mut::<ScriptLink>(id);
         let before = link.map_or(listens, |link| std::mem::replace(&mut link.listens, listens));

@@ -70,7 +70,7 @@
 ---@field know_globals fun(a: table)
 ---@field know_marks fun(a: table)
 ---@field line_of fun(a: string, b: string): integer
----@field listen fun(a: integer, b: integer)
+---@field listen fun(a: integer, b: any)
 ---@field load_scene fun(a: any, b: any, c: table?, d: string, e: string)
 ---@field marking_clone fun(marks: table, clone: function): function
 ---@field memory_of fun(a: integer): integer

@@ -125,6 +125,7 @@
 ---@field weapon? string The missile prefab that the fire button shoots, along the entity's rotation. The missile starts 30 units ahead, and still hits any solid or enemy within those 30 units.
 ---@field cooldown number Seconds between shots while the button is held.
 ---@field seat number The number of the co-op player who controls it, from 1. If left at 0, it gets the first free seat.
+---@field moves boolean Whether input sets its velocity. If false, it keeps its seat and its weapon, and its script moves it.
 
 ---Moved by input. Under gravity, input sets only `vx`. Its team is `Player` unless given.
 ---@class PlayerFields
@@ -132,6 +133,7 @@
 ---@field weapon? string The missile prefab that the fire button shoots, along the entity's rotation. The missile starts 30 units ahead, and still hits any solid or enemy within those 30 units.
 ---@field cooldown? number Seconds between shots while the button is held.
 ---@field seat? number The number of the co-op player who controls it, from 1. If left at 0, it gets the first free seat.
+---@field moves? boolean Whether input sets its velocity. If false, it keeps its seat and its weapon, and its script moves it.
 
 ---Makes the hitbox block bodies and missiles, like a wall or a platform. A moving solid carries what stands on it. Move it by its velocity, or by setting its position up to 32 units away each tick. Bodies collide with solids by their bounding boxes.
 ---@class SolidComponent

@@ -15,6 +15,8 @@
 ---@field phases? Phase[] Phases to play in order, instead of `run`.
 ---@field on_hit? fun(self: Entity, other: Entity, damage: number) Runs when the entity is hit by a missile, by `contact` or by a call to `damage`, whose amount may be a fraction. `other` is nil if that call gave no source.
 ---@field on_touch? fun(self: Entity, other: Entity) Runs when its hitbox begins to touch that of an entity on a different team; those with no team count as a third team. On a missile, it runs when the missile hits `other`.
+---@field on_touch_end? fun(self: Entity, other: Entity?, id: integer) Runs when a touch ends. `other` is nil if it has been removed, and `id` is its id either way.
+---@field on_blocked? fun(self: Entity, solid: Entity, contact: { side: "left"|"right"|"top"|"bottom", normal_x: number, normal_y: number }) Runs when a solid begins to stop its body. `side` is the body's, and the normal points out of the solid.
 ---@field on_graze? fun(self: Entity, missile: Entity) Runs when a hostile missile comes within the radius of its `graze` component.
 ---@field on_crush? fun(self: Entity, solid: Entity?) Runs once, when its body begins to be crushed against a solid.
 ---@field on_spent? fun(self: Entity, reason: "hit"|"solid"|"lifetime") Runs on a missile when a hit, a solid or the end of its lifetime destroys it.

@@ -8,12 +8,13 @@ mod swept;
 mod targets;
 mod touches;
 
+use legion::IntoQuery;
 use rustc_hash::FxHashMap;
 
 use crate::components::{EntityId, Tick};
 use crate::math::Vec2;
 use crate::world::overload::{MAX_CONTACTS_PER_TICK, MAX_PAIRS_PER_TICK};
-use crate::world::{Scratch, World};
+use crate::world::{Listens, Scratch, ScriptLink, World};
 
 /// In the order in which things that happen at one instant to one entity take effect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -54,6 +55,21 @@ pub struct Collision {
 }
 
 impl Collision {
+    /// The pairs that touched on the last tick and do not now, where the first one's script listens.
+    pub fn parted(&self, world: &World) -> Vec<(EntityId, EntityId)> {
+        let listens = |link: &ScriptLink| link.listens.to(Listens::TOUCH_END);
+        if self.touched_before.is_empty()
+            || !world.query(<&ScriptLink>::query).iter(world.ecs()).any(listens)
+        {
+            return Vec::new();
+        }
+        let gone = self.touched_before.keys().filter(|pair| !self.touching.contains_key(pair));
+        let mut pairs: Vec<_> =
+            gone.copied().filter(|(id, _)| world.get(*id).is_some_and(listens)).collect();
+        pairs.sort_unstable();
+        pairs
+    }
+
     /// `pressed` holds the bodies that solids have stopped, which touch without overlapping.
     pub fn run(&mut self, world: &mut World, pressed: &[(EntityId, EntityId)]) {
         self.contacts.clear();

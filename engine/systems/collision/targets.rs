@@ -163,7 +163,9 @@ impl Targets {
                     .turning(turns.then(|| world.get(identities[row].id)).flatten());
                 let traits = Traits {
                     is_solid: solids.is_some() && !hitbox.is_trigger,
-                    feels_touch: links.is_some_and(|links| links[row].listens.to(Listens::TOUCH)),
+                    feels_touch: links.is_some_and(|links| {
+                        links[row].listens.to(Listens(Listens::TOUCH.0 | Listens::TOUCH_END.0))
+                    }),
                     invulnerable: shielded
                         || world.combat().any_invulnerable
                             && healths.is_some_and(|healths| healths[row].invulnerable > 0.0),

@@ -17,6 +17,7 @@ use std::cell::Cell;
 
 use legion::{IntoQuery, component};
 
+use super::blocking::{Block, Blocks};
 use crate::components::{
     Crusher, EntityId, HitboxComponent, Identity, MissileComponent, PhysicsComponent, Placement,
     Side, SolidComponent, TransformComponent, VelocityComponent,
@@ -46,6 +47,7 @@ pub struct Solids {
     pub pressed: Vec<(EntityId, EntityId)>,
     /// Each body whose crush began on this tick, with the solid, in id order.
     pub crushed: Vec<(EntityId, EntityId)>,
+    pub blocks: Blocks,
     solids: Vec<Solid>,
     any_risen: bool,
     any_polygons: bool,
@@ -132,6 +134,7 @@ impl Solids {
         self.pairs_tested.set(0);
         self.pressed.clear();
         self.crushed.clear();
+        self.blocks.begin(world);
         self.solids.clear();
         self.table.set_aside();
         self.gravity = world.scene().settings.gravity / world.clock().rate as f32;
@@ -241,13 +244,14 @@ impl Solids {
         physics: &mut PhysicsComponent,
         side: Side,
         solid: EntityId,
-        _normal: DVec2,
+        normal: DVec2,
     ) {
         *physics.flag(side) = true;
         if side == Side::Bottom {
             physics.floor = solid;
         }
         self.pressed.push((id, solid));
+        self.blocks.note(id, Block { solid, side, normal: normal.as_vec2() });
     }
 
     /// Notes that a body is caught between a solid and whatever is on its other side.
