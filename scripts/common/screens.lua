@@ -1,4 +1,4 @@
--- The title, the score line and the ending, which the three games share.
+-- The title, the score line and the ending, which the games share.
 local screens = {}
 
 ---Shows a heading with a line under it, for so many seconds or for good.

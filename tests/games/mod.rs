@@ -1,4 +1,4 @@
-//! The three games that come with the engine, and the autopilot that plays them.
+//! The four games that come with the engine, and the autopilot that plays them.
 
 mod autopilot;
 mod cavern;

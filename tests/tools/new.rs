@@ -23,7 +23,7 @@ fn it_overwrites_nothing_and_then_writes_nothing() {
 #[test]
 fn each_built_in_game_can_be_written_out_whole_and_alone() {
     let folder = Folder::with(&[]);
-    for name in ["demo", "spellcards", "cavern"] {
+    for name in ["demo", "spellcards", "cavern", "dungeon"] {
         folder.run(&format!("new {name} --game {name}")).ok();
         let report = folder.run(&format!("check {name} --seconds 1 --json")).ok().json();
         let scenes = report["runs"].as_array().unwrap().iter().map(|run| run["scene"].to_string());

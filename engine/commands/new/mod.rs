@@ -15,6 +15,7 @@ use crate::platform::terminal::print;
 use crate::script::LIBRARY;
 
 static STARTER: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/commands/new/starter");
+static SAMPLE_TESTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/commands/new/samples/tests");
 static DEFINITIONS: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/definitions");
 
 /// For lua-language-server, which knows no Luau: 5.4 with its deprecated names comes nearest.
@@ -57,6 +58,8 @@ pub enum Sample {
     Spellcards,
     /// The platform level
     Cavern,
+    /// The twin-stick horde
+    Dungeon,
 }
 
 pub fn run(options: &Options, built_in: BuiltIn) -> CommandResult {
@@ -116,6 +119,8 @@ fn files_of(sample: Option<&str>, built_in: BuiltIn) -> BTreeMap<String, Bytes> 
         |path: &str| path.split(['/', '.']).nth(1).is_some_and(|it| it == name || it == "common");
     files.extend(unpacked(built_in).filter(|(path, _)| belongs(path)));
     files.insert(format!("tests/{name}.lua"), SAMPLE_TEST.replace("NAME", name).as_bytes().into());
+    // A game's own tests take the place of that one.
+    files.extend(unpacked(&[("tests", &SAMPLE_TESTS)]).filter(|(path, _)| belongs(path)));
     files
 }
 

@@ -1,0 +1,101 @@
+-- What the heroes share: the camera, their gems and their level. It runs in real time, and it alone
+-- sets `game.time_scale`, so that a hit-stop cannot end in the middle of a menu.
+local menu = require("volley.menu")
+local powers = require("dungeon.powers")
+local status = require("dungeon.status")
+
+local SLOW_SECONDS = 0.2
+
+local STYLE = {
+  size = 24,
+  accent = "#ffd860",
+  background = "#15121ff0",
+  border = "#6c6888",
+  shade = "#06020e90",
+  move_sound = "tick",
+  confirm_buttons = { "start", "fire", "dash" },
+}
+
+local Party = {
+  real_time = true,
+  defaults = {
+    kits = {},
+    level = 1,
+    gems = 0,
+    needs = 8,
+    stopped_until = -math.huge,
+    is_choosing = false,
+  },
+}
+
+---@param self Entity
+---@param hero Entity
+local function choose_power(self, hero)
+  local seat, items = hero.player.seat, powers.offer(hero)
+  if #items == 0 then
+    return
+  end
+  local open = menu.open(items, {
+    title = (#players() > 1 and "Player " .. seat .. ": level " or "Level ") .. self.level,
+    seat = seat,
+    back = false,
+    delay = 0.5,
+    width = 520,
+    style = STYLE,
+  })
+  -- Not `menu.choose`, which would wait for ever for a player who has left.
+  while input.joined(seat) do
+    local event, id = menu.update(open)
+    if event == "chosen" then
+      return powers.grant(hero, id)
+    end
+    menu.draw(open)
+    wait(0)
+  end
+end
+
+---@param self Entity
+function Party.run(self)
+  while true do
+    wait_until(function()
+      return self.gems >= self.needs and #players() > 0 and game.outcome == "Playing"
+    end)
+    self.level, self.gems, self.needs = self.level + 1, self.gems - self.needs, self.needs + 9
+    self.is_choosing = true
+    play_sound("power")
+    for _, hero in ipairs(players()) do
+      choose_power(self, hero)
+    end
+    self.is_choosing, self.stopped_until = false, scene.tick
+  end
+end
+
+---@param self Entity
+function Party.update(self)
+  local since = (scene.tick - self.stopped_until) / scene.tick_rate
+  if self.is_choosing or since < 0 then
+    game.time_scale = 0
+  else
+    game.time_scale = since < SLOW_SECONDS and 0.5 or 1
+  end
+
+  local heroes, x, y = players(), 0, 0
+  for _, hero in ipairs(heroes) do
+    x, y = x + hero.x, y + hero.y
+  end
+  if #heroes > 0 then
+    self.x, self.y = x / #heroes, y / #heroes
+  end
+  status.show(self)
+end
+
+---@param self Entity
+---@param name string
+---@param seconds number
+function Party.on_event(self, name, seconds)
+  if name == "hit_stop" then
+    self.stopped_until = math.max(self.stopped_until, scene.tick + seconds * scene.tick_rate)
+  end
+end
+
+return Party
