@@ -10,6 +10,7 @@ mod docs;
 mod faults;
 mod games;
 mod input;
+mod kernels;
 mod layers;
 mod looks;
 mod maps;

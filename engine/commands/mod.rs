@@ -35,6 +35,9 @@ use crate::platform::{clock, exit};
 pub struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
+    /// Run every script in Luau; the game is the same, and slower
+    #[arg(long, global = true)]
+    pub no_kernels: bool,
 }
 
 #[derive(Subcommand)]
@@ -85,7 +88,11 @@ pub fn command_line(built_in: built_in::BuiltIn) -> ExitCode {
     if let Some(result) = packed_game::run() {
         return exit::status(result);
     }
-    let result = match Cli::parse().command {
+    let cli = Cli::parse();
+    if cli.no_kernels {
+        crate::script::forbid_kernels();
+    }
+    let result = match cli.command {
         None => demo::run(built_in),
         Some(Command::Run(options)) => run::run(&options),
         Some(Command::Render(options)) => render::run(&options),

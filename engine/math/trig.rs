@@ -25,7 +25,7 @@ const fn series_after(mut power: f64) -> [f64; 8] {
 }
 
 /// The nearest number of quarter turns, in the low bits, and the radians left over.
-#[inline]
+#[inline(always)]
 fn in_quarters(angle: f64) -> (u64, f64) {
     let rounded = angle * FRAC_2_PI + ROUNDER;
     (
@@ -38,13 +38,34 @@ fn in_quarters(angle: f64) -> (u64, f64) {
 #[inline]
 fn sine_of(quarters: u64, rest: f64) -> f64 {
     let is_cosine = (quarters & 1) as usize;
-    let ([a, b, c, d, e, f, g, h], first) = (SERIES[is_cosine], [rest, 1.0][is_cosine]);
+    sum_series(SERIES[is_cosine], [rest, 1.0][is_cosine], quarters, rest)
+}
+
+#[inline(always)]
+fn sum_series([a, b, c, d, e, f, g, h]: [f64; 8], first: f64, quarters: u64, rest: f64) -> f64 {
     let square = rest * rest;
     let fourth = square * square;
     let low = (a + b * square) + (c + d * square) * fourth;
     let high = (e + f * square) + (g + h * square) * fourth;
     let size = first + first * square * (low + high * (fourth * fourth));
     f64::from_bits(size.to_bits() ^ (quarters & 2) << 62)
+}
+
+/// Whether `quick_sine` serves an angle.
+#[inline(always)]
+pub fn is_quick(angle: f64) -> bool {
+    (angle.abs() >= QUICK.start) & (angle.abs() < QUICK.end)
+}
+
+/// `sin` or `cos`, bit for bit, with choices that vector instructions can make.
+#[inline(always)]
+pub fn quick_sine(angle: f64, is_cosine: bool) -> f64 {
+    let (quarters, rest) = in_quarters(angle);
+    let quarters = quarters.wrapping_add(is_cosine.into());
+    let pick = |sine: f64, cosine: f64| if quarters & 1 == 0 { sine } else { cosine };
+    let term = |index: usize| pick(SERIES[0][index], SERIES[1][index]);
+    let terms = [term(0), term(1), term(2), term(3), term(4), term(5), term(6), term(7)];
+    sum_series(terms, pick(rest, 1.0), quarters, rest)
 }
 
 #[inline]

@@ -54,6 +54,13 @@ pub fn profile_table(profile: &Profile) -> String {
     if let Some((costliest, _)) = scripts.first() {
         table += "\n  ms/tick  share  script\n";
         table.extend(scripts.iter().map(|(path, time)| row(path, time)));
+        let verdict = |(path, _): &(&String, _)| {
+            Some(format!("  {path}: {}\n", profile.kernels.get(*path)?.verdict()))
+        };
+        let verdicts: String = scripts.iter().filter_map(verdict).collect();
+        if !verdicts.is_empty() {
+            table += &format!("\n  how each `update` ran\n{verdicts}");
+        }
         table += &format!("\nThe most costly script is {costliest}.");
     }
     table

@@ -64,6 +64,18 @@ impl<'a> Binder<'a> {
         self.table.set(name, self.lua.create_function(body)?)
     }
 
+    /// Binds a function that borrows the host as it needs to, and whose work is not counted.
+    pub fn uncounted<A: FromLuaMulti, R: IntoLuaMulti>(
+        &self,
+        name: &'static str,
+        body: impl Fn(&Lua, &SharedHost, A) -> mlua::Result<R> + 'static,
+    ) -> mlua::Result<()> {
+        let host = Rc::downgrade(self.host);
+        self.plain(name, move |lua, arguments| {
+            body(lua, &host.upgrade().ok_or(mlua::Error::CallbackDestructed)?, arguments)
+        })
+    }
+
     /// Binds a function that needs Lua itself, and that neither looks at queued shots nor spawns.
     pub fn with_lua<A: FromLuaMulti, R: IntoLuaMulti>(
         &self,

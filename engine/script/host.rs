@@ -41,6 +41,8 @@ pub(super) struct VmState {
     pub last_phases: std::collections::BTreeMap<String, LastPhase>,
     pub budget: memory_budget::MemoryBudget,
     pub hot: SharedBuffer<super::slot::Slot>,
+    pub kernels: super::kernel::Kernels,
+    pub kernel_handles: Option<Rc<KernelHandles>>,
     pub shots: SharedBuffer<f64>,
     /// Those of `runtime/api/queries.lua`.
     pub moves: SharedBuffer<f64>,
@@ -67,6 +69,16 @@ pub(super) struct DrawingQueue {
     pub details: Vec<std::sync::Arc<crate::state::Detail>>,
     /// Of the drawings that are shown and the details that are queued.
     pub weight: usize,
+}
+
+/// What `runtime/kernels.lua` shares, if the VM has kernels.
+pub(super) struct KernelHandles {
+    pub shared: mlua::Table,
+    pub probe: mlua::Function,
+    pub make_table: mlua::Function,
+    /// The names of the functions that a kernel can stand for, by their addresses.
+    pub builtins: rustc_hash::FxHashMap<usize, String>,
+    pub entity_names: Vec<mlua::Table>,
 }
 
 /// What the Lua type checker is told of a name in the `host` table.

@@ -34,8 +34,26 @@ impl Scripts {
     }
 
     fn read_view(&self, entity: EntityId) -> Option<ScriptView> {
-        let record: Table = self.records.as_ref()?.raw_get(entity).ok()?;
         let host = self.host.borrow();
+        if let Some((pool, row)) = host.vm.kernels.find(entity) {
+            let (pool, names) = (&host.vm.kernels.pools[pool], &host.vm.kernels.names);
+            let (row, path) = (pool.read(row), host.vm.script_paths.get(&pool.script).cloned());
+            let show = |word| match names.value_of(word) {
+                Value::Number(number) if !number.is_finite() => Value::text(&number.to_string()),
+                value => value,
+            };
+            let fields =
+                row.fields.into_iter().map(|(name, word)| (names.show(name).into(), show(word)));
+            let mut state: Map = fields.collect();
+            let params = row.params.iter().filter(|(_, value)| **value != Value::None);
+            state.insert(
+                "params".into(),
+                Value::Map(params.map(|(key, it)| (key.clone(), it.clone())).collect()),
+            );
+            state.retain(|name, _| !ENGINE_FIELDS.contains(&&**name));
+            return Some(ScriptView { path, has_failed: false, state });
+        }
+        let record: Table = self.records.as_ref()?.raw_get(entity).ok()?;
         let mut state = host.view_of_fields(&record.raw_get("entity").ok()?);
         state.insert("params".into(), host.view_of(&record.raw_get("params").ok()?));
         state.retain(|name, _| !ENGINE_FIELDS.contains(&&**name));

@@ -16,6 +16,9 @@ pub mod hints;
 mod host;
 mod hot;
 mod inspect;
+mod kernel;
+mod kernel_compiler;
+mod kernel_runner;
 pub mod literals;
 mod maths;
 mod memory;
@@ -46,6 +49,9 @@ pub use checkpoint::{Heap, Image};
 pub use host::HostType;
 pub use host::{Host, SharedHost};
 pub use inspect::ScriptView;
+#[cfg(feature = "internals")]
+pub use kernel::{BASELINE_VECTORS, NO_KERNELS};
+pub use kernel::{KernelUse, forbid_kernels};
 pub use maths::{note_own_maths, uses_system_maths};
 #[cfg(feature = "internals")]
 pub use raw::DISTRUST_LAYOUT;
@@ -154,11 +160,13 @@ impl Scripts {
         std::mem::take(&mut self.host.borrow_mut().stops.made)
     }
 
-    /// Each script's time since the last call, by its path.
-    pub fn take_times(&mut self) -> Vec<(String, Duration)> {
-        let paths = self.host.borrow().vm.script_paths.clone();
-        let times = std::mem::take(&mut self.times);
-        paths.into_iter().filter_map(|(index, path)| Some((path, *times.get(index)?))).collect()
+    /// By each script's path: its time since the last call, and how its `update` has been run.
+    pub fn take_times(&mut self) -> Vec<(String, Option<Duration>, KernelUse)> {
+        let (vm, times) = (&mut self.host.borrow_mut().vm, std::mem::take(&mut self.times));
+        let entry = |(index, path): (&usize, &String)| {
+            (path.clone(), times.get(*index).copied(), vm.kernels.script(*index).take_use())
+        };
+        vm.script_paths.iter().map(entry).collect()
     }
 
     /// Visits Lua: calls one of the functions of `runtime/main.lua`.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
-use crate::script::Stopwatch;
+use crate::script::{KernelUse, Stopwatch};
 
 #[derive(Clone, Debug, Default)]
 pub struct Profile {
@@ -12,12 +12,19 @@ pub struct Profile {
     pub systems: Vec<(&'static str, Duration)>,
     /// By path. This time is also part of the systems that ran them.
     pub scripts: BTreeMap<String, Duration>,
+    /// By path, for the scripts whose `update` has run while kernels were allowed.
+    pub kernels: BTreeMap<String, KernelUse>,
 }
 
 impl Profile {
-    pub(super) fn add_scripts(&mut self, times: Vec<(String, Duration)>) {
-        for (path, time) in times {
-            *self.scripts.entry(path).or_default() += time;
+    pub(super) fn add_scripts(&mut self, scripts: Vec<(String, Option<Duration>, KernelUse)>) {
+        for (path, time, used) in scripts {
+            if used.calls + used.calls_in_luau() > 0 {
+                self.kernels.entry(path.clone()).or_default().add(&used);
+            }
+            if let Some(time) = time {
+                *self.scripts.entry(path).or_default() += time;
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ mod checkpoints;
 mod crowds;
 mod drawing;
 mod heaps;
+mod kernels;
 mod measure;
 mod memory;
 #[path = "../../engine/bin/own_maths.rs"]
@@ -24,6 +25,7 @@ mod workloads;
 const BENCHMARKS: &[(&str, fn())] = &[
     ("peer", peer::run),
     ("scaling", scaling::run),
+    ("kernels", kernels::run),
     ("heaps", heaps::run),
     ("queries", queries::run),
     ("crowds", crowds::run),

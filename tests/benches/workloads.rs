@@ -1,12 +1,12 @@
-//! Three kinds of load, at any scale. At scale 1, `curtain` has 100,000 missiles, `swarm` 10,000
-//! updates a tick, and `tasks` 10,000 scripts that mostly sleep.
+//! Four kinds of load, at any scale. At scale 1, `curtain` has 100,000 missiles, `swarm` 10,000
+//! updates a tick, `tasks` 10,000 scripts that mostly sleep, and `weave` 100,000 scripted missiles.
 
 use std::sync::Arc;
 
 use volley::internals::assets::MemorySource;
 use volley::internals::sim::{Sim, Start};
 
-pub const NAMES: [&str; 3] = ["curtain", "swarm", "tasks"];
+pub const NAMES: [&str; 4] = ["curtain", "swarm", "tasks", "weave"];
 
 /// Starts a scene that is given as text, with the files that it names.
 pub fn start_scene(scene: &str, files: &[(&str, &str)]) -> Sim {
@@ -25,6 +25,8 @@ pub fn start(name: &str, scale: u32) -> Sim {
             ("scripts/populate.lua", include_str!("workloads/populate.lua")),
             ("scripts/fountain.lua", include_str!("workloads/fountain.lua")),
             ("scripts/moth.lua", include_str!("workloads/moth.lua")),
+            ("scripts/censer.lua", include_str!("workloads/censer.lua")),
+            ("scripts/wisp.lua", include_str!("workloads/wisp.lua")),
             ("scripts/lamp.lua", include_str!("workloads/lamp.lua")),
             ("scripts/guard.lua", include_str!("workloads/guard.lua")),
         ],

@@ -56,6 +56,11 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("defaults", |_, name: BorrowedStr| {
         Ok(Value::Map((ComponentType::named(&name)?.schema.defaults)()))
     })?;
+    binder.fallible("fields_of", |_, name: BorrowedStr| {
+        Ok(Vec::from_iter(
+            ComponentType::named(&name)?.schema.fields.iter().map(|field| field.name),
+        ))
+    })?;
     binder.function("has", |host, (id, bit): (EntityId, usize)| {
         COMPONENTS.get(bit).is_some_and(|component| host.world.has(id, component))
     })?;

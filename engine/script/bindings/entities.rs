@@ -8,6 +8,7 @@ use crate::components::{BehaviourComponent, EntityId, Identity};
 use crate::events::Event;
 use crate::schema::{Kind, Value};
 use crate::script::host::Host;
+use crate::script::kernel::Kernels;
 use crate::script::shared_buffer::SharedBuffer;
 use crate::script::{is_lua, watchdog};
 use crate::systems::blocking::Block;
@@ -15,7 +16,7 @@ use crate::systems::damage::{Notice, ScriptDamage, Spent};
 use crate::world::{Flight, Listens, ScriptChange, ScriptLink};
 
 impl Host {
-    fn lua_path_of(&self, id: EntityId) -> Option<String> {
+    pub(super) fn lua_path_of(&self, id: EntityId) -> Option<String> {
         script_path(&self.world.get::<BehaviourComponent>(id)?.script)
             .ok()
             .filter(|path| is_lua(path))
@@ -24,7 +25,12 @@ impl Host {
     /// A name, a subject and a detail, for `CHANGES` in `runtime/behaviour.lua`.
     fn next_change(&mut self) -> Option<(&'static str, u64, Value)> {
         loop {
-            let change = self.world.outbox_mut().script_changes.pop_front()?;
+            let Some(change) = self.world.outbox_mut().script_changes.pop_front() else {
+                let mut pools = (1..).zip(&mut self.vm.kernels.pools);
+                let (number, pool) = pools.find(|(_, pool)| pool.departed > 0)?;
+                let count = std::mem::take(&mut pool.departed);
+                return Some(("departed", number, Value::Number(count.into())));
+            };
             self.state.systems.patterns.emitters.note(&self.state.world, &change);
             return Some(match change {
                 ScriptChange::Behaviour(id) if !self.world.is_alive(id) => continue,
@@ -40,6 +46,10 @@ impl Host {
                     ("params", id, Value::Map(boxed.collect()))
                 }
                 ScriptChange::Removed { slot, components } => {
+                    if let Some((pool, row)) = Kernels::place_of(slot) {
+                        self.vm.kernels.pools[pool].remove(row);
+                        continue;
+                    }
                     ("removed", slot.into(), Value::Number(components.into()))
                 }
             });

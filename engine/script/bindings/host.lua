@@ -5,6 +5,8 @@
 ---@field API_MODULES string[]
 ---@field CHECK_NAMES string[]
 ---@field DRAWING table<string, integer>
+---@field FIRST_POOLED_SLOT integer
+---@field HAS_KERNELS boolean
 ---@field HAS_RAW_ACCESS boolean
 ---@field LISTENS table<string, integer>
 ---@field PHASE_FIELDS table<string, string>
@@ -17,6 +19,7 @@
 ---@field assume_code fun(a: function, b: function, c: integer): boolean
 ---@field attach fun(a: integer, b: integer): integer, integer, boolean, string?, any, integer, string?
 ---@field axes fun(a: any): number, number
+---@field begin_kernels_tick fun()
 ---@field blank_maker fun(a: integer): function
 ---@field button fun(a: any, b: any): boolean, boolean
 ---@field call_site fun(): integer
@@ -38,14 +41,18 @@
 ---@field fade_music fun(a: any, b: any)
 ---@field fall_back fun(a: string, b: string, c: string): boolean
 ---@field field_number fun(a: string, b: any): integer?
+---@field fields_of fun(a: string): string[]
 ---@field find fun(a: any): integer?
 ---@field find_all fun(a: string): any
+---@field find_in_pools fun(a: any, b: any): table?
 ---@field find_near fun(a: integer, b: number, c: number, d: number, e: number, f: integer, g: string?): any
 ---@field fingerprints fun(a: function): table
 ---@field first_plain_key fun(list: table): any
 ---@field flush fun()
 ---@field flush_drawings fun()
 ---@field follow_moves fun()
+---@field forget_turns fun(): integer
+---@field forgive fun(a: integer, b: any, c: any)
 ---@field freeze fun(a: integer, b: boolean)
 ---@field freeze_tag fun(a: string, b: boolean): integer[]
 ---@field get_component fun(a: integer, b: string): any
@@ -66,12 +73,15 @@
 ---@field is_seat_taken fun(a: any): boolean
 ---@field key_iterator fun(list: table, keys: any[], from: integer): function
 ---@field keys_of fun(a: any, b: any): string[]
+---@field kill_pooled fun(a: integer)
 ---@field know_entity_names fun(a: table[])
 ---@field know_globals fun(a: table)
 ---@field know_marks fun(a: table)
+---@field leave_pool fun(a: integer, b: integer): integer, any, table, number[]?, boolean
 ---@field line_of fun(a: string, b: string): integer
 ---@field listen fun(a: integer, b: any)
 ---@field load_scene fun(a: any, b: any, c: table?, d: string, e: string)
+---@field mark fun(a: integer): any, any
 ---@field marking_clone fun(marks: table, clone: function): function
 ---@field memory_of fun(a: integer): integer
 ---@field metatable_of fun(subject: any): any
@@ -101,6 +111,9 @@
 ---@field players fun(): integer[]
 ---@field pointer fun(a: any, b: any): number, number
 ---@field pointer_moved fun(a: any): boolean
+---@field pool_shots fun(a: boolean, b: integer, c: integer, d: integer, e: integer): integer?
+---@field pooled_ids fun(a: integer): integer[]
+---@field pooled_origins fun(): integer[]
 ---@field prefab_of fun(a: integer, b: integer): string?
 ---@field prefabs fun(): any
 ---@field prefetch_tasks fun(...: any)
@@ -122,11 +135,13 @@
 ---@field replace_everywhere fun(a: any, b: table[], c: table[], d: table, e: function): table
 ---@field report fun(a: string, b: string, c: string, d: integer, e: string?)
 ---@field reset_options fun()
+---@field run_kernels fun(): integer?, integer?, integer?
 ---@field run_updates fun(...: table|number|string): integer?
 ---@field save_get fun(a: string): any
 ---@field save_set fun(a: string, b: any)
 ---@field scene_field fun(a: any): number
 ---@field screen_size fun(): number, number
+---@field script_of_shots fun(a: integer): string?
 ---@field seed fun(a: string?): integer
 ---@field seek_animation fun(a: integer, b: any)
 ---@field seek_key fun(list: table, keys: any[], from: integer): integer
@@ -141,6 +156,7 @@
 ---@field shake_screen fun(a: any, b: any)
 ---@field share_drawing_queue fun(a: any)
 ---@field share_hot fun(a: any)
+---@field share_kernels fun(a: table, b: function, c: function, d: table)
 ---@field share_queries fun(a: any, b: any)
 ---@field share_queue fun(a: any)
 ---@field share_upvalue fun(a: function, b: integer, c: function, d: integer): boolean

@@ -8,6 +8,7 @@ mod entities;
 mod files;
 mod game;
 mod input;
+mod kernels;
 mod options;
 mod presentation;
 mod queries;
@@ -43,6 +44,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         files::bind,
         game::bind,
         input::bind,
+        kernels::bind,
         options::bind,
         presentation::bind,
         queries::bind,

@@ -187,6 +187,10 @@ fn bind_firing(binder: &Binder) -> mlua::Result<()> {
         SharedBuffer::new(lua, buffer).map(|shared| host.vm.shots = shared)
     })?;
     binder.function("flush", |_, ()| ())?;
+    binder.function("script_of_shots", |host, first: EntityId| {
+        host.forget_births_from(first);
+        host.lua_path_of(first)
+    })?;
     binder.function("shot_options", |_, ()| {
         let options = (0_u32..).zip(shots::options()).map(|(code, field)| {
             let (min, max) = field.kind.bounds().unzip();

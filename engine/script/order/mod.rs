@@ -6,7 +6,7 @@
 
 mod bytecode;
 mod checks;
-mod instructions;
+pub mod instructions;
 mod keys;
 pub mod next;
 

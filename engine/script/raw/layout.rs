@@ -12,6 +12,7 @@ mod check;
 pub mod collection;
 mod functions;
 mod objects;
+mod view;
 
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
@@ -24,6 +25,7 @@ use mlua::ffi;
 pub use self::check::holds;
 pub use self::functions::{Closure, Proto};
 pub use self::objects::{Object, Place};
+pub use self::view::View;
 use super::layout::call_frame::CallFrame;
 
 /// The tag that a collection gives to a key whose value is nil.
@@ -41,6 +43,7 @@ const _: () = assert!(cfg!(target_endian = "little"), "the bit fields lie otherw
 union Payload {
     object: *const c_void,
     number: f64,
+    flag: c_int,
 }
 
 /// `TValue`, and `TKey`. Its object lasts for `'lua`.
@@ -180,6 +183,20 @@ impl<'lua> Value<'lua> {
     }
 }
 
+/// Whether a block that is growing from so many bytes is a thread's stack of values or of calls.
+///
+/// # Safety
+/// The thread is live.
+pub unsafe fn is_stack(state: *mut ffi::lua_State, bytes: usize) -> bool {
+    /// The values that lie past `stack_last`.
+    const SPARE: usize = 5;
+    // SAFETY: the caller's promise.
+    let thread = unsafe { &*state.cast::<Thread>() };
+    let values = thread.stack_last.get().addr() - thread.stack.get().addr();
+    let calls = thread.last_call.get().addr() - thread.first_call.get().addr();
+    bytes == values + SPARE * size_of::<Value>() || bytes == calls + size_of::<Call>()
+}
+
 impl Node<'_> {
     #[inline]
     fn has(&self, key: &Key) -> bool {
@@ -218,24 +235,35 @@ impl<'lua> Table<'lua> {
 
     /// The place of a key's value, which may hold nil. `None` if adding it is a job for Lua.
     #[inline(always)]
-    pub fn field<'a>(&self, frame: &'a CallFrame, key: &Key) -> Option<&'a Value<'lua>> {
-        // SAFETY: the mask keeps it among the nodes.
-        let guess =
-            unsafe { &*self.nodes.get().add((key.node.get() & self.node_mask.get()).into()) };
-        if guess.has(key) { Some(&guess.value) } else { self.search(frame, key) }
+    pub fn field<'a>(&self, _: &'a CallFrame, key: &Key) -> Option<&'a Value<'lua>> {
+        // SAFETY: the frame keeps Lua from running.
+        unsafe { self.node_of(key) }.map(|node| &node.value)
     }
 
-    #[cold]
-    #[inline(never)]
-    fn search<'a>(&self, frame: &'a CallFrame, key: &Key) -> Option<&'a Value<'lua>> {
-        let nodes = self.nodes(frame);
-        let next = |at: &usize| match nodes[*at].key.tag.get() >> TAG_BITS {
-            0 => None,
-            step => at.checked_add_signed(step as isize),
-        };
-        let mut chain = std::iter::successors(Some(key.text.hash as usize % nodes.len()), next);
-        let at = chain.find(|at| nodes[*at].has(key))?;
-        key.node.set(at as u8);
-        Some(&nodes[at].value)
+    /// # Safety
+    /// No Lua runs during `'a`.
+    #[inline(always)]
+    unsafe fn node_of<'a>(&self, key: &Key) -> Option<&'a Node<'lua>> {
+        // SAFETY: the mask keeps it among the nodes, of which there are always that many.
+        unsafe {
+            let guess = &*self.nodes.get().add((key.node.get() & self.node_mask.get()).into());
+            if guess.has(key) {
+                return Some(guess);
+            }
+            search(std::slice::from_raw_parts(self.nodes.get(), 1 << self.node_bits.get()), key)
+        }
     }
+}
+
+#[cold]
+#[inline(never)]
+fn search<'a, 'lua>(nodes: &'a [Node<'lua>], key: &Key) -> Option<&'a Node<'lua>> {
+    let next = |at: &usize| match nodes[*at].key.tag.get() >> TAG_BITS {
+        0 => None,
+        step => at.checked_add_signed(step as isize),
+    };
+    let mut chain = std::iter::successors(Some(key.text.hash as usize % nodes.len()), next);
+    let at = chain.find(|at| nodes[*at].has(key))?;
+    key.node.set(at as u8);
+    Some(&nodes[at])
 }

@@ -14,10 +14,12 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 
 pub use layout::collection::Reach;
+pub use layout::{Key, Proto, Table, View};
 use layout::{call_frame, collection};
 use mlua::Lua;
 
 use super::binder::Binder;
+use super::watchdog;
 
 thread_local! {
     /// Whether this thread's new VMs are to do without, which is how that path is tested.
@@ -58,6 +60,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         return Ok(());
     }
     collection::take_over(lua)?;
+    watchdog::exempt_stacks(layout::is_stack);
     lua.set_named_registry_value(HIDES_COLLECTIONS, true)?;
     let function = call_frame::create::<_, keys::HasPlainKeys>(lua)?;
     binder.value("has_plain_keys", "fun(list: table): 1?", function)?;

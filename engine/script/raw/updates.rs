@@ -7,86 +7,112 @@ use super::layout::call_frame::{CallFrame, RawFunction};
 use super::layout::{Key, Table, Value};
 use super::prefetch;
 use crate::script::slot::{CLOSED, NO_UPDATE, OPEN_FOR_UPDATE, Slot};
+use crate::script::watchdog;
 
 /// How many entities ahead a table's fields are asked for. The table itself is twice as far.
 const AHEAD: usize = 4;
 
-/// `(entities, updates, scripts, order, progress, state, script, tick, rate, "acting", "x", "y",
-/// "vx", "vy", "age")`, where `progress` lists the hot buffer and how far through `order` it is.
+/// `(entities, updates, scripts, order, progress, last, state, tick, rate, "script", "index",
+/// "population", "acting", "x", "y", "vx", "vy", "age")`, where `progress` lists the hot buffer and
+/// how far through `order` it is. It goes no further than the index `last`.
 ///
 /// It returns a slot when it needs Lua's help: one that it has come to and cannot start, or as a
 /// negative number one that it cannot close, because its `update` may have left a bad value.
+/// The engine is the running script before and after, so that a script's work is its calls' alone.
 pub struct RunUpdates;
 
-impl RawFunction<15> for RunUpdates {
-    fn call(frame: &mut CallFrame, arguments: [Value; 15]) -> Option<f64> {
-        let [
-            entities,
-            updates,
-            scripts,
-            order,
-            progress,
-            state,
-            script,
-            tick,
-            rate,
-            acting,
-            keys @ ..,
-        ] = arguments;
-        let (entities, updates, scripts) = (entities.table()?, updates.table()?, scripts.table()?);
-        let (order, progress, state) = (order.table()?, progress.table()?, state.table()?);
-        let (tick, rate, acting) = (tick.number()?, rate.number()?, acting.key()?);
-        let keys = [keys[0].key()?, keys[1].key()?, keys[2].key()?, keys[3].key()?, keys[4].key()?];
-        let slot_at = |frame: &CallFrame, index: usize| order.item(frame, index)?.number();
-        let dt = 1.0 / rate;
-        let mut index = progress.item(frame, 2)?.number()? as usize;
-        let (mut upcoming, mut born, mut age) = (slot_at(frame, index + 1), i32::MIN, 0.0);
-        loop {
-            index += 1;
-            // A slot is read a turn early, since all else waits for it. But `order` may have grown.
-            let number = upcoming.or_else(|| slot_at(frame, index))?;
-            let slot = number as i32 as usize;
-            upcoming = slot_at(frame, index + 1);
-            if let Some(entity) = entity_at(frame, entities, order, index + 2 * AHEAD) {
-                prefetch::object(entity);
+impl RawFunction<18> for RunUpdates {
+    fn call(frame: &mut CallFrame, arguments: [Value; 18]) -> Option<f64> {
+        let (state, script) = (arguments[6].table()?, arguments[9].key()?);
+        let engine = state.get(&script);
+        let stop = run(frame, arguments);
+        state.replace(&script, engine);
+        watchdog::switch(0, 0);
+        stop
+    }
+}
+
+#[inline(always)]
+fn run(frame: &mut CallFrame, arguments: [Value; 18]) -> Option<f64> {
+    let [entities, updates, scripts, order, progress, last, state, tick, rate, keys @ ..] =
+        arguments;
+    let (entities, updates, scripts) = (entities.table()?, updates.table()?, scripts.table()?);
+    let (order, progress, state) = (order.table()?, progress.table()?, state.table()?);
+    let (last, tick, rate) = (last.number()? as usize, tick.number()?, rate.number()?);
+    let [
+        Some(script_key),
+        Some(index_key),
+        Some(population_key),
+        Some(acting),
+        Some(x),
+        Some(y),
+        Some(vx),
+        Some(vy),
+        Some(age),
+    ] = keys.each_ref().map(Value::key)
+    else {
+        return None;
+    };
+    let (keys, dt) = ([x, y, vx, vy, age], 1.0 / rate);
+    let mut index = progress.integer_at(2)?;
+    let (mut upcoming, mut born, mut age) = (order.integer_at(index + 1), i32::MIN, 0.0);
+    // The running script's address and population, and its number.
+    let (mut running, mut account) = ((0, 0.0), 0);
+    while index < last {
+        index += 1;
+        // A slot is read a turn early, since all else waits for it. But `order` may have grown.
+        let slot = upcoming.or_else(|| order.integer_at(index))?;
+        let number = f64::from(slot as i32);
+        upcoming = order.integer_at(index + 1);
+        if let Some(entity) = entity_at(frame, entities, order, index + 2 * AHEAD) {
+            prefetch::object(entity);
+        }
+        if let Some(table) = entity_at(frame, entities, order, index + AHEAD).and_then(Value::table)
+        {
+            prefetch::span(table.node_memory());
+        }
+        let cell: &Cell<Slot> = progress.item(frame, 1)?.buffer()?.get(slot)?;
+        let hot = cell.get();
+        progress.item(frame, 2)?.set_number(f64::from(index as i32));
+        if hot.hold == NO_UPDATE {
+            continue;
+        }
+        let (update, entity) = (updates.item(frame, slot)?, entities.item(frame, slot)?);
+        let (call, entity) =
+            ([update.clone(), entity.clone(), Value::of_number(dt)], entity.table()?);
+        if hot.hold == CLOSED {
+            if hot.born != born {
+                (born, age) = (hot.born, (tick - f64::from(hot.born)).max(0.0) / rate);
             }
-            if let Some(table) =
-                entity_at(frame, entities, order, index + AHEAD).and_then(Value::table)
-            {
-                prefetch::span(table.node_memory());
-            }
-            let cell: &Cell<Slot> = progress.item(frame, 1)?.buffer()?.get(slot)?;
-            let (hot, done) = (cell.get(), progress.item(frame, 2)?);
-            done.set_number(f64::from(index as i32));
-            if hot.hold == NO_UPDATE {
-                continue;
-            } else if scripts.item(frame, slot)?.address() != script.address() {
-                return Some(number);
-            }
-            let (update, entity) = (updates.item(frame, slot)?, entities.item(frame, slot)?);
-            let (call, entity) =
-                ([update.clone(), entity.clone(), Value::of_number(dt)], entity.table()?);
-            let acting = state.field(frame, &acting)?;
-            if hot.hold == CLOSED {
-                if hot.born != born {
-                    (born, age) = (hot.born, (tick - f64::from(hot.born)).max(0.0) / rate);
-                }
-                let Some(fields) = fields_of(frame, entity, &keys) else { return Some(number) };
-                let [x, y, vx, vy] = hot.motion.map(f64::from);
-                fields
-                    .into_iter()
-                    .zip([x, y, vx, vy, age])
-                    .for_each(|(field, it)| field.set_number(it));
-                cell.set(Slot { hold: OPEN_FOR_UPDATE, ..hot });
-            }
-            acting.set_number(number);
-            frame.call(call);
-            let cell: &Cell<Slot> = progress.item(frame, 1)?.buffer()?.get(slot)?;
-            if cell.get().hold == OPEN_FOR_UPDATE && close(frame, entity, &keys, cell).is_none() {
-                return Some(-number);
-            }
+            let Some(fields) = fields_of(frame, entity, &keys) else { return Some(number) };
+            let [x, y, vx, vy] = hot.motion.map(f64::from);
+            fields
+                .into_iter()
+                .zip([x, y, vx, vy, age])
+                .for_each(|(field, it)| field.set_number(it));
+            cell.set(Slot { hold: OPEN_FOR_UPDATE, ..hot });
+        }
+        let script = scripts.at(slot);
+        let population = script.table()?.get(&population_key).number()?;
+        if running != (script.address(), population) {
+            running = (script.address(), population);
+            account = script.table()?.get(&index_key).number()? as usize;
+            state.replace(&script_key, script);
+            watchdog::switch(account, population as i64);
+        }
+        state.field(frame, &acting)?.set_number(number);
+        let mark = watchdog::mark(account);
+        frame.call(call);
+        watchdog::forgive(account, mark);
+        let cell: &Cell<Slot> = progress.item(frame, 1)?.buffer()?.get(slot)?;
+        if cell.get().hold == OPEN_FOR_UPDATE && close(frame, entity, &keys, cell).is_none() {
+            return Some(-number);
+        } else if progress.integer_at(2)? != index {
+            // Missiles have come out of their pools, and into `order`.
+            return None;
         }
     }
+    None
 }
 
 #[inline(always)]

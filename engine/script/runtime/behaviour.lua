@@ -7,6 +7,7 @@ local hot = require("runtime.hot")
 local modules = require("runtime.modules")
 local order = require("runtime.order")
 local phases = require("runtime.phases")
+local pools = require("runtime.pools")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 local time = require("runtime.time")
@@ -108,10 +109,19 @@ function behaviour.die(record)
 end
 
 ---@param slots integer[]
-function behaviour.die_all(slots)
+local function die_all(slots)
   for _, slot in ipairs(slots) do
-    behaviour.die(state.record_at[slot] --[[@as Record]])
+    if slot >= host.FIRST_POOLED_SLOT then
+      host.kill_pooled(slot)
+    else
+      behaviour.die(state.record_at[slot] --[[@as Record]])
+    end
   end
+end
+
+---@param slots integer[]
+function behaviour.die_all(slots)
+  guard.as_engine(die_all, slots)
 end
 
 ---@param record Record
@@ -128,8 +138,11 @@ end
 ---@param failure Failure?
 ---@return Record[]
 function behaviour.stop_script(script, failure)
-  local records = state.select(state.by_id, function(record)
-    return record.script == script
+  local records = guard.as_engine(function()
+    pools.empty(script)
+    return state.select(state.by_id, function(record)
+      return record.script == script
+    end)
   end)
   for _, record in ipairs(records) do
     fail(record, failure)
@@ -202,6 +215,10 @@ local CHANGES = {
     for key, value in next, record and changed or {} do
       record.params[key] = value[1]
     end
+  end,
+  departed = function(pool, count)
+    local script = pools.scripts[pool] --[[@as Script]]
+    script.population = script.population - count
   end,
   removed = function(slot, remains)
     local record = state.record_at[slot] --[[@as Record]]

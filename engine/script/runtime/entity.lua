@@ -37,6 +37,7 @@ local function label(record, key, file, line)
 end
 
 local metatable = { __metatable = "entity" }
+entity.METATABLE = metatable
 
 ---@param self table
 ---@param key any
@@ -96,15 +97,18 @@ end
 -- Scripts keep the dead for as long as they like, and the runtime must not.
 setmetatable(record_of, host.WEAK_KEYS)
 host.recognise_entities(record_of)
-host.know_entity_names({ methods, OFFSETS, INFO, { id = true, age = true, params = true }, LABELS })
+---Tables whose keys are the fields that the engine answers.
+entity.NAMES = { methods, OFFSETS, INFO, { id = true, age = true, params = true }, LABELS }
+host.know_entity_names(entity.NAMES)
 
 ---Makes the table for an entity that is in the world. Also returns the path of its script.
 ---@param id integer
+---@param script Script? The one that it has had all along, if it comes out of a pool.
 ---@return Record, string?
-function entity.adopt(id)
+function entity.adopt(id, script)
   local slot = hot.allocate(id)
   local born, phase, is_missile, path, params, prefab, name = host.attach(id, slot)
-  local script = modules.scripts[path]
+  script = script or modules.scripts[path]
   local self =
     hot.new_table(slot, born, (script and script.callbacks and script.callbacks.update) ~= nil)
   ---@type Record

@@ -105,6 +105,18 @@ function guard.enter(script)
   watch(script.index, script.population)
 end
 
+---Does the runtime's own bookkeeping, whose work and memory are no script's.
+---@param job function
+---@param ... any
+---@return any
+function guard.as_engine(job, ...)
+  local script = state.script
+  guard.enter(state.engine)
+  local result = job(...)
+  guard.enter(script)
+  return result
+end
+
 ---Calls a function for a script, outside any task. Returns whether it worked, and its result or failure.
 ---@param script Script
 ---@param slot integer

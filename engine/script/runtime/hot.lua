@@ -25,6 +25,9 @@ local FIELDS = { "x", "y", "vx", "vy" }
 local hot = {
   ---Where each field lies within a slot.
   OFFSETS = { x = X, y = Y, vx = VX, vy = VY },
+  ---Set by `pools`.
+  ---@type fun()
+  on_first_query = nil,
 }
 
 local shared = buffer.create(256 * STRIDE)
@@ -36,14 +39,33 @@ local update_at, script_at = {}, {} ---@type (function|false)[], (Script|false)[
 local listed = {} ---@type boolean[]
 
 local order = {} ---@type integer[] The slots of entities with an `update`, in id order.
----The buffer, and how far this tick has got through `order`.
-local progress = { shared, 0 } ---@type any[]
+---The buffer, how far this tick has got through `order`, and how much of that `tidy` has sorted.
+local progress = { shared, 0, 0 } ---@type any[]
+---For the rest of `order`: the pooled missiles whose ids are below this have their turns first.
+local turns, pooled_below = {}, 0 ---@type integer[], integer
+---The slots of those that have come out of pools, and are not yet in `order`.
+local late = {} ---@type integer[]
+---Stand for `order` and `progress` while one of those has its turn.
+local alone, alone_progress = { 0 }, { shared, 0 } ---@type integer[], any[]
 local held = {} ---@type integer[] The slots that have been held open.
 local needs_tidying, needs_sorting = false, false
 local free, freed = {}, {} ---@type integer[], integer[]
 ---From a call's first query on, what hears of moves. Touching an entity then does not open it.
 local on_move = false ---@type fun(slot: integer, id: integer)|false
 local reported = 0 -- How far through `order` it has heard.
+
+local has_been_queried = false
+
+---The start of `Shared` in `kernel_compiler/vm.rs`.
+---@return table[]
+function hot.lists()
+  return { entity_at, id_at, update_at, script_at, order, progress, turns }
+end
+
+---@param id integer Every missile that has been put in a pool has a lower one.
+function hot.note_pooled(id)
+  pooled_below = id
+end
 
 ---@param id integer
 ---@return integer slot
@@ -54,7 +76,7 @@ function hot.allocate(id)
   if (slot + 1) * STRIDE > buffer.len(shared) then
     local larger = buffer.create(buffer.len(shared) * 2)
     buffer.copy(larger, 0, shared)
-    shared, progress[1] = larger, larger
+    shared, progress[1], alone_progress[1] = larger, larger, larger
     host.share_hot(larger)
   end
   return slot
@@ -217,6 +239,18 @@ function hot.read(entity, offset)
   return readf32(shared, slot * STRIDE + offset)
 end
 
+---What `read` would give, if it would change nothing.
+---@param slot integer?
+---@param offset integer
+---@return boolean is_known
+---@return number?
+function hot.peek(slot, offset)
+  if slot and (hold_of(slot) == NO_UPDATE or hold_of(slot) == CLOSED and on_move) then
+    return true, readf32(shared, slot * STRIDE + offset)
+  end
+  return false
+end
+
 ---Writes a field that an entity's table lacks.
 ---@param entity table
 ---@param field string
@@ -236,6 +270,38 @@ function hot.write(entity, field, offset, value)
     if on_move and offset <= Y then
       on_move(slot, id_at[slot])
     end
+  end
+end
+
+---@param a integer
+---@param b integer
+---@return boolean
+local function has_lower_id(a, b)
+  return id_at[a] < id_at[b]
+end
+
+---Puts those that have come out of pools where they would have been in `order`.
+local function merge_late()
+  table.sort(late, has_lower_id)
+  local sorted, index, left = progress[3], #order, #late
+  table.move(late, 1, left, index + 1, order)
+  while left > 0 do
+    local turn = index > sorted and turns[index - sorted] or index > 0 and id_at[order[index]] or 0
+    if turn > id_at[late[left]] then
+      order[index + left], index = order[index], index - 1
+    else
+      order[index + left], left = late[left], left - 1
+    end
+  end
+  table.clear(late)
+end
+
+local function give_up_pools()
+  hot.on_first_query()
+  if host.HAS_KERNELS then
+    local had_their_turns = #late - host.forget_turns()
+    merge_late()
+    progress[2] = progress[2] + had_their_turns
   end
 end
 
@@ -263,6 +329,10 @@ end
 ---call, `note` hears of each entity that may have moved.
 ---@param note fun(slot: integer, id: integer)
 function hot.report_moves(note)
+  if not has_been_queried then
+    has_been_queried = true
+    guard.as_engine(give_up_pools)
+  end
   local done = progress[2]
   local running = order[done]
   if on_move then
@@ -325,8 +395,9 @@ function hot.set_update(record, update)
   if update and hold_of(slot) == NO_UPDATE then
     hold_open(slot)
     if not listed[slot] then
-      needs_sorting = needs_sorting or #order > 0 and id_at[order[#order]] > record.id
-      order[#order + 1], listed[slot] = slot, true
+      local last = #order > 0 and id_at[order[#order]] or 0
+      needs_sorting = needs_sorting or math.max(last, pooled_below) > record.id
+      order[#order + 1], turns[#turns + 1], listed[slot] = slot, pooled_below, true
     end
   elseif not update and hold_of(slot) ~= NO_UPDATE then
     if hot.is_open(slot) then
@@ -337,8 +408,30 @@ function hot.set_update(record, update)
   end
 end
 
+---Gives its `update` to a missile that has come out of a pool. The pool keeps its turn on this tick.
+---@param record Record
+---@param fill fun(entity: table) Gives its table its own fields.
+---@param unrounded number[]? Its x, y, vx and vy, if it would still be held open.
+function hot.join_late(record, fill, unrounded)
+  local slot = record.slot
+  late[#late + 1], listed[slot] = slot, true
+  hot.set_update(record, record.script.callbacks.update)
+  fill(record.entity)
+  if unrounded then
+    for index, field in ipairs(FIELDS) do
+      rawset(record.entity, field, unrounded[index])
+    end
+  else
+    close(slot)
+    held[#held] = nil
+  end
+end
+
 ---Drops from `order` the entities that have no `update` now, and frees the slots of those that have gone.
 function hot.tidy()
+  if #late > 0 then
+    merge_late()
+  end
   if needs_tidying then
     local kept = 0
     for index = 1, #order do
@@ -353,15 +446,14 @@ function hot.tidy()
     end
   end
   if needs_sorting then
-    table.sort(order, function(a, b)
-      return id_at[a] < id_at[b]
-    end)
+    table.sort(order, has_lower_id)
   end
   if #freed > 0 then
     table.move(freed, 1, #freed, #free + 1, free)
     table.clear(freed)
   end
-  progress[2], reported, needs_tidying, needs_sorting = 0, 0, false, false
+  table.clear(turns)
+  progress[2], progress[3], reported, needs_tidying, needs_sorting = 0, #order, 0, false, false
 end
 
 ---Some are still open only if the host's last call ran out of memory.
@@ -386,21 +478,27 @@ function hot.end_call()
 end
 
 ---What `raw/updates.rs` does, several times more slowly.
-local function update_in_lua()
-  while progress[2] < #order do
-    progress[2] = progress[2] + 1
-    local slot = order[progress[2]]
+---@param list integer[]
+---@param counter any[]
+---@param last number
+local function update_in_lua(list, counter, last)
+  while counter[2] < math.min(last, #list) do
+    counter[2] = counter[2] + 1
+    local slot = list[counter[2]]
     if hold_of(slot) ~= NO_UPDATE then
-      if not rawequal(script_at[slot], state.script) then
-        guard.enter(script_at[slot] --[[@as Script]])
-      end
       if hold_of(slot) == CLOSED then
         hot.load(slot)
         writeu32(shared, slot * STRIDE + HOLD, OPEN_FOR_UPDATE)
       end
+      local script, update =
+        script_at[slot], --[[@as Script]]
+        update_at[slot] --[[@as function]]
+      local work, steps = host.mark(script.index)
       state.acting = slot
-      local update = update_at[slot] --[[@as function]]
+      guard.enter(script)
       update(entity_at[slot], 1 / state.rate)
+      guard.enter(state.engine)
+      host.forgive(script.index, work, steps)
       if hold_of(slot) == OPEN_FOR_UPDATE then
         local finish = hot.store(slot) and hold_open or close
         finish(slot)
@@ -409,45 +507,65 @@ local function update_in_lua()
   end
 end
 
-local function update_in_rust()
+---@param list integer[]
+---@param counter any[]
+---@param last number
+local function update_in_rust(list, counter, last)
   while true do
     -- stylua: ignore
     local slot = host.run_updates(
-      entity_at, update_at, script_at, order, progress, state, state.script,
-      state.world_tick, state.rate, "acting", "x", "y", "vx", "vy", "age"
+      entity_at, update_at, script_at, list, counter, last, state, state.world_tick, state.rate,
+      "script", "index", "population", "acting", "x", "y", "vx", "vy", "age"
     )
     if not slot then
       return
-    elseif slot < 0 then
-      hold_open(-slot)
-    else
-      if rawequal(script_at[slot], state.script) then
-        hold_open(slot)
-      else
-        guard.enter(script_at[slot] --[[@as Script]])
-      end
-      progress[2] = progress[2] - 1
+    elseif slot > 0 then
+      counter[2] = counter[2] - 1
     end
+    hold_open(math.abs(slot))
   end
 end
 
 local update_from_here = host.HAS_RAW_ACCESS and update_in_rust or update_in_lua
 
----Calls each `update` that has not yet run on this tick, under one `xpcall` unless one fails.
----@return boolean any_ran
-function hot.run_updates()
-  local any_ran = progress[2] < #order
-  while progress[2] < #order do
-    local ok, result = xpcall(update_from_here, guard.capture)
+---Calls the `update`s of a list's slots up to an index, under one `xpcall` unless one fails.
+---@param list integer[]
+---@param counter any[] Like `progress`.
+---@param last number
+local function update_up_to(list, counter, last)
+  while counter[2] < math.min(last, #list) do
+    local ok, result = xpcall(update_from_here, guard.capture, list, counter, last)
     state.acting, state.scope, state.task = 0, false, false
-    guard.enter(state.engine)
     if not ok then
-      local slot = order[progress[2]]
+      guard.enter(state.engine)
+      local slot = list[counter[2]]
       if hot.is_open(slot) then
         hold_open(slot)
       end
       guard.on_failure(state.record_at[slot] --[[@as Record]], guard.failure(result))
     end
+  end
+end
+
+---Runs each `update` that has not yet run on this tick. Returns whether any was Luau's, which may
+---have started something.
+---@return boolean
+function hot.run_updates()
+  local any_ran = not host.HAS_KERNELS and progress[2] < #order
+  if any_ran then
+    update_up_to(order, progress, math.huge)
+  end
+  while host.HAS_KERNELS do
+    local last, slot, id = host.run_kernels()
+    if last then
+      update_up_to(order, progress, last)
+    elseif slot then
+      alone[1], alone_progress[2] = slot, 0
+      update_up_to(alone, alone_progress, 1)
+    elseif not (id and state.by_id[id]) then
+      break
+    end
+    any_ran = true
   end
   return any_ran
 end

@@ -8,6 +8,7 @@ local guard = require("runtime.guard")
 local host = require("host")
 local hot = require("runtime.hot")
 local inspect = require("runtime.inspect")
+local kernels = require("runtime.kernels")
 local memory = require("runtime.memory")
 local modules = require("runtime.modules")
 local order = require("runtime.order")
@@ -27,6 +28,7 @@ for _, name in ipairs(host.API_MODULES) do
 end
 modules.set_globals(table.freeze(setmetatable(api, { __index = order.check_globals })))
 host.know_globals(api)
+kernels.install(api)
 
 local main = {}
 
@@ -82,6 +84,7 @@ end
 function main.step()
   behaviour.catch_up()
   hot.tidy()
+  kernels.begin_tick()
   time.begin_tick()
   phases.check_limits()
   local run_updates = timers.world.is_running and hot.run_updates or time.run_updates

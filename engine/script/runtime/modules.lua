@@ -38,6 +38,8 @@ local modules = {
   trial = nil,
 }
 
+local as_engine = guard.as_engine
+
 local MAX_DEPTH = 50
 local WORK_PER_WATCHED_OBJECT = 10
 
@@ -107,18 +109,6 @@ local function environment_for(path)
 end
 
 modules.new_script, modules.environment_for = new_script, environment_for
-
----Does the runtime's own bookkeeping, whose work and memory are no script's.
----@param job function
----@param ... any
----@return any
-local function as_engine(job, ...)
-  local script = state.script
-  guard.enter(state.engine)
-  local result = job(...)
-  guard.enter(script)
-  return result
-end
 
 ---Takes back what a version's top level did to other modules.
 ---@param version Version

@@ -36,6 +36,8 @@ local function nearest_living(scope)
   return scope
 end
 
+phases.nearest_living = nearest_living
+
 ---@param record Record
 ---@return Scope
 function phases.new_scope(record)

@@ -3,6 +3,7 @@
 local host = require("host")
 local modules = require("runtime.modules")
 local patch = require("runtime.patch")
+local pools = require("runtime.pools")
 local restart = require("runtime.restart")
 local side_effects = require("runtime.side_effects")
 local state = require("runtime.state")
@@ -144,6 +145,7 @@ local function accept(trial, affected)
   for _, path in ipairs(affected) do
     local script = modules.scripts[path]
     if script then
+      pools.empty(script)
       inits[script] = script.callbacks and script.callbacks.init or false
       modules.load_script(script)
       inits[script] = script.callbacks and inits[script]

@@ -35,15 +35,16 @@ local sandbox = {
 ---Catching an error takes as long as this many steps.
 local WORK_PER_ERROR = 2000
 
+---@param script Script
 ---@param ok boolean
 ---@param ... any
 ---@return boolean, any ...
-local function charge_if_failed(ok, ...)
+local function charge_if_failed(script, ok, ...)
   if not ok then
+    -- The error may have left the engine's own work, or a pattern match, whose steps weigh more.
+    guard.enter(script)
     host.charge(WORK_PER_ERROR)
     table.remove(guard.doubts)
-    -- The error may have left a pattern match, whose steps weigh more until a script is next entered.
-    host.watch(state.script.index, state.script.population)
   end
   return ok, ...
 end
@@ -52,7 +53,7 @@ end
 ---@return function
 local function charging(catcher)
   return function(...)
-    return charge_if_failed(catcher(...))
+    return charge_if_failed(state.script, catcher(...))
   end
 end
 

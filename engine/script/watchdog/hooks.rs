@@ -7,6 +7,7 @@
 use std::cell::Cell;
 use std::ffi::{CStr, c_int, c_void};
 use std::ptr::NonNull;
+use std::sync::OnceLock;
 
 use mlua::{Function, Lua, ffi};
 
@@ -16,6 +17,17 @@ use crate::script::creation_order;
 
 thread_local! {
     static HEAP: Cell<Option<NonNull<HeapProfile>>> = const { Cell::new(None) };
+}
+
+/// Says whether a block of so many bytes is one of a live thread's two stacks.
+type StackTest = unsafe fn(*mut ffi::lua_State, usize) -> bool;
+
+static IS_STACK: OnceLock<StackTest> = OnceLock::new();
+
+/// Makes the growth of stacks count as no work. When it happens depends on what the engine has
+/// done on the same thread, and on when garbage was last collected.
+pub fn exempt_stacks(test: StackTest) {
+    IS_STACK.get_or_init(|| test);
 }
 
 /// Installs the hooks, and returns the runtime's `watch(script, population)`.
@@ -86,7 +98,10 @@ unsafe extern "C-unwind" fn on_allocate(
     }
     creation_order::note(block.addr(), type_tag);
     let growth = new_size.saturating_sub(old_size);
-    super::count_allocation(growth, (ffi::LUA_TSTRING..=ffi::LUA_TBUFFER).contains(&type_tag));
+    // SAFETY: Luau passes a live state.
+    if old_size == 0 || !IS_STACK.get().is_some_and(|test| unsafe { test(state, old_size) }) {
+        super::count_allocation(growth, (ffi::LUA_TSTRING..=ffi::LUA_TBUFFER).contains(&type_tag));
+    }
     if with_heap(|heap| heap.passes(RUNNING.get(), new_size, growth)) == Some(false) {
         // SAFETY: Luau passes a live state.
         unsafe { examine(state, block.addr(), new_size, growth) }

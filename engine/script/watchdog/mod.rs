@@ -4,6 +4,7 @@ mod backstop;
 mod heap_profile;
 mod hooks;
 mod reference_stack;
+mod short_calls;
 mod stop_log;
 
 use std::cell::{Cell, RefCell};
@@ -12,8 +13,9 @@ use std::time::Duration;
 use backstop::Backstop;
 pub use backstop::{Clocks, set_clocks};
 pub use heap_profile::HeapProfile;
-pub use hooks::{install, memory_of, stop_caller_if_exhausted};
+pub use hooks::{exempt_stacks, install, memory_of, stop_caller_if_exhausted};
 pub use reference_stack::exempt_reference_stack;
+pub use short_calls::{SHORT_CALL, can_skip, forgive, give_time, mark, skip_calls, stopwatch};
 pub use stop_log::StopLog;
 
 use crate::components::Tick;
@@ -131,14 +133,8 @@ impl Ledger {
         self.plan_lap(STEPS_TO_LAP.get());
     }
 
-    fn switch(&mut self, script: usize, population: i64) {
-        self.settle(self.backstop.is_wary());
-        if let Some((stopwatch, since)) = &mut self.stopwatch {
-            let before = std::mem::replace(since, stopwatch());
-            if let Some(account) = self.accounts.get_mut(RUNNING.get()) {
-                account.time += since.saturating_sub(before);
-            }
-        }
+    /// Gives a script the limit that its entities have earned, unless it is over the one that it has.
+    fn open_account(&mut self, script: usize, population: i64) -> Account {
         if self.accounts.len() <= script {
             self.accounts.resize(script + 1, Account::default());
         }
@@ -148,6 +144,18 @@ impl Ledger {
         } else if account.work <= account.limit {
             account.limit = account.limit.max(WORK_LIMIT + WORK_PER_ENTITY * population);
         }
+        *account
+    }
+
+    fn switch(&mut self, script: usize, population: i64) {
+        self.settle(self.backstop.is_wary());
+        if let Some((stopwatch, since)) = &mut self.stopwatch {
+            let before = std::mem::replace(since, stopwatch());
+            if let Some(account) = self.accounts.get_mut(RUNNING.get()) {
+                account.time += since.saturating_sub(before);
+            }
+        }
+        let account = self.open_account(script, population);
         WORK_LEFT.set(account.limit.saturating_sub(account.work));
         WORK_PER_STEP.set(1);
         RUNNING.set(script);
@@ -155,8 +163,18 @@ impl Ledger {
     }
 }
 
-fn switch(script: usize, population: i64) {
+/// From here on, work counts against this script.
+pub fn switch(script: usize, population: i64) {
     LEDGER.with_borrow_mut(|ledger| ledger.switch(script, population));
+}
+
+/// Does something whose work is no script's.
+pub fn as_engine<R>(job: impl FnOnce() -> R) -> R {
+    let script = RUNNING.get();
+    switch(0, 0);
+    let result = job();
+    switch(script, 0);
+    result
 }
 
 /// The number of the script that is running; 0 is the runtime.

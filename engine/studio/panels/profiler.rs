@@ -7,6 +7,7 @@ use eframe::egui::ecolor::Hsva;
 use eframe::egui::{Align2, Color32, FontId, Label, Mesh, Rect, RichText, Sense, Ui, pos2, vec2};
 
 use super::{INSET, MUTED};
+use crate::script::KernelUse;
 use crate::sim::Profile;
 use crate::studio::timeline::{PROFILED_TICKS, Timeline};
 
@@ -30,6 +31,17 @@ pub fn show(ui: &mut Ui, timeline: &Timeline) {
     ui.spacing_mut().item_spacing.y = 1.0;
     stack(ui, "Systems", &timeline.profiles().iter().map(systems).collect::<Vec<_>>());
     stack(ui, "Scripts", &timeline.profiles().iter().map(scripts).collect::<Vec<_>>());
+    let mut kernels: BTreeMap<&str, KernelUse> = BTreeMap::new();
+    for (path, used) in timeline.profiles().iter().flat_map(|profile| &profile.kernels) {
+        kernels.entry(path).or_default().add(used);
+    }
+    if !kernels.is_empty() {
+        ui.colored_label(MUTED, "How each update ran");
+    }
+    for (path, used) in kernels {
+        let row = format!("{path}: {}", used.verdict()).replace("scripts/", "");
+        ui.add(Label::new(RichText::new(row).size(11.0)).wrap());
+    }
 }
 
 fn millis(time: Duration) -> f32 {

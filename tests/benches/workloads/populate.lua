@@ -5,6 +5,7 @@ local SQUARES = {
   curtain = { { "fountain", 100, 12 } },
   swarm = { { "moth", 10000, 30 }, { "lamp", 100, 300 } },
   tasks = { { "guard", 10000, 30 } },
+  weave = { { "censer", 100, 12 } },
 }
 
 function Populate.run(self)

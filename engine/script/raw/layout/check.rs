@@ -119,6 +119,8 @@ fn code_holds(lua: &Lua, (.., function, kept, thread): &Samples) -> bool {
         && proto.upvalue_names().iter().all(|name| matches!(name.bytes(), b"changing" | b"kept"))
         && proto.locals().iter().any(|local| local.name.bytes() == b"inner" && local.end > 0)
         && proto.children()[0].number + 1 == proto.number
+        && proto.children()[0].id + 1 == proto.id
+        && (proto.first_line, proto.line(0)) == (3, 4)
         && variable.is_some_and(|variable| variable.value().address() == kept.to_pointer())
         && on_stack.contains(&kept.to_pointer())
         && on_stack.contains(&function.to_pointer())

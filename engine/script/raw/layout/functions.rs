@@ -39,22 +39,25 @@ pub struct Variable<'lua> {
     place: Cell<*const Value<'lua>>,
 }
 
-/// `Proto`, up to its number: the code of one function in a file.
+/// `Proto`, up to its id: the code of one function in a file.
 #[repr(C)]
 pub struct Proto<'lua> {
     flags: Cell<[u8; 3]>,
     upvalue_count: u8,
     pub parameter_count: u8,
-    is_vararg: u8,
-    stack_size: u8,
+    pub is_vararg: u8,
+    pub stack_size: u8,
     more_flags: Cell<u8>,
     constants: *const Value<'lua>,
     code: *const u32,
     children: *const &'lua Proto<'lua>,
-    native_code_and_lines: Cell<[usize; 5]>,
+    native_code: Cell<[usize; 3]>,
+    /// By word: how far its line is past that of its stretch of words.
+    line_offsets: *const u8,
+    stretch_lines: *const c_int,
     locals: *const Local<'lua>,
     upvalue_names: *const &'lua Text,
-    source: *const Text,
+    source: Option<&'lua Text>,
     name: Option<&'lua Text>,
     unread: Cell<[usize; 4]>,
     code_size: c_int,
@@ -62,9 +65,16 @@ pub struct Proto<'lua> {
     local_count: c_int,
     upvalue_name_count: c_int,
     constant_count: c_int,
-    lines: [c_int; 3],
+    line_bytes: c_int,
+    stretch_bits: c_int,
+    pub first_line: c_int,
     /// No other function of its file has the same.
     pub number: c_int,
+    type_bytes: c_int,
+    feedback: Cell<*const c_void>,
+    feedback_count: u32,
+    /// No other function that its VM has loaded has had the same.
+    pub id: u32,
 }
 
 /// `LocVar`.
@@ -195,6 +205,34 @@ impl<'lua> Proto<'lua> {
 
     pub fn name(&self) -> &[u8] {
         self.name.map_or(&[], Text::bytes)
+    }
+
+    /// Its chunk's name.
+    pub fn source(&self) -> &[u8] {
+        self.source.map_or(&[], Text::bytes)
+    }
+
+    /// One word of its code. Running it changes only the hints in its instructions.
+    pub fn word(&self, at: usize) -> Option<u32> {
+        // SAFETY: these arrays have the sizes that lie beside them, and last as long as the code.
+        unsafe { slice(self.code, self.code_size) }.get(at).copied()
+    }
+
+    pub(super) fn constants(&self) -> &[Value<'lua>] {
+        // SAFETY: as above.
+        unsafe { slice(self.constants, self.constant_count) }
+    }
+
+    /// The line of a word of its code.
+    pub fn line(&self, at: usize) -> u32 {
+        if self.line_offsets.is_null() || at >= self.code_size as usize {
+            return 0;
+        }
+        // SAFETY: there is an offset for each word, and a line for each stretch.
+        unsafe {
+            *self.stretch_lines.add(at >> self.stretch_bits) as u32
+                + u32::from(*self.line_offsets.add(at))
+        }
     }
 
     /// The functions written directly within it.

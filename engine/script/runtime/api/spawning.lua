@@ -8,10 +8,13 @@ local behaviour = require("runtime.behaviour")
 local check = require("runtime.check")
 local components = require("runtime.components")
 local entity = require("runtime.entity")
+local guard = require("runtime.guard")
 local host = require("host")
 local hot = require("runtime.hot")
+local modules = require("runtime.modules")
 local phases = require("runtime.phases")
 local order = require("runtime.order")
+local pools = require("runtime.pools")
 local prefabs = require("runtime.prefabs")
 local state = require("runtime.state")
 
@@ -32,6 +35,7 @@ local SPAWN_OPTIONS = { x = true, y = true, vx = true, vy = true, name = true, p
 local SHOT_OPTIONS = host.shot_options() ---@type table<string, ShotOption>
 local COUNT, STACK = SHOT_OPTIONS.count.code, SHOT_OPTIONS.stack.code
 local NO_OPTIONS = {}
+local MAX_PLAIN_PARAMS, MAX_PLAIN_BYTES = 32, 200
 
 -- The queue's layout is described in `shots.rs`.
 local NEXT_ID, ROOM, END = host.QUEUE.next_id, host.QUEUE.room, host.QUEUE.end_at
@@ -72,6 +76,60 @@ local function welcome(id, acting, params, was_fired)
   host.charge(WORK_REFUND)
   behaviour.assign(record, path)
   return record
+end
+
+---@param value any
+---@return boolean
+local function is_plain_text(value)
+  return type(value) == "string" and #value <= MAX_PLAIN_BYTES and utf8.len(value) ~= nil
+end
+
+---Whether the world's copy of some `params` is as good as Lua's.
+---@param params table
+---@return boolean
+local function are_plain(params)
+  local count = 0
+  for key, value in next, params do
+    local kind = type(value)
+    count = count + 1
+    if
+      count > MAX_PLAIN_PARAMS
+      or not is_plain_text(key)
+      or not (kind == "boolean" or kind == "number" and value - value == 0 or is_plain_text(value))
+    then
+      return false
+    end
+  end
+  return not order.marks[params]
+end
+
+---Starts the scripts of missiles that have just been fired, in a pool or else one by one. It runs as
+---the engine, and a start that does little is not counted, so the work is the same either way.
+---@param first integer
+---@param count integer
+---@param origin Scope?
+---@param others table? The options that are not numbers or flags.
+local function welcome_shots(first, count, origin, others)
+  local path, params = host.script_of_shots(first), others and others.params
+  local has_only_params = not others or next(others, (next(others))) == nil and params ~= nil
+  if has_only_params and pools.take(modules.scripts[path], first, count, origin) then
+    return
+  end
+  for id = first, first + count - 1 do
+    if not state.by_id[id] then
+      local record, its_path = entity.adopt(id)
+      record.origin, record.was_fired = origin, true
+      for key, value in next, params or NO_OPTIONS do
+        record.params[key] = value
+      end
+      if its_path then
+        local index = modules.script(its_path).index
+        local work, steps = host.mark(index)
+        behaviour.assign(record, its_path)
+        host.forgive(index, work, steps)
+      end
+    end
+  end
 end
 
 ---Creates an entity from a prefab, runs its `init` and returns it. It starts to move on this tick,
@@ -169,12 +227,15 @@ function Entity:fire(prefab, options)
   if others then
     host.override_shots(info.index, first, count, others)
   end
-  if info.has_behaviour or others and (others.params or others.behaviour) then
+  local params = others and others.params
+  if params and not are_plain(params) then
     for id = first, first + count - 1 do
       if not state.by_id[id] then
-        welcome(id, acting, others and others.params, true)
+        welcome(id, acting, params, true)
       end
     end
+  elseif count > 0 and (info.has_behaviour or params or others and others.behaviour) then
+    guard.as_engine(welcome_shots, first, count, state.scope or acting.origin, others)
   end
   return first
 end

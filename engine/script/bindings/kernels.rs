@@ -1,0 +1,221 @@
+//! What `runtime/kernels.lua` calls. None of it counts as any script's work.
+
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use legion::IntoQuery;
+use mlua::{Function, Lua, Table};
+use smallvec::SmallVec;
+
+use super::Binder;
+use crate::components::{
+    BehaviourComponent, EntityId, Identity, TransformComponent, VelocityComponent,
+};
+use crate::schema::Value;
+use crate::script::host::{Host, KernelHandles, SharedHost};
+use crate::script::kernel::word::Name;
+use crate::script::kernel::{Birth, Kernels, Row};
+use crate::script::kernel_compiler::{Shared, Vm, name};
+use crate::script::kernel_runner::{Runner, Shots, Turn};
+use crate::script::slot::Slot;
+use crate::script::{raw, watchdog};
+use crate::world::{Listens, ScriptLink};
+
+/// The host is not borrowed meanwhile, since finding a kernel's sources may call other bindings.
+fn with_kernels<R>(
+    lua: &Lua,
+    host: &SharedHost,
+    act: impl for<'a> FnOnce(&'a Vm<'a>, &mut Kernels) -> R,
+) -> Option<R> {
+    let (handles, clock, mut kernels) = {
+        let mut host = host.borrow_mut();
+        (host.vm.kernel_handles.clone()?, host.world.clock(), std::mem::take(&mut host.vm.kernels))
+    };
+    let result =
+        act(&Vm::new(lua, &handles, clock.world_tick.into(), clock.rate.into()), &mut kernels);
+    host.borrow_mut().vm.kernels = kernels;
+    Some(result)
+}
+
+impl Host {
+    /// `None` if any of them has to have a table.
+    fn births_of(&self, ids: std::ops::Range<EntityId>) -> Option<SmallVec<[Birth; 32]>> {
+        let birth = |id| {
+            let entry = self.world.entry(id)?;
+            let (identity, link): (&Identity, &ScriptLink) =
+                (entry.get_component().ok()?, entry.get_component().ok()?);
+            let TransformComponent { x, y, .. } = *entry.get_component().ok()?;
+            let VelocityComponent { vx, vy } = *entry.get_component().ok()?;
+            (link.slot == 0).then_some(Birth {
+                id,
+                born: identity.born as i32,
+                motion: [x, y, vx, vy],
+            })
+        };
+        ids.map(birth).collect()
+    }
+
+    fn begin_kernels_tick(&mut self) {
+        let (kernels, world) = (&mut self.vm.kernels, &mut self.state.world);
+        kernels.window.clear();
+        let places: SmallVec<[_; 4]> =
+            kernels.pools.iter_mut().map(|pool| pool.begin_tick()).collect();
+        if places.iter().all(Option::is_none) {
+            return;
+        }
+        for link in world.query(<&mut ScriptLink>::query).iter_mut(world.ecs_mut()) {
+            if let Some((pool, row)) = Kernels::place_of(link.slot)
+                && let Some(places) = &places[pool]
+            {
+                link.slot = Kernels::slot_of(pool, places[row] as usize);
+            }
+        }
+    }
+
+    /// Where a missile that is in the world is in a pool.
+    fn pooled(&self, id: EntityId) -> Option<(usize, usize)> {
+        self.vm.kernels.find(id).filter(|_| self.world.entity(id).is_some())
+    }
+}
+
+pub fn bind(binder: &Binder) -> mlua::Result<()> {
+    binder.value("HAS_KERNELS", "boolean", Kernels::are_allowed() && raw::is_usable())?;
+    binder.value("FIRST_POOLED_SLOT", "integer", Kernels::slot_of(0, 0))?;
+    binder.plain("mark", |_, script: usize| Ok(watchdog::mark(script)))?;
+    binder.plain("forgive", |_, (script, work, steps): (usize, i64, i64)| {
+        watchdog::forgive(script, (work, steps));
+        Ok(())
+    })?;
+    binder.uncounted(
+        "share_kernels",
+        |lua, host, (shared, probe, make_table, functions): (Table, Function, Function, Table)| {
+            let address = |function: Function| function.to_pointer().addr();
+            let builtins = functions
+                .pairs()
+                .map(|pair| pair.map(|(function, name)| (address(function), name)));
+            let (builtins, entity_names) =
+                (builtins.collect::<mlua::Result<_>>()?, host.borrow().vm.entity_names.clone());
+            host.borrow_mut().vm.kernel_handles =
+                Some(Rc::new(KernelHandles { shared, probe, make_table, builtins, entity_names }));
+            with_kernels(lua, host, |vm, kernels| {
+                name::TEXTS
+                    .iter()
+                    .for_each(|text| _ = vm.name(&mut kernels.names, text.as_bytes()));
+            });
+            Ok(())
+        },
+    )?;
+    binder.uncounted("begin_kernels_tick", |_, host, ()| {
+        host.borrow_mut().begin_kernels_tick();
+        Ok(())
+    })?;
+    binder.uncounted("run_kernels", |lua, host, ()| {
+        let tick = host.borrow().world.clock().tick;
+        let turn = with_kernels(lua, host, |vm, kernels| {
+            Runner::new(vm, kernels, tick).run(|pools| host.borrow().load_pools(pools))
+        });
+        Ok(match turn {
+            Some(Turn::UpTo(last)) => (Some(last), None, None),
+            Some(Turn::Slot(slot)) => (None, Some(slot), None),
+            Some(Turn::TableFor(id)) => (None, None, Some(id)),
+            Some(Turn::Nothing) | None => (None, None, None),
+        })
+    })?;
+    bind_pools(binder)
+}
+
+/// Whether their script has an `init`, and its handlers; the first id and the count; and the number
+/// of their origin.
+type Fired = (bool, u8, EntityId, EntityId, u32);
+
+fn bind_pools(binder: &Binder) -> mlua::Result<()> {
+    binder.uncounted(
+        "pool_shots",
+        |lua, host, (has_init, listens, first, count, origin): Fired| {
+            let (births, params) = {
+                let host = host.borrow();
+                let params =
+                    host.world.get::<BehaviourComponent>(first).map(|it| it.params.clone());
+                (host.births_of(first..first + count), params)
+            };
+            let (Some(births), Some(params)) = (births, params) else { return Ok(None) };
+            let place = with_kernels(lua, host, |vm, kernels| {
+                let (script, defaults) = (
+                    vm.shared(Shared::Fired).at(1).table()?,
+                    vm.shared(Shared::Fired).at(2).table()?,
+                );
+                let shots =
+                    Shots { script, has_init, defaults, births: &births, origin, params: &params };
+                Runner::new(vm, kernels, 0).take_in(shots)
+            });
+            let Some((pool, first_row)) = place.flatten() else { return Ok(None) };
+            let world = &mut host.borrow_mut().world;
+            for (id, row) in (first..first + count).zip(first_row..) {
+                let link =
+                    ScriptLink { slot: Kernels::slot_of(pool, row), listens: Listens(listens) };
+                world.get_mut(id).into_iter().for_each(|old| *old = link);
+            }
+            Ok(Some(pool + 1))
+        },
+    )?;
+    // It is the `__index` of the runtime's records by id, so that no script takes a step for it.
+    binder.uncounted("find_in_pools", |_, host, (_, id): (mlua::Value, mlua::Value)| {
+        let found = id.as_u64().and_then(|id| {
+            let host = host.borrow();
+            Some((id, host.pooled(id)?.0, host.vm.kernel_handles.clone()?))
+        });
+        let Some((id, pool, handles)) = found else { return Ok(None) };
+        watchdog::as_engine(|| handles.make_table.call::<Table>((id, pool + 1))).map(Some)
+    })?;
+    binder.uncounted("leave_pool", |lua, host, (id, slot): (EntityId, u32)| {
+        let host = &mut *host.borrow_mut();
+        let Some((pool, row)) = host.pooled(id) else {
+            return Err(mlua::Error::runtime("it is in no pool"));
+        };
+        let pool = &mut host.vm.kernels.pools[pool];
+        let Row { origin, params, fields, unrounded, is_dead } = pool.read(row);
+        if let Some(cell) =
+            host.vm.hot.cells().get(slot as usize).filter(|_| pool.is_loaded && unrounded.is_none())
+        {
+            cell.set(Slot { motion: pool.motion[row], ..cell.get() });
+        }
+        pool.move_out(row, slot);
+        let (names, list) =
+            (&host.vm.kernels.names, lua.create_table_with_capacity(2 * fields.len(), 0)?);
+        for word in fields.into_iter().flat_map(|(name, value)| [name.word(), value]) {
+            match Name::in_word(word) {
+                Some(name) => list.raw_push(lua.create_string(names.bytes(name))?)?,
+                None => list.raw_push(names.value_of(word))?,
+            }
+        }
+        Ok((origin, Value::Map((*params).clone()), list, unrounded.map(Vec::from), is_dead))
+    })?;
+    binder.uncounted("kill_pooled", |_, host, slot: u32| {
+        let place = Kernels::place_of(slot);
+        place.inspect(|(pool, row)| host.borrow_mut().vm.kernels.pools[*pool].kill(*row));
+        Ok(())
+    })?;
+    binder.uncounted("pooled_ids", |_, host, pool: usize| {
+        let host = host.borrow();
+        Ok(Vec::from_iter(
+            host.vm.kernels.pools.get(pool - 1).iter().flat_map(|it| it.members()).map(|it| it.0),
+        ))
+    })?;
+    binder.uncounted("pooled_origins", |_, host, ()| {
+        let (host, mut last) = (host.borrow(), None);
+        let origins =
+            host.vm.kernels.pools.iter().flat_map(|pool| pool.members()).map(|(_, origin)| origin);
+        let origins: BTreeSet<_> =
+            origins.filter(|origin| last.replace(*origin) != Some(*origin)).collect();
+        Ok(Vec::from_iter(origins))
+    })?;
+    binder.uncounted("forget_turns", |_, host, ()| {
+        let kernels = &mut host.borrow_mut().vm.kernels;
+        kernels.window.clear();
+        Ok(kernels
+            .pools
+            .iter_mut()
+            .map(|pool| std::mem::take(&mut pool.moved).len())
+            .sum::<usize>())
+    })
+}

@@ -1,0 +1,180 @@
+//! The turns of missiles that have no tables, and their coming into a pool.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::{Runner, Script, Turn};
+use crate::components::EntityId;
+use crate::schema::Map;
+use crate::script::kernel::word::{self, Name, Word};
+use crate::script::kernel::{Birth, Kernels, Kind, Pool, Status};
+use crate::script::kernel_compiler::{MAX_POOL_FIELDS, Shared, Vm};
+use crate::script::raw::{Table, View};
+use crate::script::watchdog;
+
+/// Past this many, a string among a script's `defaults` is not made a name.
+const MAX_NAMES: usize = 10_000;
+
+/// A pool in which some have yet to have their turn.
+#[derive(Clone, Copy)]
+pub(super) struct OpenPool<'lua> {
+    index: usize,
+    script: Script<'lua>,
+    /// Its kernel can run.
+    is_ready: bool,
+}
+
+/// Missiles that one call has fired.
+pub struct Shots<'a, 'lua> {
+    pub script: &'lua Table<'lua>,
+    pub has_init: bool,
+    /// A list: a key, its value, and so on.
+    pub defaults: &'lua Table<'lua>,
+    pub births: &'a [Birth],
+    pub origin: u32,
+    pub params: &'a Arc<Map>,
+}
+
+impl<'lua> Runner<'_, 'lua> {
+    /// Whether a kernel can run on a pool that is also to have these fields.
+    fn suits(
+        &mut self,
+        pool: usize,
+        script: Script<'lua>,
+        kind: Kind,
+        fields: &mut SmallVec<[Name; 16]>,
+    ) -> bool {
+        let Some(kernel) = self.prepare(script, kind).filter(|kernel| kernel.refusal.is_none())
+        else {
+            return false;
+        };
+        fields.extend(kernel.own_fields());
+        self.kernels.pools[pool].count_fields_with(fields.iter().copied()) <= MAX_POOL_FIELDS
+    }
+
+    pub(super) fn open_pools(&mut self) -> SmallVec<[OpenPool<'lua>; 4]> {
+        let mut open = SmallVec::new();
+        for index in 0..self.kernels.pools.len() {
+            let (pool, script) =
+                (&self.kernels.pools[index], self.vm.shared(Shared::PoolScripts).at(index + 1));
+            let Some(script) = script.table().filter(|_| pool.cursor < pool.rows()) else {
+                continue;
+            };
+            let script = Script::of(self.vm, script);
+            let is_ready = self.suits(index, script, Kind::PoolUpdate, &mut SmallVec::new())
+                && script.has_room();
+            let version =
+                self.kernels.scripts[script.index].cached[Kind::PoolUpdate as usize].version;
+            self.kernels.pools[index].keep_staged_for(is_ready.then_some(version));
+            open.push(OpenPool { index, script, is_ready });
+        }
+        open
+    }
+
+    /// The id before which every missile in a pool has results to store, and the pool that has that id.
+    pub(super) fn horizon(
+        &mut self,
+        pools: &[OpenPool<'lua>],
+    ) -> (EntityId, Option<OpenPool<'lua>>) {
+        let stops = pools.iter().filter_map(|open| {
+            let pool = &mut self.kernels.pools[open.index];
+            let (row, _) = pool.next_stop();
+            Some((pool.id(row)?, Some(*open)))
+        });
+        stops.min_by_key(|(id, _)| *id).unwrap_or((EntityId::MAX, None))
+    }
+
+    /// Gives their turns to those before an id. Returns the first id that has not had its own.
+    pub(super) fn advance_pools(&mut self, pools: &[OpenPool], id: EntityId) -> EntityId {
+        let advance = |OpenPool { index, script, .. }: &OpenPool| {
+            let pool = &mut self.kernels.pools[*index];
+            let calls = pool.advance_to(id) as u64;
+            if calls > 0 {
+                watchdog::skip_calls(script.index, script.population, calls);
+                self.kernels.scripts[script.index].count_calls(Kind::PoolUpdate, calls);
+            }
+            pool.id(pool.cursor)
+        };
+        pools.iter().filter_map(advance).min().unwrap_or(EntityId::MAX)
+    }
+
+    /// Deals with the row at a pool's cursor, which has no results to store.
+    pub(super) fn get_past_stop(
+        &mut self,
+        open: OpenPool,
+        load: impl FnOnce(&mut [Pool]),
+    ) -> Option<Turn> {
+        let Kernels { pools, scripts, names, .. } = &mut *self.kernels;
+        let (pool, script) = (&mut pools[open.index], &mut scripts[open.script.index]);
+        let (row, exit) = pool.next_stop();
+        if pool.moved.contains_key(&row) || !open.is_ready && pool.status(row) != Status::Live {
+            return pool.pass().map(Turn::Slot);
+        }
+        let cached = &script.cached[Kind::PoolUpdate as usize];
+        match (cached.kernel.clone(), exit) {
+            (Some(kernel), None) if open.is_ready => {
+                let started = watchdog::stopwatch();
+                if !pool.is_loaded {
+                    load(pools);
+                }
+                pools[open.index].stage(&kernel, &cached.sources, names, cached.version);
+                watchdog::give_time(open.script.index, started);
+                return None;
+            }
+            (Some(kernel), Some(exit)) => script.count_fallback(&kernel.exits[exit as usize - 1]),
+            (Some(kernel), None) => {
+                let refusal = kernel.refusal.clone();
+                script.count_fallback(
+                    &refusal.unwrap_or_else(|| kernel.obstacle("has too much to do at once")),
+                );
+            }
+            (None, _) => {}
+        }
+        pool.id(row).map(Turn::TableFor)
+    }
+
+    fn read_defaults(&mut self, list: &Table<'lua>) -> Option<SmallVec<[(Name, Word); 8]>> {
+        let (vm, names) = (self.vm, &mut self.kernels.names);
+        let mut word_at = |index| match list.at(index) {
+            View::Text(text) if names.count() < MAX_NAMES => {
+                Some(vm.name(names, text.bytes())?.word())
+            }
+            View::Number(number) if number.is_nan() => None,
+            view => Some(Vm::word_of(names, view)).filter(|word| *word != word::OPAQUE),
+        };
+        let keys = (1..).step_by(2).take_while(|index| !matches!(list.at(*index), View::Nil));
+        keys.map(|index| Some((Name::in_word(word_at(index)?)?, word_at(index + 1)?))).collect()
+    }
+
+    /// Puts missiles in their script's pool and runs their `init`, if it can for all of them.
+    /// Returns the pool and the first one's row.
+    pub fn take_in(mut self, shots: Shots<'_, 'lua>) -> Option<(usize, usize)> {
+        let count = shots.births.len();
+        let mut script = Script::of(self.vm, shots.script);
+        script.population += count as i64;
+        let (index, defaults) =
+            (self.kernels.pool_for(script.index)?, self.read_defaults(shots.defaults)?);
+        let mut fields = defaults.iter().map(|(name, _)| *name).collect();
+        let is_possible = self.suits(index, script, Kind::PoolUpdate, &mut fields)
+            && (!shots.has_init || self.suits(index, script, Kind::PoolInit, &mut fields))
+            && script.has_room();
+        let Kernels { pools, scripts, names, .. } = &mut *self.kernels;
+        let (pool, first_id) = (&mut pools[index], shots.births.first()?.id);
+        let first = pool.rows();
+        if !is_possible || first.checked_sub(1).is_some_and(|last| pool.id(last) >= Some(first_id))
+        {
+            return None;
+        }
+        let param = |name| names.word_of(shots.params.get(&*names.show(name)));
+        pool.push(shots.births, (shots.origin, shots.params), &defaults, param);
+        let init = &scripts[script.index].cached[Kind::PoolInit as usize];
+        let kernel = init.kernel.as_deref().filter(|_| shots.has_init);
+        if kernel.is_some_and(|kernel| !pool.run_init(first, kernel, &init.sources, names)) {
+            pool.take_back(first);
+            return None;
+        }
+        watchdog::skip_calls(script.index, script.population, count as u64);
+        Some((index, first))
+    }
+}

@@ -1,0 +1,151 @@
+-- Fired missiles whose `init` and `update` are kernels. The host keeps their fields, and one gets
+-- its table only when something asks for it: `state.by_id` then makes it, just as it would have been.
+
+local entity = require("runtime.entity")
+local host = require("host")
+local hot = require("runtime.hot")
+local phases = require("runtime.phases")
+local state = require("runtime.state")
+
+local MAX_POOLS, MAX_DEFAULTS = 128, 24
+---Origins are let go on these ticks, which include those on which weak tables are emptied.
+local TICKS_PER_RELEASE = 100
+local RESERVED = { x = true, y = true, vx = true, vy = true, age = true, id = true, params = true }
+
+local defaults = table.create(2 * MAX_DEFAULTS + 1, false) ---@type any[]
+
+local pools = {
+  ---By pool.
+  ---@type (Script|false)[]
+  scripts = table.create(MAX_POOLS, false),
+  ---What the host reads of the missiles that have just been fired.
+  ---@type any[]
+  fired = { false, defaults },
+}
+
+local are_open = host.HAS_KERNELS
+---By pool, whether its missiles have run an `init`.
+local has_init = {} ---@type boolean[]
+-- The scopes that pooled missiles were fired in, which the host knows by number.
+local origins, numbers = {}, {} ---@type table<integer, Scope>, table<Scope, integer>
+local last_number = 0
+
+---@param origin Scope?
+---@return integer
+local function number_of(origin)
+  if origin and not numbers[origin] then
+    last_number = last_number + 1
+    origins[last_number], numbers[origin] = origin, last_number
+  end
+  return origin and numbers[origin] or 0
+end
+
+---Lists a script's `defaults` in the order that they would be given in. False if they need a table.
+---@param given table?
+---@return boolean
+local function list_defaults(given)
+  local count = 0
+  if given then
+    for key, value in pairs(given) do
+      if count == 2 * MAX_DEFAULTS or type(key) ~= "string" or RESERVED[key] then
+        return false
+      end
+      defaults[count + 1], defaults[count + 2], count = key, value, count + 2
+    end
+  end
+  defaults[count + 1] = nil
+  return true
+end
+
+---Starts missiles that have just been fired with no tables, if it can. Call it as the engine.
+---@param script Script?
+---@param first integer
+---@param count integer
+---@param origin Scope?
+---@return boolean
+function pools.take(script, first, count, origin)
+  local callbacks = are_open and script and not script.stopped and script.callbacks
+  if
+    not (script and callbacks and callbacks.update)
+    or callbacks.run
+    or callbacks.phases
+    or callbacks.real_time
+    or callbacks.on_event
+    or callbacks.on_animation_end
+    or not list_defaults(callbacks.defaults)
+  then
+    return false
+  end
+  local inits = callbacks.init ~= nil
+  if inits then
+    origin = phases.nearest_living(origin)
+  end
+  pools.fired[1] = script
+  local pool = host.pool_shots(inits, script.listens, first, count, number_of(origin))
+  if pool then
+    pools.scripts[pool], has_init[pool] = script, inits
+    script.population = script.population + count
+    hot.note_pooled(first + count)
+  end
+  return pool ~= nil
+end
+
+---Does what `behaviour.assign` would have done when the missile was fired, and all that came after.
+---@param id integer
+---@param pool integer
+---@return Record
+function pools.make_table(id, pool)
+  local script = pools.scripts[pool] --[[@as Script]]
+  local record = entity.adopt(id, script)
+  local origin, params, fields, unrounded, is_dead = host.leave_pool(id, record.slot)
+  record.script, record.params, record.origin, record.was_fired =
+    script, params, origins[origin], true
+  if has_init[pool] then
+    record.init = { record = record, parent = record.origin, phase = record.phase, running = 0 }
+  end
+  hot.join_late(record, function(self)
+    for at = 1, #fields, 2 do
+      local key = fields[at]
+      rawset(self, key, RESERVED[key] and record[key] or fields[at + 1])
+    end
+  end, unrounded)
+  phases.listen(record)
+  if is_dead then
+    record.dead = true
+    hot.set_update(record, nil)
+  end
+  return record
+end
+
+---Gives tables to the pooled missiles of one script, or of all. Call it as the engine.
+---@param script Script?
+function pools.empty(script)
+  for pool, its_script in ipairs(pools.scripts) do
+    if its_script and (its_script == script or not script) then
+      for _, id in ipairs(host.pooled_ids(pool)) do
+        local _ = state.by_id[id]
+      end
+    end
+  end
+end
+
+---Queries by place follow each entity that moves, at a cost in work, so from a scene's first one
+---on every missile has a table.
+function hot.on_first_query()
+  are_open = false
+  pools.empty()
+end
+
+function pools.release_origins()
+  if state.tick % TICKS_PER_RELEASE == 0 and next(origins) then
+    local old = origins
+    origins, numbers, pools.fired[1] = {}, {}, false
+    for _, number in ipairs(host.pooled_origins()) do
+      if number ~= 0 then
+        origins[number], numbers[old[number]] = old[number], number
+      end
+    end
+  end
+end
+
+return pools
