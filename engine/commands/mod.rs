@@ -74,8 +74,10 @@ pub enum Command {
         after_help = "Example:\n  volley balance scenes/demo.ron --seeds 64 --heat-map hits.png"
     )]
     Balance(balance::Options),
-    /// Make one executable that holds the engine and a game
-    #[command(after_help = "Example:\n  volley bundle scenes/demo.ron -o my-game")]
+    /// Make a game into one executable, or a web page, for its players
+    #[command(
+        after_help = "Example:\n  volley bundle scenes/demo.ron --target windows -o my-game.exe"
+    )]
     Bundle(bundle::Options),
     /// Print a shell's completions for this command
     #[command(after_help = "Example:\n  source <(volley completions bash)")]

@@ -7,7 +7,8 @@ use clap::Parser;
 use super::flags::Saving;
 use super::launch;
 use crate::components::Tick;
-use crate::platform::exit::CommandResult;
+use crate::platform::console;
+use crate::platform::exit::{CommandResult, Failure};
 use crate::player::bundle::Bundle;
 use crate::player::headless;
 use crate::player::pilot::Pilot;
@@ -38,7 +39,18 @@ struct Options {
 /// `None` if this executable is not a bundle.
 pub fn run() -> Option<CommandResult> {
     let executable = std::env::current_exe().ok()?;
-    Some(Bundle::read(&executable)?.and_then(|bundle| play(bundle, &executable)))
+    let bundle = Bundle::read(&executable)?;
+    // Closing a console ends the programs that print to it, so plain play leaves it alone.
+    if std::env::args_os().len() > 1 {
+        console::attach();
+    }
+    let played = bundle.and_then(|bundle| play(bundle, &executable));
+    if let Err(Failure::Message(message)) = &played
+        && console::is_missing()
+    {
+        console::alert(message);
+    }
+    Some(played)
 }
 
 fn play(bundle: Bundle, executable: &Path) -> CommandResult {
@@ -51,5 +63,10 @@ fn play(bundle: Bundle, executable: &Path) -> CommandResult {
     }
     let beside = || Some(executable.with_file_name("keys.ron")).filter(|keys| keys.is_file());
     let options = launch::Options { keys: keys.or_else(beside), is_plain, ..Default::default() };
+    if console::is_missing() {
+        let pilot = |scene: &_| Pilot::choose(autopilot, None, None, scene);
+        let played = launch::play_in_window(game, options, pilot);
+        return played.map_err(|it| it.failure("A newer graphics driver may help."))?;
+    }
     launch::play_anywhere(game, "game", autopilot, options)
 }

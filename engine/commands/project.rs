@@ -1,13 +1,15 @@
 //! A whole game's folder, for the commands that work on more than one scene.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
-use crate::assets::{Content, FileSource, text_of};
+use crate::assets::{Content, FileSource, Files, text_of};
 use crate::diagnostics::Fault;
 use crate::platform::disk::Folder;
 use crate::platform::exit::Failure;
 use crate::platform::game::Game;
+use crate::scene::Scene;
 use crate::sim::{Sim, Start};
 
 /// No file can have this name, so it hides none.
@@ -79,6 +81,33 @@ pub fn scenes_of(source: &dyn FileSource) -> Vec<String> {
         path.ends_with(".ron") && !text_of(path, &source.read(path)).is_ok_and(is_other)
     });
     files
+}
+
+/// One scene file, loaded by itself.
+pub struct Loaded {
+    pub path: String,
+    pub scene: Result<Scene, Vec<Fault>>,
+    pub files: BTreeSet<String>,
+}
+
+impl Loaded {
+    pub fn new(source: &Arc<dyn FileSource>, path: &str) -> Self {
+        let mut files = Files::new(source.clone());
+        let scene = crate::scene::load(path, &mut files);
+        Self { path: path.to_owned(), scene, files: files.known().keys().cloned().collect() }
+    }
+}
+
+/// A file that another includes may lean on that one. It is a scene too only if it has something to play.
+pub fn playable(loaded: &[Loaded]) -> Vec<&Loaded> {
+    let includes = |outer: &Loaded, inner: &Loaded| {
+        outer.files.contains(&inner.path) && !inner.files.contains(&outer.path)
+    };
+    let has_play = |scene: &Scene| !scene.entities.is_empty() || scene.settings.script.is_some();
+    let is_scene = |it: &&Loaded| {
+        it.scene.as_ref().is_ok_and(has_play) || !loaded.iter().any(|outer| includes(outer, it))
+    };
+    loaded.iter().filter(is_scene).collect()
 }
 
 /// Runs `work` where rayon's iterators spread over every core.

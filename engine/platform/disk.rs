@@ -68,6 +68,13 @@ impl Folder {
         };
         path.split('/').fold(self.root.clone(), find)
     }
+
+    /// Where the disk ignores case, such a name would play here and not in a bundle or on Linux.
+    fn differs_in_case(&self, path: &str, real: &Path) -> bool {
+        let inside = real.strip_prefix(&self.root).unwrap_or(real).to_string_lossy();
+        let (asked, found) = (composed(path), composed(&inside.replace('\\', "/")));
+        asked != found && asked.to_lowercase() == found.to_lowercase()
+    }
 }
 
 impl FileSource for Folder {
@@ -75,6 +82,9 @@ impl FileSource for Folder {
         let real = self.place_of(path).canonicalize().map_err(read_error)?;
         if !real.starts_with(&self.root) {
             return Err(ReadError::Outside);
+        }
+        if cfg!(any(windows, target_os = "macos")) && self.differs_in_case(path, &real) {
+            return Err(ReadError::Missing);
         }
         // Opening a pipe would wait for ever.
         if !real.is_file() {

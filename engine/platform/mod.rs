@@ -3,6 +3,7 @@
 #[cfg(feature = "window")]
 pub mod audio;
 pub mod clock;
+pub mod console;
 pub mod data_file;
 pub mod data_folder;
 pub mod disk;
@@ -11,6 +12,7 @@ pub mod fault_folder;
 pub mod game;
 pub mod recording_file;
 pub mod save_file;
+pub mod signature;
 pub mod sockets;
 pub mod sync;
 pub mod terminal;

@@ -55,7 +55,7 @@ pub use kernel::{KernelUse, forbid_kernels};
 pub use maths::{note_own_maths, uses_system_maths};
 #[cfg(feature = "internals")]
 pub use raw::DISTRUST_LAYOUT;
-pub use sources::LIBRARY;
+pub use sources::{LIBRARY, LIBRARY_PREFIX, module_path};
 pub use testing::TestCase;
 #[cfg(feature = "internals")]
 pub use vm::api_files;

@@ -45,7 +45,13 @@ pub fn open(file: &Path, line: u32) -> Result<(), String> {
     let mut chosen = VARIABLES.iter().filter_map(|name| std::env::var(name).ok());
     let editor = chosen.find(|editor| !editor.trim().is_empty());
     let words = editor_command(editor.as_deref().unwrap_or(SYSTEM_OPENER), file, line);
-    let spawned = Command::new(&words[0]).args(&words[1..]).spawn();
+    let start = |program: &Path| Command::new(program).args(&words[1..]).spawn();
+    let program = Path::new(&words[0]);
+    // VS Code's command is `code.cmd` on Windows, where only .exe may be left out.
+    let spawned = start(program).or_else(|why| match cfg!(windows) {
+        true => start(&program.with_extension("cmd")).map_err(|_| why),
+        false => Err(why),
+    });
     let mut child = spawned.map_err(|why| {
         format!("cannot run {}: {why}. Set VOLLEY_EDITOR to your editor.", words[0].display())
     })?;

@@ -12,8 +12,7 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::params::Params;
-use super::project::{Project, counted, on_all_cores, scenes_of};
-use crate::assets::Files;
+use super::project::{Loaded, Project, counted, on_all_cores, playable, scenes_of};
 use crate::components::BehaviourComponent;
 use crate::diagnostics::Fault;
 use crate::platform::exit::{CommandResult, Failure};
@@ -47,13 +46,6 @@ struct Report {
     scripts: usize,
 }
 
-/// One scene file, loaded by itself.
-struct Loaded {
-    path: String,
-    scene: Result<Scene, Vec<Fault>>,
-    files: BTreeSet<String>,
-}
-
 pub fn run(options: &Options) -> CommandResult {
     let project = Project::at(&options.path)?;
     let params = options.params.value()?;
@@ -64,24 +56,6 @@ pub fn run(options: &Options) -> CommandResult {
     } else {
         Ok(())
     }
-}
-
-fn load(project: &Project, path: &str) -> Loaded {
-    let mut files = Files::new(project.source.clone());
-    let scene = crate::scene::load(path, &mut files);
-    Loaded { path: path.to_owned(), scene, files: files.known().keys().cloned().collect() }
-}
-
-/// A file that another includes may lean on that one. It is a scene too only if it has something to play.
-fn playable(loaded: &[Loaded]) -> Vec<&Loaded> {
-    let includes = |outer: &Loaded, inner: &Loaded| {
-        outer.files.contains(&inner.path) && !inner.files.contains(&outer.path)
-    };
-    let has_play = |scene: &Scene| !scene.entities.is_empty() || scene.settings.script.is_some();
-    let is_scene = |it: &&Loaded| {
-        it.scene.as_ref().is_ok_and(has_play) || !loaded.iter().any(|outer| includes(outer, it))
-    };
-    loaded.iter().filter(is_scene).collect()
 }
 
 /// The name of every param that the scenes give to a script.
@@ -102,7 +76,8 @@ impl Report {
     fn of(project: &Project, params: &Value, seconds: Option<u32>) -> Self {
         let only = project.file.clone().filter(|path| path.ends_with(".ron"));
         let paths = only.clone().map_or_else(|| scenes_of(&*project.source), |scene| vec![scene]);
-        let loaded: Vec<Loaded> = paths.iter().map(|path| load(project, path)).collect();
+        let loaded: Vec<Loaded> =
+            paths.iter().map(|path| Loaded::new(&project.source, path)).collect();
         let play = |it: &Loaded| {
             let start = Start { params: params.clone(), ..Start::scene(&it.path) };
             runs::of_scene(&project.source, &start, seconds)

@@ -29,7 +29,7 @@ pub struct Token<'a> {
 }
 
 impl Token<'_> {
-    pub(super) const END: Self = Self { kind: Kind::Symbol, text: "", line: 0 };
+    pub const END: Self = Self { kind: Kind::Symbol, text: "", line: 0 };
 
     /// Whether it is this name or symbol, and not a string that spells it.
     pub fn is(&self, code: &str) -> bool {
