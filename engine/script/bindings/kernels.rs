@@ -126,7 +126,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
 
 /// Whether their script has an `init`, and its handlers; the first id and the count; and the number
 /// of their origin.
-type Fired = (bool, u8, EntityId, EntityId, u32);
+type Fired = (bool, u16, EntityId, EntityId, u32);
 
 fn bind_pools(binder: &Binder) -> mlua::Result<()> {
     binder.uncounted(
