@@ -92,8 +92,8 @@ fn input_entries_hold_until_the_next() {
         ("[(tick: 2),\n(tick: 1)]", "ticks must rise"),
     ] {
         folder.write("input.ron", input);
-        let ran = folder.run("sim scenes/levels/one.ron --ticks 9 --input input.ron");
-        assert_eq!(ran.status, 1);
+        let ran = folder.run("sim scenes/levels/one.ron --ticks 9 --input input.ron --json");
+        assert_eq!((ran.status, &ran.json()["errors"][0]["line"]), (1, &2.into()));
         assert_contains(&ran.stderr, message);
         assert_contains(&ran.stderr, "input.ron:2:");
     }

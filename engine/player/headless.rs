@@ -48,7 +48,11 @@ pub fn play(
     }
     say_events(&session.take_events());
     session.set_tracing(Tracing { profile: options.profile, ..Tracing::default() });
-    let pilot = choose_pilot(session.scene())?;
+    let pilot = choose_pilot(session.scene());
+    if let Err(Failure::Faults(errors)) = &pilot {
+        options.print_start_errors(errors)?;
+    }
+    let pilot = pilot?;
     session.begin_recording()?;
     while let Some(sim) = session.sim().filter(|sim| goes_on(sim, options.ticks)) {
         let controls = pilot.controls(&sim.world());
