@@ -14,6 +14,7 @@ mod kernels;
 mod layers;
 mod looks;
 mod maps;
+mod menus;
 mod pinned;
 mod recordings;
 mod released;

@@ -1,5 +1,6 @@
 -- The boss. Each card becomes a phase, with a title, a clock and a bonus for a clean capture.
 -- To work on one: volley run scenes/spellcards.ron --phase boss/stars
+local look = require("spellcards.look")
 local move = require("volley.move")
 
 local CARDS = { "flower", "frost", "moonbeams", "lanterns", "stars", "moths" }
@@ -20,7 +21,7 @@ local function count_down(card)
     hud.text(
       "clock",
       tostring(left),
-      { anchor = "TopRight", x = -14, y = 34, size = 26, tint = tint }
+      { x = 618, y = 3, align = "TopRight", size = 26, outline = 3, tint = tint }
     )
     wait(1)
   end
@@ -33,7 +34,11 @@ local function play(self, card)
   self.health.invulnerable = card.health and PAUSE or card.seconds
   self.sprite.opacity = card.health and 1 or 0.6
   self.sigil.sprite.tint = card.tint
-  hud.text("card", card.title, { anchor = "Top", y = 32, size = 19, tint = card.tint })
+  hud.text(
+    "card",
+    card.title,
+    { anchor = "Top", x = look.field_x, y = 28, size = 20, outline = 3, tint = card.tint }
+  )
   self:task(function()
     count_down(card)
   end)
@@ -55,7 +60,7 @@ local function settle(self, card, captured)
     hud.text(
       "bonus",
       "Card captured  +" .. BONUS,
-      { anchor = "Center", size = 28, tint = "#ffd860", seconds = 2 }
+      { anchor = "Center", x = look.field_x, size = 28, outline = 3, tint = look.gold, seconds = 2 }
     )
   end
 end
@@ -69,14 +74,17 @@ for index, name in ipairs(CARDS) do
     seconds = card.seconds,
     health = card.health,
     run = function(self)
+      emit("card_began", name, index)
       play(self, card)
     end,
     on_end = function(self, reason)
-      settle(self, card, not self.spoiled and (reason == "health" or not card.health))
+      local captured = not self.spoiled and (reason == "health" or not card.health)
+      settle(self, card, captured)
       if index == #CARDS and reason == "seconds" then
         self.health.invulnerable = 0
         damage(self, self.health.max)
       end
+      emit("card_ended", name, captured)
     end,
   }
 end

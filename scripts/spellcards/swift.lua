@@ -1,13 +1,19 @@
 -- The player. Only the dot at its centre can be hit.
+local panel = require("spellcards.panel")
+
 local FAST, FOCUSED = 260, 110
 local UP = -math.pi / 2
 local TINTS = { "#ffffff", "#ffd070", "#90ff90", "#ff90ff" }
+
+-- By seat. Nil has the panel show that player again.
+local shown_grazes = {}
 
 local Swift = { defaults = { bombs = 3 } }
 
 ---@param self Entity
 local function bomb(self)
   self.bombs = self.bombs - 1
+  shown_grazes[self.player.seat] = nil
   self.health.invulnerable = 3
   clear_missiles({ x = self.x, y = self.y, radius = 90, into = "dust" })
   clear_missiles({ x = self.x, y = self.y, radius = 300 })
@@ -18,6 +24,7 @@ end
 ---@param self Entity
 function Swift.init(self)
   self.sprite.tint = TINTS[self.player.seat]
+  shown_grazes[self.player.seat] = nil
   spawn("spot", { parent = { id = self } })
 end
 
@@ -25,15 +32,15 @@ end
 function Swift.update(self)
   local seat = self.player.seat
   self.player.speed = input.held("focus", seat) and FOCUSED or FAST
-  if input.pressed("bomb", seat) and self.bombs > 0 and self.health.invulnerable == 0 then
+  local may_bomb = input.pressed("bomb", seat) and self.bombs > 0 and find("boss")
+  if may_bomb and self.health.invulnerable == 0 then
     bomb(self)
   end
-  local status = string.format("Graze %d   %s", self.graze.count, string.rep("★", self.bombs))
-  hud.text(
-    "swift" .. seat,
-    status,
-    { anchor = "BottomLeft", x = 14, y = 12 - 20 * seat, size = 16 }
-  )
+  local grazes = self.graze.count
+  if grazes ~= shown_grazes[seat] then
+    shown_grazes[seat] = grazes
+    panel.show_player(seat, self.bombs, grazes, TINTS[seat])
+  end
 end
 
 -- The side guns: straight ahead when focused, and otherwise homing.
@@ -57,7 +64,6 @@ end
 ---@param self Entity
 function Swift.on_death(self)
   clear_missiles({ x = self.x, y = self.y, radius = 160 })
-  hud.remove("swift" .. self.player.seat)
   emit("card_spoiled")
 end
 

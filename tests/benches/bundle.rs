@@ -1,4 +1,4 @@
-//! From starting a bundle of `spellcards` to its first frame on a real display.
+//! From starting a bundle of `spellcards` to its title on a real display.
 
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
@@ -30,7 +30,7 @@ pub fn run() {
     let folder = tempfile::tempdir().unwrap();
     let bundle = folder.path().join("game");
     let mut pack = Command::new(env!("CARGO_BIN_EXE_volley"));
-    pack.arg("bundle").arg(repository().join("scenes/spellcards.ron")).arg("-o").arg(&bundle);
+    pack.arg("bundle").arg(repository().join("scenes/spellcards/title.ron")).arg("-o").arg(&bundle);
     assert!(pack.stdout(Stdio::null()).status().unwrap().success());
     let start = |_| {
         let (mut game, began) = (Command::new(&bundle), Instant::now());
@@ -47,5 +47,5 @@ pub fn run() {
     let (median, slowest) = (quantile(&times, 0.5), quantile(&times, 1.0));
     let figure =
         format!("{median:.0} ms, slowest {slowest:.0}; a look takes {:.0}", quantile(&looks, 0.5));
-    row("from starting a bundle to its first frame", figure, "1000 ms", slowest < 1000.0);
+    row("from starting a bundle to its title", figure, "1000 ms", slowest < 1000.0);
 }

@@ -14,7 +14,7 @@ use volley::internals::platform::game::Game;
 use volley::internals::sim::{Autopilot, Sim};
 
 use super::read;
-use crate::support::{Folder, repository};
+use crate::support::{Folder, Ran, assert_contains, repository, skip};
 
 const TICKS: u32 = 600;
 
@@ -72,6 +72,31 @@ fn run_command(line: &str, folder: &Folder, page: &str) {
     }
 }
 
+fn run_page(page: &str, text: &str, folder: &Folder) {
+    let (mut scenes, mut unread) = (BTreeSet::new(), BTreeSet::new());
+    for Block { file, language, code } in blocks(text) {
+        if let Some(file) = file {
+            folder.write(file, code);
+            unread.extend(
+                ["scripts/", "scenes/"].iter().any(|top| file.starts_with(top)).then_some(file),
+            );
+            scenes.extend((file.starts_with("scenes/") && file.ends_with(".ron")).then_some(file));
+            for read in scenes.iter().flat_map(|scene| play(folder, scene, page)) {
+                unread.remove(&*read);
+            }
+        } else {
+            assert!(
+                ["sh", "text"].contains(&language),
+                "{page} has an example that no test runs:\n{code}"
+            );
+            let commands =
+                code.lines().filter(|line| language == "sh" && line.starts_with("volley"));
+            commands.for_each(|line| run_command(line, folder, page));
+        }
+    }
+    assert!(unread.is_empty(), "{page}: no scene uses {unread:?}");
+}
+
 #[test]
 fn every_example_runs() {
     let tests = Disk { root: repository().join("tests").canonicalize().unwrap() };
@@ -83,30 +108,25 @@ fn every_example_runs() {
         .collect();
     for page in pages().into_iter().filter(|page| !test_sources.contains(&format!("../{page}\")")))
     {
-        let (text, folder) = (read(&page), Folder::with(&[]));
-        let (mut scenes, mut unread) = (BTreeSet::new(), BTreeSet::new());
-        for Block { file, language, code } in blocks(&text) {
-            if let Some(file) = file {
-                folder.write(file, code);
-                unread.extend(
-                    ["scripts/", "scenes/"].iter().any(|top| file.starts_with(top)).then_some(file),
-                );
-                scenes.extend(
-                    (file.starts_with("scenes/") && file.ends_with(".ron")).then_some(file),
-                );
-                for read in scenes.iter().flat_map(|scene| play(&folder, scene, &page)) {
-                    unread.remove(&*read);
-                }
-            } else {
-                assert!(
-                    ["sh", "text"].contains(&language),
-                    "{page} has an example that no test runs:\n{code}"
-                );
-                let commands =
-                    code.lines().filter(|line| language == "sh" && line.starts_with("volley"));
-                commands.for_each(|line| run_command(line, &folder, &page));
-            }
-        }
-        assert!(unread.is_empty(), "{page}: no scene uses {unread:?}");
+        run_page(&page, &read(&page), &Folder::with(&[]));
     }
+}
+
+#[test]
+fn the_tutorials_game_is_finished_and_bundled() {
+    let Ok(font) = std::fs::read("/usr/share/fonts/truetype/dejavu/DejaVuSerif-Bold.ttf") else {
+        return skip("fonts-dejavu-core is not installed");
+    };
+    let (folder, tutorial) = (Folder::with(&[]), read("docs/tutorial.md"));
+    for Block { file, code, .. } in blocks(&tutorial) {
+        file.inspect(|file| folder.write(file, code));
+    }
+    folder.write("scenes/fonts/title.ttf", font);
+    run_page("docs/finishing.md", include_str!("../../docs/finishing.md"), &folder);
+
+    folder.run("bundle scenes/title.ron -o wasp-nest").ok();
+    let mut game = std::process::Command::new(folder.path("wasp-nest"));
+    let flags = "--autopilot --ticks 7200 --save save.json".split(' ');
+    Ran::of(game.current_dir(folder.root()).args(flags)).ok();
+    assert_contains(&std::fs::read_to_string(folder.path("save.json")).unwrap(), "AAAAAAAA");
 }

@@ -7,7 +7,7 @@ fn a_new_game_is_clean_and_passes_its_tests() {
     let folder = Folder::with(&[("game/notes.txt", "mine")]);
     assert_contains(&folder.run("new game").ok().stdout, "volley run scenes/main.ron");
     assert_contains(&folder.run("check game").ok().stdout, "0 errors, 0 warnings");
-    assert_contains(&folder.run("test game").ok().stdout, "3 passed, 0 failed");
+    assert_contains(&folder.run("test game").ok().stdout, "4 passed, 0 failed");
 }
 
 #[test]

@@ -89,7 +89,9 @@ pub fn run(options: &Options, built_in: BuiltIn) -> CommandResult {
             }));
         }
     }
-    let scene = sample.unwrap_or("main");
+    let name = sample.unwrap_or("main");
+    let title = format!("{name}/title");
+    let scene = if files.contains_key(&format!("scenes/{title}.ron")) { &title } else { name };
     Ok(print(format!(
         "wrote a game in {}. In that folder:\n  \
          volley run scenes/{scene}.ron  plays it, and shows each file that you save\n  \

@@ -243,6 +243,8 @@ function dialogue.say(lines, options)
     picture = {},
     last_on = {},
   }
+  -- This tick's input is what started the talk.
+  steering.read(talk.steering)
   local is_read = true
   for _, line in ipairs(own) do
     if line.on_start then

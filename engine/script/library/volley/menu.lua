@@ -44,7 +44,7 @@ local styles = require("volley.style")
 ---@field selected? integer The item to start on.
 ---@field back? boolean False makes the player choose. The default is true.
 ---@field seat? integer The only seat that steers it. By default all do.
----@field delay? number Seconds before it takes input, so that a player who is still fighting chooses nothing by accident.
+---@field delay? number Seconds before it shows a selection and takes input, so that a player who is still fighting chooses nothing by accident.
 ---@field style? Style
 ---@field on_select? fun(id: any, index: integer) Runs when the menu opens, and when the selection moves.
 ---@field draw_item? fun(item: MenuItem, box: Box, is_selected: boolean) Draws each item in place of the menu. `box` has `x`, `y`, `width` and `height`, from the anchor `"TopLeft"`.

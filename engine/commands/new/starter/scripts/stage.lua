@@ -1,8 +1,14 @@
--- The stage: it keeps a ship in play, and sends the waves and then the boss.
+-- The stage: it keeps a ship in play, shows the title, and sends the waves and then the boss.
 local formations = require("volley.formations")
+local menu = require("volley.menu")
 local rules = require("volley.rules")
 
 local Stage = {}
+
+---The best score. What `save` keeps is still there when the game is next started.
+local function best()
+  return tonumber(save.get("best")) or 0
+end
 
 ---@param self Entity
 function Stage.init(self)
@@ -10,6 +16,9 @@ function Stage.init(self)
 end
 
 function Stage.update()
+  if game.score > best() then
+    save.set("best", game.score)
+  end
   hud.text("status", "SCORE " .. game.score .. "   LIVES " .. game.lives, { x = 16, y = 16 })
   if game.outcome ~= "Playing" then
     local words = game.outcome == "Victory" and "YOU WIN" or "GAME OVER"
@@ -18,6 +27,13 @@ function Stage.update()
       game.score, game.lives = 0, 3
       load_scene()
     end
+  end
+end
+
+local function title()
+  local look = { title = "MY GAME", text = "Best score: " .. best(), back = false }
+  if menu.choose({ "Play", "Quit" }, look) == "Quit" then
+    quit()
   end
 end
 
@@ -36,6 +52,7 @@ local function boss()
 end
 
 Stage.phases = {
+  { name = "title", run = title },
   { name = "waves", run = waves },
   { name = "boss", run = boss },
 }

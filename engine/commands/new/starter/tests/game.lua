@@ -26,3 +26,12 @@ test.case("the boss can be beaten", { scene = "main.ron", phase = "boss" }, func
     return game.outcome == "Victory"
   end, 120)
 end)
+
+test.case("only a better score is kept", { scene = "main.ron", save = { best = 500 } }, function()
+  game.score = 400
+  test.step()
+  test.equal(save.get("best"), 500)
+  game.score = 600
+  test.step()
+  test.equal(save.get("best"), 600)
+end)

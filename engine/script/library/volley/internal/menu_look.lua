@@ -108,8 +108,10 @@ return function(self)
   if options.text then
     paint.text(style, plan.pens.text, options.text, centre, plan.text_top, "Top", style.tint)
   end
+  -- The selection appears when the menu begins to listen.
+  local selected = self.steering.deaf_for == 0 and self.selected
   for index, cell in ipairs(plan.cells) do
-    local item, is_selected = self.items[index], index == self.selected
+    local item, is_selected = self.items[index], index == selected
     if layout.shows(plan, cell) and options.draw_item then
       options.draw_item(item, cell, is_selected)
     elseif layout.shows(plan, cell) then

@@ -90,11 +90,8 @@ function paint.panel(style, box)
   draw.rect(box.x, box.y, box.width, box.height, RECT)
 end
 
----@class Pen
----@field size number
----@field font string?
----@field width number?
----@field letters number?
+---A text's `font`, `size`, `width` and `letters`.
+---@alias Pen DrawOptions
 
 ---@param style table
 ---@param pen Pen
