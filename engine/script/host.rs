@@ -47,6 +47,7 @@ pub(super) struct VmState {
     /// Those of `runtime/api/queries.lua`.
     pub moves: SharedBuffer<f64>,
     pub results: SharedBuffer<f64>,
+    pub query_tag: crate::schema::Text,
     pub drawings: DrawingQueue,
     /// The letters that no font has and that have been warned of, and in how many warnings.
     pub missing_letters: (std::collections::BTreeSet<char>, usize),

@@ -28,15 +28,16 @@ local Party = {
   },
 }
 
----@param self Entity
 ---@param hero Entity
-local function choose_power(self, hero)
+local function choose_power(hero)
   local seat, items = hero.player.seat, powers.offer(hero)
   if #items == 0 then
+    hero.kit.level = hero.kit.level + 1
     return
   end
+  play_sound("power")
   local open = menu.open(items, {
-    title = (#players() > 1 and "Player " .. seat .. ": level " or "Level ") .. self.level,
+    title = (#players() > 1 and "Player " .. seat .. ": level " or "Level ") .. hero.kit.level + 1,
     seat = seat,
     back = false,
     delay = 0.5,
@@ -47,6 +48,7 @@ local function choose_power(self, hero)
   while input.joined(seat) do
     local event, id = menu.update(open)
     if event == "chosen" then
+      hero.kit.level = hero.kit.level + 1
       return powers.grant(hero, id)
     end
     menu.draw(open)
@@ -54,19 +56,35 @@ local function choose_power(self, hero)
   end
 end
 
+---A hero who has a power to pick. One who joined late, or was dead, catches up.
+---@param self Entity
+---@return Entity?
+local function hero_behind(self)
+  for _, hero in ipairs(players()) do
+    if
+      hero.kit.level < self.level
+      and input.joined(hero.player.seat)
+      and game.outcome == "Playing"
+    then
+      return hero
+    end
+  end
+end
+
 ---@param self Entity
 function Party.run(self)
   while true do
-    wait_until(function()
-      return self.gems >= self.needs and #players() > 0 and game.outcome == "Playing"
-    end)
-    self.level, self.gems, self.needs = self.level + 1, self.gems - self.needs, self.needs + 9
-    self.is_choosing = true
-    play_sound("power")
-    for _, hero in ipairs(players()) do
-      choose_power(self, hero)
+    if self.gems >= self.needs then
+      self.level, self.gems, self.needs = self.level + 1, self.gems - self.needs, self.needs + 9
     end
-    self.is_choosing, self.stopped_until = false, scene.tick
+    local hero = hero_behind(self)
+    self.is_choosing = hero ~= nil
+    if hero then
+      choose_power(hero)
+      self.stopped_until = scene.tick
+    else
+      wait(0)
+    end
   end
 end
 

@@ -1,4 +1,4 @@
--- What a hero can gain with a level. A *kit* holds one seat's rank in each, and outlasts a death.
+-- What a hero can gain with a level. A *kit* holds one seat's level and ranks, and outlasts a death.
 local monster = require("dungeon.monster")
 
 local powers = {}
@@ -22,7 +22,7 @@ powers.ALL = {
 ---@return table<string, integer>
 function powers.kit(seat)
   local kits = assert(find("party"), "there is no party").kits
-  kits[seat] = kits[seat] or {}
+  kits[seat] = kits[seat] or { level = 1 }
   for _, power in ipairs(powers.ALL) do
     kits[seat][power.id] = kits[seat][power.id] or 0
   end

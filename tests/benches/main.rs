@@ -10,6 +10,7 @@ mod checkpoints;
 mod crowds;
 mod drawing;
 mod heaps;
+mod horde;
 mod kernels;
 mod measure;
 mod memory;
@@ -29,6 +30,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("heaps", heaps::run),
     ("queries", queries::run),
     ("crowds", crowds::run),
+    ("horde", horde::run),
     ("bulletml", bulletml::run),
     ("drawing", drawing::run),
     ("saving", saving::run),

@@ -40,6 +40,11 @@ fn the_cavern() {
 }
 
 #[test]
+fn the_dungeon() {
+    is_played_by_two("scenes/dungeon.ron");
+}
+
+#[test]
 #[ignore = "takes minutes; the benchmark gives the same figures"]
 fn the_demo_is_within_its_bandwidth() {
     for weather in [CLEAR, STORM] {

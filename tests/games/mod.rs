@@ -3,6 +3,7 @@
 mod autopilot;
 mod cavern;
 mod demo;
+mod dungeon;
 mod spellcards;
 
 use std::path::Path;
@@ -138,7 +139,9 @@ fn the_autopilot_wins(game: &str) {
 
 #[test]
 fn each_seat_gets_a_player_that_only_it_moves_and_that_leaves_with_it() {
-    for (game, prefab) in [("demo", "ship"), ("spellcards", "swift"), ("cavern", "hero")] {
+    for (game, prefab) in
+        [("demo", "ship"), ("spellcards", "swift"), ("cavern", "hero"), ("dungeon", "hero")]
+    {
         let mut played = Played::start(game, None);
         let mut seated = |second: Option<PlayerInput>| {
             let seats = Box::new([Some(PlayerInput::default()), second, None, None]);
@@ -155,10 +158,11 @@ fn each_seat_gets_a_player_that_only_it_moves_and_that_leaves_with_it() {
 
 #[test]
 fn saving_any_script_mid_fight_doubles_nothing() {
-    let fights: [(_, _, &[(&str, usize)]); 3] = [
+    let fights: [(_, _, &[(&str, usize)]); 4] = [
         ("demo", Some("boss"), &[("ship", 1), ("dreadnought", 1), ("cannon", 4)]),
         ("spellcards", Some("boss"), &[("swift", 1), ("queen", 1), ("sigil", 1)]),
         ("cavern", None, &[("hero", 1), ("lamplight", 1), ("door", 1)]),
+        ("dungeon", Some("boss"), &[("hero", 1), ("lich", 1)]),
     ];
     for (game, phase, expected) in fights {
         let mut played = Played::start(game, phase);

@@ -137,10 +137,11 @@ impl Field {
         field
     }
 
-    /// The length of the shortest path, and the number of its first waypoint.
+    /// The length of the shortest path, and the number of its first waypoint, if it is shorter than
+    /// `reach`. The search goes no further than that.
     #[inline]
-    pub fn shortest(&mut self, mesh: &Navmesh, from: Spot) -> Option<(f64, u32)> {
-        let (mut length, mut first, mut seen) = (f64::INFINITY, None, 0);
+    pub fn shortest(&mut self, mesh: &Navmesh, from: Spot, reach: f64) -> Option<(f64, u32)> {
+        let (mut length, mut first, mut seen) = (reach, None, 0);
         loop {
             for (view, _) in self.views.get(&from.cell).map_or(&[][..], |views| &views[seen..]) {
                 if view.least > length + SLACK {
@@ -157,7 +158,7 @@ impl Field {
         }
     }
 
-    /// The work of finding every path up to a length that `shortest` has given, from nothing.
+    /// The work of finding every path up to a length that `shortest` has reached, from nothing.
     pub fn work_for(&self, length: f64) -> usize {
         let count = self.taken.partition_point(|(least, _)| *least <= length + SLACK);
         self.taken[..count].last().map_or(0, |(_, work)| *work)

@@ -142,6 +142,21 @@ impl Navmesh {
         Spot { at: self.cells[spot.cell as usize].confine(middle, 0.5), ..spot }
     }
 
+    /// The same for a large square, which has many cells: the free point nearest its middle, if the
+    /// spot can see that.
+    pub fn snapped_in_view(&mut self, spot: Spot, side: f64, work: &mut usize) -> Spot {
+        let middle = ((spot.at / side).floor() + 0.5) * side;
+        let inside = self.nearest(middle, spot.cell).map(|free| Spot {
+            at: self.cells[free.cell as usize].confine(free.at, 0.5),
+            ..free
+        });
+        inside.filter(|it| self.is_clear(spot, *it, work)).unwrap_or(self.snapped(spot, side))
+    }
+
+    pub fn cell_count(&self) -> usize {
+        self.cells.len()
+    }
+
     /// Whether the straight way is free. The cell of `to` may be `u32::MAX`, for not known. It adds
     /// the cells that it crosses to `work`.
     #[inline]

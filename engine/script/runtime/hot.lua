@@ -355,6 +355,15 @@ function hot.report_moves(note)
   end
 end
 
+---Brings one open entity's position in the buffer up to date, and leaves it open.
+---@param slot integer
+function hot.report_move(slot)
+  hot.store(slot)
+  if on_move then
+    on_move(slot, id_at[slot])
+  end
+end
+
 ---An entity's position, whichever way it is held, and its id unless it has left the world.
 ---@param entity any
 ---@param method string What to blame if it is no entity.

@@ -23,8 +23,6 @@ const FEW: usize = 32;
 #[derive(Clone, Copy)]
 pub enum Part {
     Centre,
-    /// Its centre in the world, which does not follow `x` and `y` until the visit ends.
-    StoredCentre,
     Hitbox,
 }
 
@@ -47,7 +45,7 @@ pub struct Indexes {
     everything: Option<Index>,
     solids: Option<Index>,
     /// By `Part`.
-    tagged: FxHashMap<Text, [Option<Index>; 3]>,
+    tagged: FxHashMap<Text, [Option<Index>; 2]>,
 }
 
 impl Indexes {
@@ -113,9 +111,6 @@ impl Set<'_> {
             Self::Tagged(tag, _) if !entity.has_tag(tag) => None,
             Self::Everything | Self::Tagged(_, Part::Centre) => entity.position().map(point),
             Self::Solids | Self::Tagged(_, Part::Hitbox) => Some(entity.collider()?.bounds()),
-            Self::Tagged(_, Part::StoredCentre) => {
-                entity.get().map(TransformComponent::position).map(point)
-            }
         }
     }
 
@@ -154,7 +149,6 @@ impl Set<'_> {
                         let at = || view.position(transform, link);
                         let bounds = || match part {
                             Part::Centre => Some(point(at())),
-                            Part::StoredCentre => Some(point(transform.position())),
                             Part::Hitbox => {
                                 Some(collider(hitbox?, at(), transform, missile).bounds())
                             }

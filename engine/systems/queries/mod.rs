@@ -4,6 +4,7 @@
 //! `paths` says how it keeps things for longer.
 
 mod bodies;
+mod few;
 mod index;
 mod log;
 mod obstacles;
@@ -13,6 +14,7 @@ mod view;
 use std::collections::BinaryHeap;
 
 use bodies::Bodies;
+use few::{Few, Member};
 use index::{Indexes, Part, Set, WORK_PER_LOOKUP};
 pub use log::{Asked, CastRay, QueryLog, Search};
 use obstacles::Obstacles;
@@ -22,6 +24,7 @@ use view::View;
 
 use crate::components::{EntityId, SolidComponent};
 use crate::math::{Aabb, BoxTree, DVec2, Hit, Ray, Vec2, first_seam};
+use crate::schema::Text;
 use crate::world::{ScriptLink, World};
 
 /// What queries keep from one to the next.
@@ -34,6 +37,7 @@ pub struct Queries {
     /// By slot, the positions at the last query. It is empty until one has needed them.
     positions: Vec<Vec2>,
     indexes: Indexes,
+    few: Few,
     obstacles: Option<Obstacles>,
     bodies: Bodies,
     paths: Paths,
@@ -50,7 +54,7 @@ pub struct Asker<'a> {
 }
 
 impl Queries {
-    /// Catches up with all but the positions that scripts hold, which is enough for `nearest`.
+    /// Catches up with all but the positions that scripts hold, which is enough for `few`.
     #[inline]
     pub fn ask<'a>(&'a mut self, world: &'a mut World, positions: &'a impl Positions) -> Asker<'a> {
         let first = self.changed.len();
@@ -85,6 +89,7 @@ impl Queries {
     fn begin_visit(&mut self, world: &World) {
         self.changed.clear();
         self.positions.clear();
+        self.few.forget();
         (self.next_id, self.indexes, self.obstacles) = (world.next_id(), Indexes::default(), None);
     }
 }
@@ -143,12 +148,17 @@ impl Asker<'_> {
         found
     }
 
-    /// It goes by the world's positions, measured in `f32`. Of those at one distance, it gives the
-    /// lowest id.
+    /// Those with a tag, in id order, if it is quicker to measure each than to search a tree.
+    #[inline]
+    pub fn few(&mut self, tag: &Text) -> Option<&[Member]> {
+        self.queries.few.with(tag, self.view.world, self.queries.changed.len())
+    }
+
+    /// It measures in `f32`. Of those at one distance, it gives the lowest id.
     pub fn nearest(&mut self, tag: &str, except: EntityId, to: Vec2) -> Option<EntityId> {
         let mut best = None;
         let measure = |it: &Aabb| Some(f64::from(to.max(it.min).min(it.max).distance_squared(to)));
-        let tree = self.tree(Set::Tagged(tag, Part::StoredCentre));
+        let tree = self.tree(Set::Tagged(tag, Part::Centre));
         let work = tree.search((f64::INFINITY, u64::MAX), measure, |rank @ (_, id), last| {
             if id != except {
                 (*last, best) = (rank, Some(id));

@@ -21,8 +21,12 @@ const SIZE_STEP: f32 = 0.25;
 const LEAST_HALF: f32 = 0.01;
 /// A body that is further than this from free space has to get out first.
 const BURIED: f64 = 0.5;
-/// A field serves while its goal stays in one square of this side.
-const GOAL_SQUARE: f64 = 16.0;
+/// A field serves while its goal stays in one square. Each of these is the side of a square, and the
+/// length of the paths that go by it. So a moving goal is often searched from nearby, and seldom from
+/// afar. A walker takes the first that reaches it, and so only ever goes on to a smaller square.
+const SQUARES: [(f64, f64); 3] = [(16.0, 512.0), (128.0, 4096.0), (1024.0, f64::INFINITY)];
+/// A mesh with no more cells is so quick to search that the smallest square serves for all of it.
+const SMALL_MESH: usize = 256;
 /// What is taken for the stride of a body that has no velocity.
 const USUAL_STRIDE: f64 = 4.0;
 /// What has not been used for this many ticks is dropped.
@@ -65,9 +69,16 @@ struct Visit {
 struct KeptMesh {
     mesh: Navmesh,
     used: Visit,
-    /// On that visit, by goal and region: where a walker should end, and its field's goal.
-    ends: FxHashMap<[u32; 7], Option<[Spot; 2]>>,
+    /// On that visit, by goal and region.
+    ends: FxHashMap<[u32; 7], Option<End>>,
     fields: FxHashMap<(u32, [u64; 2]), KeptField>,
+}
+
+/// Where a walker should end.
+struct End {
+    spot: Spot,
+    /// By square, its field's goal, once that has been wanted.
+    anchors: [Option<Spot>; SQUARES.len()],
 }
 
 struct KeptField {
@@ -170,11 +181,12 @@ impl Paths {
             [at.x, at.y, area.min.x, area.min.y, area.max.x, area.max.y].map(f32::to_bits);
         let half = half_size.as_dvec2() + SQUEEZE;
         let touching = [area.min.as_dvec2() - half, area.max.as_dvec2() + half];
-        let [end, anchor] = (*ends.entry([a, b, c, d, e, f, region]).or_insert_with(|| {
+        let found = ends.entry([a, b, c, d, e, f, region]).or_insert_with(|| {
             **work += 20;
-            let end = mesh.nearest_within(at.into(), region, touching)?;
-            Some([end, mesh.snapped(end, GOAL_SQUARE)])
-        }))?;
+            let spot = mesh.nearest_within(at.into(), region, touching)?;
+            Some(End { spot, anchors: Default::default() })
+        });
+        let &mut End { spot: end, ref mut anchors } = found.as_mut()?;
 
         let stride =
             if walker.stride > 0.0 { 1.05 * f64::from(walker.stride) } else { USUAL_STRIDE };
@@ -193,29 +205,56 @@ impl Paths {
             let has_arrived = end.at.distance_squared(centre) <= 4.0 * SQUEEZE * SQUEEZE;
             last[usize::from(has_arrived)]
         } else {
-            let key = (anchor.cell, anchor.at.to_array().map(f64::to_bits));
-            let KeptField { field, used, charged } =
-                fields.entry(key).or_insert_with(|| KeptField {
+            let mut squares = SQUARES.into_iter().zip(anchors).enumerate();
+            let points = loop {
+                let (rank, ((side, reach), anchor)) = squares.next()?;
+                let reach = if mesh.cell_count() <= SMALL_MESH { f64::INFINITY } else { reach };
+                if start.at.distance_squared(end.at) > reach * reach {
+                    continue;
+                }
+                let anchor = *anchor.get_or_insert_with(|| match rank {
+                    0 => mesh.snapped(end, side),
+                    _ => mesh.snapped_in_view(end, side, work),
+                });
+                let key = (anchor.cell, anchor.at.to_array().map(f64::to_bits));
+                let kept = fields.entry(key).or_insert_with(|| KeptField {
                     field: Field::new(mesh, anchor),
                     used: Visit::default(),
                     charged: (0.0, 0),
                 });
-            if std::mem::replace(used, visit) != visit {
-                *charged = (f64::NEG_INFINITY, 0);
-            }
-            let found = field.shortest(mesh, start);
-            let length = found.map_or(f64::INFINITY, |(length, _)| length);
-            if length > charged.0 {
-                let total = field.work_for(length);
-                **work += total - std::mem::replace(charged, (length, total)).1;
-            }
-            let points = field.route(found?.1).chain([end.at]);
+                if let Some(first) = kept.first_waypoint(mesh, (start, reach), visit, work) {
+                    break kept.field.route(first).chain([end.at]);
+                }
+            };
             if let Some(route) = route {
                 route.extend([centre].into_iter().chain(points.clone()).map(|at| at.as_vec2()));
             }
             steer(mesh, body, stride, points)?
         };
         Some(if is_buried { start.at } else { aim })
+    }
+}
+
+impl KeptField {
+    /// The first waypoint of a path that is shorter than `reach`.
+    #[inline]
+    fn first_waypoint(
+        &mut self,
+        mesh: &Navmesh,
+        (start, reach): (Spot, f64),
+        visit: Visit,
+        work: &mut usize,
+    ) -> Option<u32> {
+        if std::mem::replace(&mut self.used, visit) != visit {
+            self.charged = (f64::NEG_INFINITY, 0);
+        }
+        let found = self.field.shortest(mesh, start, reach);
+        let length = found.map_or(reach, |(length, _)| length);
+        if length > self.charged.0 {
+            let total = self.field.work_for(length);
+            *work += total - std::mem::replace(&mut self.charged, (length, total)).1;
+        }
+        found.map(|(_, first)| first)
     }
 }
 

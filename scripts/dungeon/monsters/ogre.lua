@@ -3,26 +3,9 @@ local monster = require("dungeon.monster")
 local move = require("volley.move")
 local walls = require("dungeon.walls")
 
-local SPEED, REACH = 420, 420
+local SPEED, SECONDS = 420, 1
 
 local Ogre = {}
-
----Says whether it ran into a wall that held.
----@param self Entity
----@param angle number
----@return boolean
-local function charge(self, angle)
-  for _ = 1, REACH / SPEED * scene.tick_rate do
-    walls.smash(self.x, self.y, 44)
-    move.linear(self, SPEED, angle)
-    wait(0)
-    local body = self.physics
-    if body.on_floor or body.on_ceiling or body.on_left_wall or body.on_right_wall then
-      return true
-    end
-  end
-  return false
-end
 
 ---@param self Entity
 function Ogre.run(self)
@@ -30,15 +13,28 @@ function Ogre.run(self)
     local angle = move.angle(self, monster.hunt(self, 260))
     self.sprite.animation = "rage"
     play_sound("growl")
-    monster.warn(self, angle, REACH, 40, 0.8)
-    local is_dazed = charge(self, angle)
+    monster.warn(self, angle, SPEED * SECONDS, 40, 0.8)
+
+    local stop_at = self.age + SECONDS
+    self.has_crashed = false
+    while self.age < stop_at and not self.has_crashed do
+      walls.smash(self.x, self.y, 44)
+      move.linear(self, SPEED, angle)
+      wait(0)
+    end
+
     self.sprite.animation = "ogre"
     monster.walk(self, nil)
-    if is_dazed then
+    if self.has_crashed then
       play_effect("crumble", { scale = 1.5 })
     end
-    wait(is_dazed and 2 or 0.8)
+    wait(self.has_crashed and 2 or 0.8)
   end
+end
+
+---@param self Entity
+function Ogre.on_blocked(self)
+  self.has_crashed = true
 end
 
 ---@param self Entity

@@ -1,7 +1,11 @@
 -- Changes the world at random, and holds each query to a search of everything.
 local churn = { all = {}, checks = 0, found = 0 }
 local random, abs = math.random, math.abs
-local TAGS = { "red", "blue" }
+
+-- Green is rare, since `nearest` has another way for a tag that few have.
+local function any_tag()
+  return random(12) == 1 and "green" or random(2) == 1 and "red" or "blue"
+end
 
 -- On a coarse grid, so that ties and touching edges are common, and `f32` holds every number.
 local function place()
@@ -47,7 +51,7 @@ end
 
 function churn.add(by)
   local prefab = ({ "mover", "mover", "sleeper", "plain", "wall", "wall", "shot" })[random(7)]
-  local options = { x = place(), y = place(), hitbox = shape(), tags = { TAGS[random(2)] } }
+  local options = { x = place(), y = place(), hitbox = shape(), tags = { any_tag() } }
   if prefab == "shot" then
     table.insert(churn.all, find(by:fire(prefab, { x = options.x, y = options.y })))
   else
@@ -66,7 +70,7 @@ function churn.change(self)
   elseif roll == 8 then
     other.hitbox = shape()
   elseif roll == 9 then
-    set_component(other, "tags", { TAGS[random(2)] })
+    set_component(other, "tags", { any_tag() })
   elseif roll == 10 and other ~= self and other:alive() then
     other:despawn()
     churn.add(self)
@@ -103,7 +107,7 @@ local function enter(e, x, y, dx, dy)
 end
 
 function churn.ask(self)
-  local x, y, roll = place(), place(), random(4)
+  local x, y, roll = place(), place(), random(6)
   local tag, other = ({ "red", "blue" })[random(3)], churn.all[random(#churn.all)]
   if roll == 1 then
     local radius, limit = ({ 0, 20, 60, math.huge })[random(4)], ({ 0, 1, 5 })[random(5)]
@@ -135,6 +139,21 @@ function churn.ask(self)
       return e.solid and dx <= box.width / 2 and dy <= box.height / 2
     end)
     expect("solid_at", { found }, { wanted[1] })
+  elseif roll >= 5 then
+    local own, best, least = self.id ~= 0 and self or other, nil, math.huge
+    tag = roll == 5 and "green" or tag or "red"
+    local found = nearest(own, tag)
+    for _, e in
+      living(function(e)
+        return e ~= own and has(e, tag)
+      end)
+    do
+      local far = (e.x - own.x) ^ 2 + (e.y - own.y) ^ 2
+      if far < least then
+        best, least = e, far
+      end
+    end
+    expect("nearest", { found }, { best })
   else
     x, y = x + random(), y + random()
     local dx, dy = (random() - 0.5) * 200, (random() - 0.5) * 200

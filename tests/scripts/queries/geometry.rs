@@ -201,10 +201,13 @@ fn a_field_gives_the_shortest_path_whatever_was_asked_before() {
                 cut_off += 1;
                 continue;
             };
-            let (length, first) = field.shortest(&mesh, from).unwrap();
+            let (length, first) = field.shortest(&mesh, from, f64::INFINITY).unwrap();
             assert!((length - wanted).abs() < 0.01, "seed {seed}: {length} and not {wanted}");
             let mut fresh = Field::new(&mesh, goal);
-            assert_eq!(fresh.shortest(&mesh, from), Some((length, first)));
+            assert_eq!(fresh.shortest(&mesh, from, length - 1.0), None);
+            assert_eq!(field.shortest(&mesh, from, length - 1.0), None);
+            assert_eq!(fresh.work_for(length - 1.0), field.work_for(length - 1.0));
+            assert_eq!(fresh.shortest(&mesh, from, length + 1.0), Some((length, first)));
             assert_eq!(fresh.work_for(length), field.work_for(length));
             found += 1;
         }

@@ -2,7 +2,7 @@
 
 use volley::internals::script::DISTRUST_LAYOUT;
 
-use super::{prints, staged, wall};
+use super::{PREFABS, prints, staged, wall};
 use crate::support::{Game, assert_contains};
 
 fn churning(seed: u32) -> Game {
@@ -57,6 +57,30 @@ fn queries_play_the_same_after_a_checkpoint_and_while_the_studio_looks() {
     assert_eq!(game.run(10).hash(), hash);
     assert!(game.sim.query_log().of(0).is_some());
     assert_eq!(game.printed()[0], game.printed()[1]);
+}
+
+#[test]
+fn nearest_sees_the_moves_of_the_same_tick_and_among_few_rounds_none() {
+    let code = "local own = spawn('wall', { x = 0, y = 0 })
+        for count = 3, 30, 27 do
+          local far = {}
+          for n = 1, count do
+            far[n] = spawn('dot', { x = 100 + n, y = 0, behaviour = n > 1 and { script = 'idle.lua' } or nil })
+          end
+          wait(0)
+          far[3].x = 50.1 print(nearest(own, 'dot') == far[3], count > 3 or far[3].x == 50.1)
+          far[1].x = 40 print(nearest(own, 'dot') == far[1])
+          far[3].x = 30 print(nearest(own, 'dot') == far[3])
+          for _, dot in far do dot:despawn() end
+        end";
+    let mut game = Game::new(
+        &format!(r#"Scene(script: "stage.lua", prefabs: {{{PREFABS}}})"#),
+        &[
+            ("stage.lua", &format!("return {{ run = function() {code} end }}")),
+            ("idle.lua", "return { update = function() end }"),
+        ],
+    );
+    assert_eq!(game.run(4).printed(), ["true\ttrue", "true", "true"].repeat(2));
 }
 
 #[test]

@@ -134,6 +134,31 @@ fn a_huge_world_costs_no_more_than_a_small_one() {
     game.run(1).expect(&[("a.velocity.vx", 80.0), ("a.velocity.vy", 60.0)]);
 }
 
+/// A far walker goes by a coarser goal than a near one, and must not dither between the two.
+#[test]
+fn bodies_cross_a_large_map_by_nearly_the_shortest_way() {
+    for seed in 0..3 {
+        let (mut dice, mut entities) = (Dice::new(seed), String::new());
+        for cell in 0..256 {
+            let [x, y] = [cell % 16, cell / 16].map(|it| it as f32 * 150.0 + dice.between(20.0, 40.0));
+            let [width, height] = [[100.0, 12.0], [12.0, 100.0]][dice.below(2)];
+            entities += &wall("", [x, y, x + width, y + height]);
+        }
+        let mut crossing = || [0, 1].map(|_| dice.below(16) as f32 * 150.0 + 5.0);
+        let (goal, starts) = (crossing(), [0; 8].map(|_| crossing()));
+        for (n, start) in starts.iter().enumerate() {
+            entities += &chaser(&format!("c{n}"), *start, "radius: 5", 600.0);
+        }
+        let scene = scene(&entities, goal).replace("(400, 400)", "(2400, 2400)");
+        let mut game = Game::new(&scene, &[("chaser.lua", CHASER)]);
+        let distance = |at: &[f32; 2]| ((at[0] - goal[0]).powi(2) + (at[1] - goal[1]).powi(2)).sqrt();
+        game.run((starts.iter().map(distance).fold(0.0, f32::max) * 1.15 / 10.0) as _);
+        for n in 0..starts.len() {
+            assert!(gap_to_goal(&game, &format!("c{n}")) < 11.0, "seed {seed}: {n}");
+        }
+    }
+}
+
 #[test]
 fn a_solid_that_asks_the_way_is_not_in_its_own() {
     let code = "local a, b = spawn('wall', { x = 50, y = 50 }), spawn('wall', { x = 100, y = 50 })

@@ -9,7 +9,7 @@ use crate::components::{EntityId, Tick};
 use crate::math::{DVec2, Ray, Vec2};
 use crate::script::host::Host;
 use crate::script::shared_buffer::SharedBuffer;
-use crate::script::slot::Slot;
+use crate::script::slot::{OPEN_FOR_UPDATE, Slot};
 use crate::script::watchdog;
 use crate::systems::queries::{Asked, Asker, CastRay, Positions, Search};
 
@@ -26,15 +26,16 @@ impl Positions for SharedBuffer<Slot> {
 }
 
 impl Host {
-    /// Asks about the world with every move that Lua has reported, and charges for it.
+    /// Asks about the world with every move that Lua has reported, and charges for it. The
+    /// question is given the last tag that Lua has sent.
     #[inline]
-    fn ask<R>(&mut self, question: impl FnOnce(&mut Asker) -> R) -> R {
+    fn ask<R>(&mut self, question: impl FnOnce(&mut Asker, &str) -> R) -> R {
         let mut asker = self.state.systems.queries.ask(&mut self.state.world, &self.vm.hot);
         let cells = self.vm.moves.cells();
         let end = cells[0].replace(CELL as f64) as usize / CELL;
         let moves = cells[1..end].as_chunks().0.iter();
         asker.follow(moves.map(|[slot, id]| (slot.get() as usize, id.get() as EntityId)));
-        let answer = question(&mut asker);
+        let answer = question(&mut asker, &self.vm.query_tag);
         watchdog::charge(asker.work as i64);
         answer
     }
@@ -46,6 +47,37 @@ impl Host {
             let world = &self.state.world;
             note(self.state.systems.query_log.entry(world, id), world.clock().tick);
         }
+    }
+
+    /// The id of the entity that asks, and five numbers.
+    #[inline]
+    fn sent(&self) -> (EntityId, [f64; 5]) {
+        let cells = self.vm.results.cells().first_chunk::<6>();
+        let [id, rest @ ..] = cells.map_or([0.0; 6], |cells| cells.each_ref().map(Cell::get));
+        (id as EntityId, rest)
+    }
+
+    /// The id, or 0. It is minus infinity if they are not few. If some have their positions in their
+    /// tables, and Lua has not reported those, it gives their slots and returns minus their count.
+    #[inline]
+    fn nearest_of_few(&mut self) -> f64 {
+        let (except, [x, y, has_reported, ..]) = self.sent();
+        let (slots, results) = (self.vm.hot.cells(), self.vm.results.cells());
+        let mut asker = self.state.systems.queries.ask(&mut self.state.world, &self.vm.hot);
+        let Some(few) = asker.few(&self.vm.query_tag) else { return f64::NEG_INFINITY };
+        let (to, mut best, mut open) = (DVec2::new(x, y).as_vec2(), (f32::INFINITY, 0), 0);
+        for member in few.iter().filter(|member| member.id != except) {
+            let slot = slots.get(member.slot).filter(|_| member.slot != 0).map(Cell::get);
+            if slot.is_some_and(|slot| slot.hold >= OPEN_FOR_UPDATE) && has_reported == 0.0 {
+                results[open].set(member.slot as f64);
+                open += 1;
+            }
+            let at = slot.map_or(member.stored_at, |slot| Vec2::from_slice(&slot.motion));
+            if at.distance_squared(to) < best.0 || best.1 == 0 {
+                best = (at.distance_squared(to), member.id);
+            }
+        }
+        if open > 0 { -(open as f64) } else { best.1 as f64 }
     }
 
     #[inline]
@@ -64,57 +96,45 @@ impl Host {
     }
 }
 
-/// Tags are text, so one that is not can match nothing.
-fn with_text<R>(tag: &LuaString, action: impl FnOnce(&str) -> R) -> R {
-    action(&String::from_utf8_lossy(&tag.as_bytes()))
-}
-
-fn with_tag<R>(tag: Option<LuaString>, action: impl FnOnce(Option<&str>) -> R) -> R {
-    match tag {
-        Some(tag) => with_text(&tag, |tag| action(Some(tag))),
-        None => action(None),
-    }
-}
-
-/// The id of the entity that asks, four numbers, the id to leave out, and a tag.
-type Arguments = (EntityId, f64, f64, f64, f64, EntityId, Option<LuaString>);
-
 pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.with_lua("share_queries", |lua, host, (moves, results): (Buffer, Buffer)| {
         host.vm.moves = SharedBuffer::new(lua, moves)?;
         SharedBuffer::new(lua, results).map(|shared| host.vm.results = shared)
     })?;
-    binder.function("follow_moves", |host, ()| host.ask(|_| ()))?;
-    binder.function("nearest", |host, (tag, except, x, y): (LuaString, EntityId, f32, f32)| {
-        let mut asker = host.state.systems.queries.ask(&mut host.state.world, &host.vm.hot);
-        let nearest = with_text(&tag, |tag| asker.nearest(tag, except, Vec2::new(x, y)));
-        watchdog::charge(asker.work as i64);
-        nearest
+    // Tags are text, so one that is not can match nothing.
+    binder.function("use_tag", |host, tag: LuaString| {
+        host.vm.query_tag = String::from_utf8_lossy(&tag.as_bytes()).into();
     })?;
-    binder.function(
-        "find_near",
-        |host, (asker, x, y, radius, limit, except, tag): Arguments| {
-            let circle = (DVec2::new(x, y).as_vec2(), radius);
-            let found = with_tag(tag, |tag| {
-                host.ask(|it| it.find_near(circle, tag, limit as usize, except))
-            });
-            let search = || Search::new(Some((circle.0, radius as f32)), &found);
-            host.log(asker, |asked, tick| asked.searches.note(tick, search()));
-            host.give_ids(&found)
-        },
-    )?;
-    binder.function("overlapping", |host, (id, tag): (EntityId, LuaString)| {
-        let found = with_text(&tag, |tag| host.ask(|it| it.overlapping(id, tag)));
+    binder.function("follow_moves", |host, ()| host.ask(|_, _| ()))?;
+    binder.function("nearest_of_few", |host, ()| host.nearest_of_few())?;
+    binder.function("nearest", |host, ()| {
+        let (except, [x, y, ..]) = host.sent();
+        host.ask(|it, tag| it.nearest(tag, except, DVec2::new(x, y).as_vec2())).unwrap_or(0)
+    })?;
+    binder.function("find_near", |host, has_tag: bool| {
+        let (asker, [x, y, radius, limit, except]) = host.sent();
+        let circle = (DVec2::new(x, y).as_vec2(), radius);
+        let found = host.ask(|it, tag| {
+            it.find_near(circle, has_tag.then_some(tag), limit as usize, except as EntityId)
+        });
+        let search = || Search::new(Some((circle.0, radius as f32)), &found);
+        host.log(asker, |asked, tick| asked.searches.note(tick, search()));
+        host.give_ids(&found)
+    })?;
+    binder.function("overlapping", |host, id: EntityId| {
+        let found = host.ask(|it, tag| it.overlapping(id, tag));
         host.log(id, |asked, tick| asked.searches.note(tick, Search::new(None, &found)));
         host.give_ids(&found)
     })?;
     binder.function("solid_at", |host, (x, y): (f64, f64)| {
-        host.ask(|it| it.solid_at(DVec2::new(x, y)))
+        host.ask(|it, _| it.solid_at(DVec2::new(x, y)))
     })?;
-    binder.function("raycast", |host, (asker, x1, y1, x2, y2, except, tag): Arguments| {
+    binder.function("raycast", |host, has_tag: bool| {
+        let (asker, [x1, y1, x2, y2, except]) = host.sent();
         let ends = [DVec2::new(x1, y1), DVec2::new(x2, y2)];
         let ray = Ray::between(ends[0], ends[1]);
-        let first = with_tag(tag, |tag| host.ask(|it| it.raycast(&ray, tag, except)));
+        let first =
+            host.ask(|it, tag| it.raycast(&ray, has_tag.then_some(tag), except as EntityId));
         host.log(asker, |asked, tick| {
             let hit = first.map(|(_, hit)| [hit.point.as_vec2(), hit.normal.as_vec2()]);
             asked.rays.note(tick, CastRay { ends: ends.map(|end| end.as_vec2()), hit });
@@ -124,11 +144,10 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         Some(id)
     })?;
     binder.function("path_direction", |host, ()| {
-        let Some(arguments) = host.vm.results.cells().first_chunk() else { return };
-        let [id, x, y, target, to_x, to_y] = arguments.each_ref().map(Cell::get);
-        let walker = (id as EntityId, DVec2::new(x, y).as_vec2());
+        let (id, [x, y, target, to_x, to_y]) = host.sent();
+        let walker = (id, DVec2::new(x, y).as_vec2());
         let target = (target as EntityId, DVec2::new(to_x, to_y).as_vec2());
-        let way = host.ask(|it| it.path_direction(walker, target, None));
+        let way = host.ask(|it, _| it.path_direction(walker, target, None));
         host.log(walker.0, |asked, tick| asked.paths.note(tick, target));
         host.give(way.to_array());
     })

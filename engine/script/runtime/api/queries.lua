@@ -56,7 +56,8 @@ local MOVE_BYTES = 16
 local moves = buffer.create(8 + 512 * MOVE_BYTES)
 local MOVES_END = buffer.len(moves)
 writef64(moves, 0, 8)
--- Where the host leaves the numbers that it has found, if they fit.
+-- A query's numbers go to the host in this, since mlua is slow to convert each. The host then
+-- leaves in it the numbers that it has found, if they fit.
 local results = buffer.create(8 * 256)
 host.share_queries(moves, results)
 
@@ -70,6 +71,34 @@ local function note_move(slot, id)
   if at + MOVE_BYTES == MOVES_END then
     host.follow_moves()
   end
+end
+
+local last_tag = ""
+
+---Tells the host the tag of the next query. Returns whether there is one.
+---@param tag string?
+---@return boolean
+local function send_tag(tag)
+  if tag and tag ~= last_tag then
+    host.use_tag(tag)
+    last_tag = tag
+  end
+  return tag ~= nil
+end
+
+---@param id integer Of the entity that asks.
+---@param a number
+---@param b number
+---@param c number
+---@param d number
+---@param e number
+local function send_numbers(id, a, b, c, d, e)
+  writef64(results, 0, id)
+  writef64(results, 8, a)
+  writef64(results, 16, b)
+  writef64(results, 24, c)
+  writef64(results, 32, d)
+  writef64(results, 40, e)
 end
 
 ---@param found integer|string How many ids are in `results`, or the ids themselves.
@@ -172,20 +201,50 @@ function api.count(tag)
   return host.count(known_tag(tag))
 end
 
+---For when `host.nearest_of_few` could not tell. Among few, only their own moves are reported.
+---@param tag string
+---@param except integer
+---@param x number
+---@param y number
+---@param answer integer Minus how many slots it has left in `results`, or minus infinity.
+---@return integer id Or 0.
+local function nearest_after_moves(tag, except, x, y, answer)
+  if answer == -math.huge then
+    report_moves(note_move)
+    send_tag(tag)
+    send_numbers(except, x, y, 0, 0, 0)
+    return host.nearest()
+  end
+  for index = 1, -answer do
+    hot.report_move(readf64(results, 8 * index - 8))
+  end
+  send_numbers(except, x, y, 1, 0, 0)
+  return host.nearest_of_few()
+end
+
 ---Returns the entity with a tag that is nearest to `to`, not counting `to` itself, or nil.
----It may miss that a script has set another entity's `x` or `y` on this tick; `find_near` does not.
 ---@param to Entity
 ---@param tag string
 ---@return Entity?
 function api.nearest(to, tag)
-  local record = check.entity(to, "the first argument of `nearest`")
-  local x, y = hot.locate(to, "nearest")
-  check.type(tag, "string", "a tag")
-  local id = host.nearest(tag, record.id, x, y)
-  if not id then
-    known_tag(tag)
+  if not record_of[to] then
+    check.entity(to, "the first argument of `nearest`")
   end
-  return entity_for(id)
+  local x, y, own_id = locate(to, "nearest")
+  if type(tag) ~= "string" then
+    check.type(tag, "string", "a tag")
+  end
+  send_tag(tag)
+  send_numbers(own_id or 0, x, y, 0, 0, 0)
+  local id = host.nearest_of_few()
+  if id < 0 then
+    id = nearest_after_moves(tag, own_id or 0, x, y, id)
+  end
+  if id == 0 then
+    known_tag(tag)
+    return nil
+  end
+  return (by_id[id] or adopt(id)).entity
 end
 
 ---Returns the living entities whose centres are within `radius` of a point, nearest first and then
@@ -209,7 +268,8 @@ function api.find_near(x, y, radius, options)
     check.fail("`limit` of `find_near` must be a whole number, 0 or more, not %s", shown)
   end
   report_moves(note_move)
-  local found = host.find_near(acting_id(), x, y, radius, limit or math.huge, except, tag)
+  send_numbers(acting_id(), x, y, radius, limit or math.huge, except)
+  local found = host.find_near(send_tag(tag))
   if found == 0 and tag then
     known_tag(tag)
   end
@@ -224,7 +284,8 @@ function api.overlapping(entity, tag)
   local record = check.entity(entity, "`entity` of `overlapping`")
   check.type(tag, "string", "`tag` of `overlapping`")
   report_moves(note_move)
-  local found = host.overlapping(record.id, tag)
+  send_tag(tag)
+  local found = host.overlapping(record.id)
   if found == 0 then
     known_tag(tag)
   end
@@ -260,7 +321,8 @@ function api.raycast(x1, y1, x2, y2, options)
     known_tag(tag)
   end
   report_moves(note_move)
-  local id = host.raycast(acting_id(), x1, y1, x2, y2, except, tag)
+  send_numbers(acting_id(), x1, y1, x2, y2, except)
+  local id = host.raycast(send_tag(tag))
   if not id then
     return nil
   end
@@ -297,13 +359,7 @@ function api.path_direction(entity, target)
   end
   local x, y, id = locate(entity, "path_direction")
   report_moves(note_move)
-  -- Arguments and results cross in a buffer, since mlua is slow to convert each.
-  writef64(results, 0, id or 0)
-  writef64(results, 8, x)
-  writef64(results, 16, y)
-  writef64(results, 24, target_id or 0)
-  writef64(results, 32, to_x)
-  writef64(results, 40, to_y)
+  send_numbers(id or 0, x, y, target_id or 0, to_x, to_y)
   host.path_direction()
   return readf64(results, 0), readf64(results, 8)
 end

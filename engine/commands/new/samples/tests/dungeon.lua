@@ -1,4 +1,5 @@
 local move = require("volley.move")
+local powers = require("dungeon.powers")
 local test = require("volley.test")
 
 -- The great hall has a pillar from (1056, 512) to (1120, 576), and a cracked wall at x = 544.
@@ -24,8 +25,8 @@ end
 
 local function ranks(kit)
   local sum = 0
-  for _, rank in pairs(kit) do
-    sum = sum + rank
+  for _, power in ipairs(powers.ALL) do
+    sum = sum + kit[power.id]
   end
   return sum
 end
@@ -101,6 +102,18 @@ test.case("an ogre's charge smashes a cracked wall", SCENE, function()
   end, 3)
 end)
 
+test.case("a pillar leaves an ogre dazed", SCENE, function()
+  local hero = alone_at(1150, 544)
+  hero.health.invulnerable = 9
+  local ogre = spawn("ogre", { x = 1300, y = 544 })
+  test.step_until(function()
+    return ogre.has_crashed
+  end, 2)
+  test.step(110)
+  test.near(ogre.x, 1140, 0.1)
+  test.equal(ogre.sprite.animation, "ogre")
+end)
+
 test.case("two shots break a cracked wall, and paths then go through it", SCENE, function()
   local hero = alone_at(620, 624)
   local beyond = spawn("skeleton", { x = 440, y = 624, params = { speed = 0 } })
@@ -145,9 +158,21 @@ test.case("the world stands still until each player has chosen a power", SCENE, 
   assert(skeleton.x < x, "the world is still stopped")
 end)
 
+test.case("a player who joins late picks a power for each level missed", SCENE, function()
+  local party = find("party")
+  alone_at(896, 640).kit.level, party.level = 3, 3
+  test.input({ seat = 2 })
+  for _ = 1, 3 do
+    test.step(40)
+    tap("fire", 2)
+  end
+  test.equal(ranks(party.kits[2]), 2)
+  test.equal(game.time_scale, 1)
+end)
+
 test.case("powers outlast a death", SCENE, function()
   local hero = alone_at(896, 640)
-  require("dungeon.powers").grant(hero, "vigour")
+  powers.grant(hero, "vigour")
   damage(hero, 99)
   test.step(180)
   test.equal(game.lives, 2)

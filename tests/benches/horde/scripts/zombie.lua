@@ -1,0 +1,3 @@
+local monster = require("monster")
+
+return monster.script({ update = monster.chase })
