@@ -35,11 +35,6 @@ pub fn run() {
     for (layout, gap) in [("among pillars", 14), ("from one point", 0)] {
         let (few, many) = (tick_millis(2000, gap), tick_millis(20_000, gap));
         let figure = format!("{:.1}x ({few:.2} to {many:.2} ms)", many / few);
-        row(
-            &format!("2,000 to 20,000 bodies {layout}"),
-            figure,
-            "13x",
-            many <= 13.0 * few,
-        );
+        row(&format!("2,000 to 20,000 bodies {layout}"), figure, "13x", many <= 13.0 * few);
     }
 }

@@ -12,8 +12,8 @@ mod party;
 mod prediction;
 mod replication;
 mod solids;
-mod time;
 mod tiles;
+mod time;
 mod traffic;
 mod trust;
 

@@ -222,7 +222,7 @@ fn the_version_names_the_revision_of_the_wire_format() {
     let revision = version.split_once("+p").and_then(|(_, rest)| rest.split('.').next());
     assert_eq!(
         (revision, variants::<Op>(), variants::<Fix>()),
-        (Some("4"), 12, 12),
+        (Some("7"), 15, 13),
         "a new variant needs a new `REVISION`"
     );
 }

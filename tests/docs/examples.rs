@@ -74,13 +74,21 @@ fn run_command(line: &str, folder: &Folder, page: &str) {
 
 fn run_page(page: &str, text: &str, folder: &Folder) {
     let (mut scenes, mut unread) = (BTreeSet::new(), BTreeSet::new());
-    for Block { file, language, code } in blocks(text) {
+    let blocks = blocks(text);
+    for (index, &Block { file, language, code }) in blocks.iter().enumerate() {
         if let Some(file) = file {
             folder.write(file, code);
             unread.extend(
                 ["scripts/", "scenes/"].iter().any(|top| file.starts_with(top)).then_some(file),
             );
             scenes.extend((file.starts_with("scenes/") && file.ends_with(".ron")).then_some(file));
+            // A scene may come just before the script that it names.
+            let next = blocks.get(index + 1).and_then(|block| block.file);
+            if next.is_some_and(|next| {
+                !folder.path(next).exists() && code.contains(next.trim_start_matches("scripts/"))
+            }) {
+                continue;
+            }
             for read in scenes.iter().flat_map(|scene| play(folder, scene, page)) {
                 unread.remove(&*read);
             }

@@ -56,8 +56,9 @@ fn every_declared_function_exists() {
         "return { run = function(self) local Entity, Task = self, self:task(function() end)\n",
     );
     for file in LIBRARY.files() {
+        // A module may share its name with a global, as `options` does.
         script += &format!(
-            "local {0} = require('volley.{0}')\n",
+            "local {0} = setmetatable(table.clone(require('volley.{0}')), {{ __index = _G['{0}'] }})\n",
             file.path().with_extension("").display()
         );
     }

@@ -21,7 +21,13 @@ fn the_autopilot_levels_up_and_reaches_the_boss_with_no_fault() {
 fn an_edit_during_the_menu_loses_no_power_and_stalls_nothing() {
     let mut played = Played::start("dungeon", None);
     let scale = |played: &mut Played| played.sim.world().game().time_scale;
-    played.edit("scripts/dungeon/party.lua", "self.gems >= self.needs", "self.level < 2").idle(60);
+    played
+        .edit(
+            "scripts/dungeon/party.lua",
+            "if self.gems >=",
+            "if self.level < 2 then self.gems = self.needs end if self.gems >=",
+        )
+        .idle(60);
     assert_eq!(scale(&mut played), 0.0);
     played.edit("scripts/dungeon/party.lua", "self.needs + 9", "self.needs + 10").idle(60);
     assert_eq!(scale(&mut played), 0.0);

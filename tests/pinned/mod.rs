@@ -33,7 +33,7 @@ fn check(name: &str, found: Json) {
 #[test]
 fn the_sample_games_keep_their_hashes() {
     let mut found = json!({});
-    for game in ["demo", "spellcards", "cavern"] {
+    for game in ["demo", "spellcards", "cavern", "dungeon"] {
         let flags = format!("scenes/{game}.ron --autopilot --ticks 3600 --every 600");
         found[game] = hashes(repository(), &flags);
     }

@@ -157,7 +157,7 @@ fn a_scene_lists_the_valid_names_when_none_is_close() {
         ("Scene(entities: [(missile: (angle: 1))])", "damage, dir_x"),
         ("Scene(entities: [(sprite: (font: 1))])", "tint"),
         (r#"Scene(keys: {"fire": ["Numpad4"]})"#, "Space, T, Tab"),
-        (r#"Scene(keys: {"fire": ["F1"]})"#, "Space, T, Tab"),
+        (r#"Scene(keys: {"fire": ["F1"]})"#, "opens the studio"),
     ] {
         let message = &Game::refused(scene, &[])[0].message;
         assert!(!message.contains("did you mean"), "{message}");

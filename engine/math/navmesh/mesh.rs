@@ -146,10 +146,9 @@ impl Navmesh {
     /// spot can see that.
     pub fn snapped_in_view(&mut self, spot: Spot, side: f64, work: &mut usize) -> Spot {
         let middle = ((spot.at / side).floor() + 0.5) * side;
-        let inside = self.nearest(middle, spot.cell).map(|free| Spot {
-            at: self.cells[free.cell as usize].confine(free.at, 0.5),
-            ..free
-        });
+        let inside = self
+            .nearest(middle, spot.cell)
+            .map(|free| Spot { at: self.cells[free.cell as usize].confine(free.at, 0.5), ..free });
         inside.filter(|it| self.is_clear(spot, *it, work)).unwrap_or(self.snapped(spot, side))
     }
 

@@ -166,8 +166,7 @@ fn controls(context: &Context, seat: usize) -> Vec<Line> {
         line(Item::Action(name.into()), &label, Control::Keys(keys))
     };
     let has_seats = context.seats.len() > 1;
-    let mut lines =
-        Vec::from_iter(has_seats.then(|| line(Item::Seat, &words.seat, player(seat))));
+    let mut lines = Vec::from_iter(has_seats.then(|| line(Item::Seat, &words.seat, player(seat))));
     match &style.actions {
         Some(listed) => lines.extend(listed.iter().map(|it| action(&it.name, it.label.as_ref()))),
         None => {

@@ -45,7 +45,7 @@
 ---@field find fun(a: any): integer?
 ---@field find_all fun(a: string): any
 ---@field find_in_pools fun(a: any, b: any): table?
----@field find_near fun(a: integer, b: number, c: number, d: number, e: number, f: integer, g: string?): any
+---@field find_near fun(a: boolean): any
 ---@field fingerprints fun(a: function): table
 ---@field first_plain_key fun(list: table): any
 ---@field flush fun()
@@ -89,7 +89,8 @@
 ---@field missile_angle fun(a: integer): number?
 ---@field module_path fun(a: string): string, string?
 ---@field name_script fun(a: integer, b: string)
----@field nearest fun(a: string, b: integer, c: number, d: number): integer?
+---@field nearest fun(): integer
+---@field nearest_of_few fun(): number
 ---@field next_change fun(): string?, integer, any
 ---@field next_notice fun(): string?, integer, integer, any
 ---@field note_good fun(a: string)
@@ -97,7 +98,7 @@
 ---@field open_options fun()
 ---@field option fun(a: any): any
 ---@field origin_of fun(subject: any): table?, integer
----@field overlapping fun(a: integer, b: string): any
+---@field overlapping fun(a: integer): any
 ---@field override_shots fun(a: integer, b: integer, c: integer, d: table)
 ---@field path_direction fun()
 ---@field pattern_path fun(a: string): string
@@ -111,7 +112,7 @@
 ---@field players fun(): integer[]
 ---@field pointer fun(a: any, b: any): number, number
 ---@field pointer_moved fun(a: any): boolean
----@field pool_shots fun(a: boolean, b: integer, c: integer, d: integer, e: integer): integer?
+---@field pool_shots fun(a: boolean, b: any, c: integer, d: integer, e: integer): integer?
 ---@field pooled_ids fun(a: integer): integer[]
 ---@field pooled_origins fun(): integer[]
 ---@field prefab_of fun(a: integer, b: integer): string?
@@ -125,7 +126,7 @@
 ---@field queue_text fun(a: string, b: any): integer, string?
 ---@field quit fun()
 ---@field ran_away fun(a: integer, b: string): boolean
----@field raycast fun(a: integer, b: number, c: number, d: number, e: number, f: integer, g: string?): integer?
+---@field raycast fun(a: boolean): integer?
 ---@field read_protos fun(a: function): table
 ---@field rebind fun(a: any, b: any)
 ---@field rebinding fun(): string?
@@ -173,6 +174,7 @@
 ---@field tile_with_id fun(a: integer, b: string?, c: integer): integer
 ---@field typed fun(a: any): string
 ---@field unknown fun(a: string, b: string, c: string[]): string
+---@field use_tag fun(a: string)
 ---@field warn fun(a: string, b: string, c: string)
 ---@field warn_if_misspelt fun(a: string, b: string[], c: string[])
 ---@field warn_of_letters fun(a: string, b: string, c: string)

@@ -311,7 +311,6 @@ function find_all(tag) end
 function count(tag) end
 
 ---Returns the entity with a tag that is nearest to `to`, not counting `to` itself, or nil.
----It may miss that a script has set another entity's `x` or `y` on this tick; `find_near` does not.
 ---@param to Entity
 ---@param tag string
 ---@return Entity?

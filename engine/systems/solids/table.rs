@@ -9,6 +9,8 @@ const SMALLEST_CELL: f32 = 16.0;
 const LEAST_BODIES: usize = 256;
 const CELLS_PER_BODY: usize = 2;
 const ENTRIES_PER_BODY: usize = 16;
+/// More are a heap, which the grid passes by at no cost.
+const MOST_IN_CELL: usize = 64;
 
 /// A cell lists each box that meets any small area whose top left corner is in that cell.
 #[derive(Default)]
@@ -103,6 +105,7 @@ impl Table {
         let cell = row * self.size[0] + column;
         let entries = &self.entries[self.starts[cell] as usize..self.starts[cell + 1] as usize];
         let indexes = entries.iter().map(|index| *index as usize);
-        Some((indexes.filter(|index| self.boxes[*index].meets(area)), entries.len()))
+        let meeting = indexes.filter(|index| self.boxes[*index].meets(area));
+        (entries.len() <= MOST_IN_CELL).then_some((meeting, entries.len()))
     }
 }

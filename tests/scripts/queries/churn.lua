@@ -141,6 +141,9 @@ function churn.ask(self)
     expect("solid_at", { found }, { wanted[1] })
   elseif roll >= 5 then
     local own, best, least = self.id ~= 0 and self or other, nil, math.huge
+    if not own:alive() then
+      return
+    end
     tag = roll == 5 and "green" or tag or "red"
     local found = nearest(own, tag)
     for _, e in

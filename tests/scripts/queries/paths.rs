@@ -140,7 +140,8 @@ fn bodies_cross_a_large_map_by_nearly_the_shortest_way() {
     for seed in 0..3 {
         let (mut dice, mut entities) = (Dice::new(seed), String::new());
         for cell in 0..256 {
-            let [x, y] = [cell % 16, cell / 16].map(|it| it as f32 * 150.0 + dice.between(20.0, 40.0));
+            let [x, y] =
+                [cell % 16, cell / 16].map(|it| it as f32 * 150.0 + dice.between(20.0, 40.0));
             let [width, height] = [[100.0, 12.0], [12.0, 100.0]][dice.below(2)];
             entities += &wall("", [x, y, x + width, y + height]);
         }
@@ -151,7 +152,8 @@ fn bodies_cross_a_large_map_by_nearly_the_shortest_way() {
         }
         let scene = scene(&entities, goal).replace("(400, 400)", "(2400, 2400)");
         let mut game = Game::new(&scene, &[("chaser.lua", CHASER)]);
-        let distance = |at: &[f32; 2]| ((at[0] - goal[0]).powi(2) + (at[1] - goal[1]).powi(2)).sqrt();
+        let distance =
+            |at: &[f32; 2]| ((at[0] - goal[0]).powi(2) + (at[1] - goal[1]).powi(2)).sqrt();
         game.run((starts.iter().map(distance).fold(0.0, f32::max) * 1.15 / 10.0) as _);
         for n in 0..starts.len() {
             assert!(gap_to_goal(&game, &format!("c{n}")) < 11.0, "seed {seed}: {n}");
