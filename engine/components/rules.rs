@@ -23,7 +23,10 @@ pub enum Derived {
 impl Derived {
     /// Whether a prefab's entities differ in it, so that it is derived for each one that is fired.
     pub fn is_per_entity(self) -> bool {
-        !matches!(self, Self::MissileCourse | Self::Velocity | Self::Flight | Self::Turning)
+        !matches!(
+            self,
+            Self::MissileCourse | Self::Velocity | Self::Flight | Self::Turning | Self::Script
+        )
     }
 }
 

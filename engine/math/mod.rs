@@ -2,10 +2,12 @@
 
 mod aabb;
 mod box_tree;
+pub mod branchless;
 mod grid;
 mod hasher;
 pub mod navmesh;
 mod nearest;
+pub mod pcg;
 mod polygon;
 mod ray;
 mod shape;

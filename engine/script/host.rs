@@ -43,6 +43,8 @@ pub(super) struct VmState {
     pub hot: SharedBuffer<super::slot::Slot>,
     pub kernels: super::kernel::Kernels,
     pub kernel_handles: Option<Rc<KernelHandles>>,
+    /// The state of `math.random`.
+    pub random: SharedBuffer<u64>,
     pub shots: SharedBuffer<f64>,
     /// Those of `runtime/api/queries.lua`.
     pub moves: SharedBuffer<f64>,
@@ -80,6 +82,22 @@ pub(super) struct KernelHandles {
     /// The names of the functions that a kernel can stand for, by their addresses.
     pub builtins: rustc_hash::FxHashMap<usize, String>,
     pub entity_names: Vec<mlua::Table>,
+    pub random: SharedBuffer<u64>,
+    /// By pool, from 1.
+    pub pool_scripts: mlua::Table,
+}
+
+impl KernelHandles {
+    /// The table or function that a pool's missiles have in a field.
+    pub fn shared_field(
+        &self,
+        pool: usize,
+        name: &[u8],
+        lua: &mlua::Lua,
+    ) -> mlua::Result<mlua::Value> {
+        let script: mlua::Table = self.pool_scripts.raw_get(pool + 1)?;
+        script.raw_get::<mlua::Table>("shared")?.raw_get(lua.create_string(name)?)
+    }
 }
 
 /// What the Lua type checker is told of a name in the `host` table.

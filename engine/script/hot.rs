@@ -5,11 +5,12 @@ use std::cell::Cell;
 use legion::IntoQuery;
 
 use super::host::Host;
-use super::kernel::{Kernels, Pool};
-use super::slot::Slot;
+use super::kernel::{Kernels, Pool, StagedWrite, Write};
+use super::slot::{OPEN_FOR_UPDATE, Slot};
 use crate::components::{EntityId, MissileComponent, TransformComponent, VelocityComponent};
-use crate::math::Vec2;
-use crate::systems::blocks::{BLOCK, in_blocks};
+use crate::math::{Vec2, finite, trig};
+use crate::systems::blocks::{BLOCK, in_blocks, vectorized};
+use crate::systems::nearby::STRIP;
 use crate::world::ScriptLink;
 
 #[inline]
@@ -38,6 +39,41 @@ fn take(
         missile.follow(written);
     }
     *velocity = written;
+}
+
+/// `take` for a strip of missiles. Their speeds and directions, as `MissileComponent::follow` has
+/// them, are worked out in a loop of their own, which gets vector instructions.
+#[inline(always)]
+fn take_strip(
+    news: impl Iterator<Item = Option<[f32; 4]>>,
+    transforms: &mut [TransformComponent],
+    velocities: &mut [VelocityComponent],
+    missiles: &mut [MissileComponent],
+) {
+    let ([mut xs, mut ys, mut speeds], mut steered) = ([[0.0; STRIP]; 3], [false; STRIP]);
+    for (row, ((news, transform), velocity)) in news.zip(transforms).zip(velocities).enumerate() {
+        if let Some(motion @ [_, _, vx, vy]) = news {
+            let row = row % STRIP;
+            (xs[row], ys[row], steered[row]) = (vx, vy, *velocity != VelocityComponent { vx, vy });
+            take(motion, transform, velocity, None);
+        }
+    }
+    if !steered.contains(&true) {
+        return;
+    }
+    for row in 0..STRIP {
+        let (x, y) = (f64::from(xs[row]), f64::from(ys[row]));
+        let length = (x * x + y * y).sqrt();
+        (xs[row], ys[row], speeds[row]) = ((x / length) as f32, (y / length) as f32, length as f32);
+    }
+    for (row, missile) in
+        missiles.iter_mut().take(STRIP).enumerate().filter(|(row, _)| steered[*row])
+    {
+        missile.speed = finite(speeds[row]);
+        if speeds[row] > 0.0 {
+            missile.point(Vec2::new(xs[row], ys[row]));
+        }
+    }
 }
 
 type Linked<'a> = (
@@ -69,7 +105,9 @@ impl Host {
         for chunk in query.iter_chunks(self.state.world.ecs()) {
             let (links, transforms, velocities) = chunk.into_components();
             for ((link, transform), velocity) in links.iter().zip(transforms).zip(velocities) {
-                if let Some((pool, row)) = Kernels::place_of(link.slot) {
+                if let Some((pool, row)) = Kernels::place_of(link.slot)
+                    && !pools[pool].is_loaded
+                {
                     pools[pool].motion[row] = motion_of(transform, *velocity);
                 }
             }
@@ -96,12 +134,21 @@ impl Host {
             in_blocks(
                 blocks,
                 |_, ((links, (transforms, velocities)), missiles)| {
-                    let rows = links.iter().zip(transforms).zip(velocities).zip(missiles);
-                    for (((link, transform), velocity), missile) in rows {
-                        if let Some(motion) = news_of(link) {
-                            take(motion, transform, velocity, Some(missile));
-                        }
-                    }
+                    let moving = transforms.chunks_mut(STRIP).zip(velocities.chunks_mut(STRIP));
+                    let strips = links.chunks(STRIP).zip(moving).zip(missiles.chunks_mut(STRIP));
+                    vectorized(
+                        #[inline(always)]
+                        || {
+                            for ((links, (transforms, velocities)), missiles) in strips {
+                                take_strip(
+                                    links.iter().map(news_of),
+                                    transforms,
+                                    velocities,
+                                    missiles,
+                                );
+                            }
+                        },
+                    );
                 },
                 drop,
             );
@@ -129,6 +176,58 @@ impl Host {
                 }
             }
         }
+    }
+
+    /// Does what a kernel has left for one entity, as `runtime/components.lua` would have.
+    pub(super) fn write_components(&mut self, mut writes: &[StagedWrite]) -> Option<()> {
+        let (world, id) = (&mut self.state.world, writes.first()?.0);
+        let (entity, mut query) = (world.entity(id)?, world.query(Linked::query));
+        while let Some((_, first)) = writes.first() {
+            if let Write::Field(it, word) = *first {
+                let value = self.vm.kernels.names.value_of(word);
+                let written = world.set_field(id, it.component(), it.field().name, value);
+                debug_assert_eq!(written, Ok(()), "the kernel has checked it");
+                writes = &writes[1..];
+                // Only a missile's changes its motion.
+                if !it.component().is::<MissileComponent>() {
+                    continue;
+                }
+            }
+            let (link, transform, velocity, mut missile) =
+                query.get_mut(world.ecs_mut(), entity).ok()?;
+            let mut changes = 0;
+            while let [(_, write), rest @ ..] = writes {
+                match (*write, missile.as_deref_mut()) {
+                    (Write::Field(..), _) => break,
+                    (Write::Motion(motion), missile) => take(
+                        motion.map(|it| f64::from_bits(it) as f32),
+                        transform,
+                        velocity,
+                        missile,
+                    ),
+                    (Write::Rotation(word), _) => transform.rotation = f64::from_bits(word) as f32,
+                    (Write::MissileSpeed(word), missile) => {
+                        let missile = missile?;
+                        missile.speed = f64::from_bits(word) as f32;
+                        *velocity = missile.velocity();
+                    }
+                    (Write::MissileAngle(word), missile) => {
+                        let missile = missile?;
+                        missile.point(trig::direction(f64::from_bits(word)));
+                        *velocity = missile.velocity();
+                    }
+                }
+                (writes, changes) =
+                    (rest, changes + usize::from(!matches!(write, Write::MissileAngle(_))));
+            }
+            // The slot of one that is closed has what the whole call has left.
+            let slot = self.vm.hot.cells().get(link.slot as usize);
+            if let Some(slot) = slot.filter(|it| it.get().hold >= OPEN_FOR_UPDATE) {
+                give(slot, transform, *velocity);
+            }
+            (0..changes).for_each(|_| world.note_change(id));
+        }
+        Some(())
     }
 
     pub(super) fn push_hot(&self, id: EntityId) -> Option<()> {

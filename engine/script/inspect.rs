@@ -6,6 +6,7 @@ use mlua::Table;
 
 use super::Scripts;
 use super::compile::compile;
+use super::kernel::word::OPAQUE;
 use crate::components::EntityId;
 use crate::events::Event;
 use crate::schema::{Map, Value};
@@ -35,15 +36,21 @@ impl Scripts {
 
     fn read_view(&self, entity: EntityId) -> Option<ScriptView> {
         let host = self.host.borrow();
-        if let Some((pool, row)) = host.vm.kernels.find(entity) {
-            let (pool, names) = (&host.vm.kernels.pools[pool], &host.vm.kernels.names);
+        if let Some((index, row)) = host.vm.kernels.find(entity) {
+            let (pool, names) = (&host.vm.kernels.pools[index], &host.vm.kernels.names);
+            let handles = host.vm.kernel_handles.as_ref()?;
             let (row, path) = (pool.read(row), host.vm.script_paths.get(&pool.script).cloned());
-            let show = |word| match names.value_of(word) {
+            let show = |name, word| match names.value_of(word) {
+                _ if word == OPAQUE => handles
+                    .shared_field(index, names.bytes(name), &self.lua)
+                    .map_or(Value::None, |object| host.view_of(&object)),
                 Value::Number(number) if !number.is_finite() => Value::text(&number.to_string()),
                 value => value,
             };
-            let fields =
-                row.fields.into_iter().map(|(name, word)| (names.show(name).into(), show(word)));
+            let fields = row
+                .fields
+                .into_iter()
+                .map(|(name, word)| (names.show(name).into(), show(name, word)));
             let mut state: Map = fields.collect();
             let params = row.params.iter().filter(|(_, value)| **value != Value::None);
             state.insert(

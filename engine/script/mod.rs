@@ -24,6 +24,7 @@ mod maths;
 mod memory;
 mod newer_globals;
 mod order;
+mod random;
 mod raw;
 mod reload;
 mod shared_buffer;

@@ -12,7 +12,7 @@ pub use runtime::api_files;
 use super::binder::Binder;
 use super::checkpoint::Heap;
 use super::host::SharedHost;
-use super::{bindings, maths, order, raw, watchdog};
+use super::{bindings, maths, order, random, raw, watchdog};
 
 /// Returns the VM, what saves it, and the function that `runtime/main.lua` returns.
 pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Function)> {
@@ -31,6 +31,7 @@ pub fn create(host: &SharedHost) -> mlua::Result<(Lua, Option<Rc<Heap>>, Functio
     metered::install(&lua)?;
     order::next::install(&lua)?;
     maths::install(&lua)?;
+    host.borrow_mut().vm.random = random::install(&lua)?;
     let binder = Binder::new(&lua, host)?;
     binder.value("watch", "fun(script: integer, population: integer)", watchdog::install(&lua)?)?;
     order::bind(&binder)?;

@@ -3,16 +3,20 @@
 mod log;
 
 use std::f64::consts::TAU;
+use std::ops::Range;
+use std::sync::Arc;
 
 pub use log::Firing;
 
+use super::overrides::{Overrides, only_params};
 use super::storage::NewEntity;
 use super::{Flight, Origin, World};
 use crate::components::{
-    EntityId, MissileComponent, ParentComponent, Spec, TeamComponent, TransformComponent,
+    BehaviourComponent, EntityId, MissileComponent, ParentComponent, Spec, TeamComponent,
+    TransformComponent,
 };
 use crate::math::{Vec2, finite, trig};
-use crate::schema::Record;
+use crate::schema::{Map, Record};
 
 /// A missile about to be fired.
 #[derive(Clone, Copy, Debug)]
@@ -144,8 +148,31 @@ impl World {
         }
     }
 
-    /// Lays overrides on a missile that has just been fired and committed.
-    pub fn override_shot(&mut self, id: EntityId, overrides: &Spec) -> Result<(), String> {
+    /// Lays overrides on missiles of one prefab that have just been fired and committed.
+    pub fn override_shots(
+        &mut self,
+        mut ids: Range<EntityId>,
+        overrides: &Spec,
+    ) -> Result<(), String> {
+        let behaviour = self.get::<BehaviourComponent>(ids.start).filter(|_| !ids.is_empty());
+        let Some((given, behaviour)) = only_params(overrides).zip(behaviour) else {
+            return ids.try_for_each(|id| self.override_shot(id, overrides));
+        };
+        // Nothing follows from params, and a whole ring can share one copy.
+        let both = behaviour.params.iter().chain(given).map(|(key, it)| (key.clone(), it.clone()));
+        let mut params = Map::new();
+        params.extend(both);
+        let (params, packed) = (Arc::new(params), Overrides::pack(overrides));
+        for id in ids {
+            if let Some(behaviour) = self.get_mut::<BehaviourComponent>(id) {
+                behaviour.params = params.clone();
+                self.overrides.insert(id, packed.clone());
+            }
+        }
+        Ok(())
+    }
+
+    fn override_shot(&mut self, id: EntityId, overrides: &Spec) -> Result<(), String> {
         let overridden = self.apply_overrides(id, overrides);
         if overrides.has::<ParentComponent>() {
             self.keep_place_in_ring(id);

@@ -46,6 +46,11 @@ pub struct ScriptLink {
     pub listens: Listens,
 }
 
+impl ScriptLink {
+    /// A slot with this bit is not in that buffer. It has a pool's number and a row below the bit.
+    pub const POOLED: u32 = 1 << 31;
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum ScriptChange {
     /// It has gained a behaviour, lost it, or names another script.

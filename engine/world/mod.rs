@@ -20,6 +20,7 @@ mod index;
 mod link;
 mod muzzle;
 pub mod overload;
+mod overrides;
 pub mod placed;
 mod report;
 mod scratch;
@@ -51,7 +52,7 @@ pub use link::{Listens, ScriptChange, ScriptLink};
 pub use muzzle::{Muzzle, Way};
 pub use scratch::Scratch;
 pub use spawn::{MAX_ENTITIES, Origin};
-pub use storage::Storage;
+pub use storage::{Entries, Storage};
 pub use tiles::TilePlace;
 pub use turning::Turning;
 
@@ -113,7 +114,7 @@ pub struct World {
     /// See `changes.rs`.
     changes: Option<Vec<EntityId>>,
     /// What was overridden when an entity was spawned, which a saved scene leaves alone.
-    overrides: FxHashMap<EntityId, spawn::Overrides>,
+    overrides: FxHashMap<EntityId, overrides::Overrides>,
     call_sites: CallSites,
     /// The missiles that have yet to be swept out from their firers, in id order.
     muzzles: Vec<Muzzle>,

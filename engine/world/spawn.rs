@@ -1,14 +1,13 @@
 //! Entities coming into the world and leaving it.
 
-use std::sync::Arc;
-
+use super::overrides::Overrides;
 use super::storage::{NewEntity, Storage};
 use super::{Flight, ScriptChange, ScriptLink, World};
 use crate::components::{
-    COMPONENTS, CameraComponent, ComponentType, EntityId, GameComponent, HitboxComponent, Identity,
-    NO_PREFAB, STAGE, Spec,
+    COMPONENTS, CameraComponent, EntityId, GameComponent, HitboxComponent, Identity, NO_PREFAB,
+    STAGE, Spec,
 };
-use crate::schema::{Record, Text, Value};
+use crate::schema::{Record, Text};
 
 pub const MAX_ENTITIES: usize = 2_000_000;
 /// How many entities of one prefab go into legion with one write.
@@ -19,27 +18,6 @@ const BATCH: usize = 128;
 pub struct Origin {
     pub phase: u32,
     pub call_site: u32,
-}
-
-/// A `Spec` without its trees, which would take a kilobyte for each entity.
-#[derive(Clone)]
-pub(super) struct Overrides(Arc<[(&'static ComponentType, Option<Fields>)]>);
-
-type Fields = Box<[(Text, Value)]>;
-
-impl Overrides {
-    pub fn pack(spec: &Spec) -> Self {
-        let pack = |fields: &crate::schema::Map| fields.clone().into_iter().collect();
-        Self(spec.iter().map(|(component, fields)| (component, fields.map(pack))).collect())
-    }
-
-    pub fn unpack(&self) -> Spec {
-        let mut spec = Spec::default();
-        for (component, fields) in self.0.iter() {
-            spec.insert(component, fields.as_ref().map(|fields| fields.iter().cloned().collect()));
-        }
-        spec
-    }
 }
 
 impl World {
@@ -177,11 +155,14 @@ impl World {
         let Some(first) = self.staged.first().map(|row| row.identity) else { return };
         let count = self.staged.len() as EntityId;
         self.insert_staged();
-        if self.prefabs.or_blank(first.prefab).derives_per_entity {
-            (first.id..first.id + count).for_each(|id| {
+        let (blueprint, ids) = (self.prefabs.or_blank(first.prefab), first.id..first.id + count);
+        if blueprint.derives_per_entity {
+            ids.for_each(|id| {
                 self.keep_place_in_ring(id);
                 self.derive_for_shot(id);
             });
+        } else if blueprint.has_behaviour {
+            self.outbox.script_changes.extend(ids.map(ScriptChange::Behaviour));
         }
     }
 
@@ -216,7 +197,9 @@ impl World {
                 if entry.archetype().layout().has_component::<ScriptLink>()
                     && let Ok(&ScriptLink { slot: slot @ 1.., .. }) = entry.get_component()
                 {
-                    let bits = COMPONENTS
+                    // One in a pool has no table to leave them to.
+                    let listed = if slot < ScriptLink::POOLED { COMPONENTS } else { &[] };
+                    let bits = listed
                         .iter()
                         .enumerate()
                         .map(|(bit, each)| u32::from((each.is_on)(entry)) << bit);

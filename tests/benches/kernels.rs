@@ -2,13 +2,40 @@
 
 use volley::internals::assets::Save;
 use volley::internals::input::TickInput;
-use volley::internals::script::NO_KERNELS;
+use volley::internals::script::{DISTRUST_LAYOUT, NO_KERNELS};
+use volley::internals::sim::Sim;
 
 use crate::measure::{in_a_process, mean, millis, quantile, row, time_ticks};
 use crate::workloads;
 
 const WARM_UP: u32 = 400;
 const FRAME: f64 = 1000.0 / 60.0;
+
+/// Other ways to write the missiles of `weave`, each as the body of `update`.
+const STYLES: [(&str, &str); 4] = [
+    (
+        "homing",
+        "local hero, angle = players()[1], math.atan2(self.vy, self.vx)
+        local off = (math.atan2(hero.y - self.y, hero.x - self.x) - angle + math.pi) % (2 * math.pi) - math.pi
+        angle += math.clamp(off, -0.2 * dt, 0.2 * dt)
+        self.vx, self.vy = 40 * math.cos(angle), 40 * math.sin(angle)",
+    ),
+    (
+        "states and random numbers",
+        "if self.state == 'dash' then
+          if self.y > scene.height then self:despawn() end
+        elseif self.age > 1 then
+          self.state, self.vx = 'dash', math.random(-50, 50)
+        end",
+    ),
+    ("a component in a rare branch", "if self.age == 1 then self.missile.turn_rate = 1 end"),
+    ("a component on every tick", "self.transform.rotation = self.age"),
+];
+
+fn tick_of(mut sim: Sim, ticks: u32) -> f64 {
+    time_ticks(&mut sim, WARM_UP);
+    mean(&time_ticks(&mut sim, ticks))
+}
 
 fn without_kernels<R>(run: impl FnOnce() -> R) -> R {
     NO_KERNELS.set(true);
@@ -51,15 +78,27 @@ pub fn run() {
     );
 
     for name in ["swarm", "weave"] {
-        let tick = || {
-            let mut sim = workloads::start(name, 1);
-            time_ticks(&mut sim, WARM_UP);
-            mean(&time_ticks(&mut sim, 200))
-        };
+        let tick = || tick_of(workloads::start(name, 1), 200);
         let (with, without) = (tick(), without_kernels(tick));
         let figure = format!("{:.1}x ({with:.2} and {without:.2} ms)", without / with);
         row(&format!("{name}: speed over that with no kernels"), figure, "1x", with < without);
     }
+
+    let plain = tick_of(workloads::start("weave", 1), 200);
+    for (style, body) in STYLES {
+        let script = format!("return {{ update = function(self, dt) {body} end }}");
+        let time = tick_of(workloads::start_with_wisp("weave", 1, &script), 200);
+        let figure = format!("{:.1}x weave's time ({time:.2} ms)", time / plain);
+        row(&format!("weave with {style}"), figure, "16.67 ms", time <= FRAME);
+    }
+
+    let [native, in_lua] = [false, true].map(|is_in_lua| {
+        DISTRUST_LAYOUT.set(is_in_lua);
+        without_kernels(|| tick_of(workloads::start("swarm", 1), 200))
+    });
+    DISTRUST_LAYOUT.set(false);
+    let figure = format!("{:.1}x ({native:.2} and {in_lua:.2} ms)", in_lua / native);
+    row("calling each update from Rust, over from Lua", figure, "1.2x", in_lua >= 1.2 * native);
 
     let (with, without) = (saving(), without_kernels(saving));
     let figure = format!("{:.3} ms ({with:.2} and {without:.2} ms)", with - without);

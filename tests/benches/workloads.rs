@@ -16,6 +16,11 @@ pub fn start_scene(scene: &str, files: &[(&str, &str)]) -> Sim {
 }
 
 pub fn start(name: &str, scale: u32) -> Sim {
+    start_with_wisp(name, scale, include_str!("workloads/wisp.lua"))
+}
+
+/// With another script for the missiles of `weave`.
+pub fn start_with_wisp(name: &str, scale: u32, wisp: &str) -> Sim {
     let scene = include_str!("workloads/scene.ron")
         .replace("WORKLOAD", name)
         .replace("SCALE", &scale.to_string());
@@ -26,7 +31,7 @@ pub fn start(name: &str, scale: u32) -> Sim {
             ("scripts/fountain.lua", include_str!("workloads/fountain.lua")),
             ("scripts/moth.lua", include_str!("workloads/moth.lua")),
             ("scripts/censer.lua", include_str!("workloads/censer.lua")),
-            ("scripts/wisp.lua", include_str!("workloads/wisp.lua")),
+            ("scripts/wisp.lua", wisp),
             ("scripts/lamp.lua", include_str!("workloads/lamp.lua")),
             ("scripts/guard.lua", include_str!("workloads/guard.lua")),
         ],

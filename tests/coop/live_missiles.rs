@@ -2,8 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::party;
+use volley::internals::script::NO_KERNELS;
+
 use super::party::STORM;
+use super::{fight, party};
 use crate::systems::live_missiles::ALL_OF_IT;
 
 #[test]
@@ -24,4 +26,18 @@ fn a_guest_has_each_bounce_turn_and_look() {
         }
     });
     assert!(compared > 2000, "{compared}");
+}
+
+#[test]
+fn a_guest_is_sent_the_same_with_kernels_as_without() {
+    let [with, without] = [false, true].map(|is_forbidden| {
+        NO_KERNELS.set(is_forbidden);
+        let mut party = fight();
+        party.run(90).seat(STORM);
+        party.run_in_agreement(150, |_| {});
+        let used = party.sim.take_profile().kernels;
+        assert_eq!(used.get("scripts/steered.lua").is_some_and(|it| it.calls > 100), !is_forbidden);
+        party.guests.remove(0).sent
+    });
+    assert!(with == without);
 }

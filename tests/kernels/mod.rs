@@ -1,5 +1,6 @@
 //! A game is the same with kernels as without.
 
+mod maths;
 mod random_scripts;
 mod scenarios;
 mod writer;

@@ -36,6 +36,7 @@ function Stage.run(self)
   for id = first, first + 30 * CASES, 7 do tools.look(id) end
   wait(3 / 60)
   for id = first, first + 30 * CASES do tools.look(id) end
+  print(math.random())
 end
 return Stage
 "#;
@@ -51,15 +52,17 @@ fn play(game: u64) -> (u64, u64) {
         (0..CASES_PER_GAME).map(|case| (format!("case{case}.lua"), writer.script())),
     );
     let prefabs = (0..CASES_PER_GAME).map(|case| {
-        let behaviour = format!(
-            r#"behaviour: (script: "case{case}.lua", params: {{"p": 5, "kind": "calm", "shot": "shot{case}"}})"#
-        );
-        format!(r#""walker{case}": ({behaviour}), "shot{case}": (missile: (speed: 50, lifetime: 9), {behaviour}),"#)
+        let prefab = |flies: bool| {
+            let missile = if flies { "missile: (speed: 50, lifetime: 9)," } else { "" };
+            let params = format!(r#""p": 5, "kind": "calm", "shot": "shot{case}", "flies": {flies}"#);
+            format!(r#"({missile} health: (max: 7), sprite: (), behaviour: (script: "case{case}.lua", params: {{{params}}}))"#)
+        };
+        format!(r#""walker{case}": {}, "shot{case}": {},"#, prefab(case % 4 == 1), prefab(true))
     });
     let scene = format!(
         r#"Scene(script: "stage.lua", prefabs: {{{}}}, entities: [
-            (name: "boss", transform: (x: 300, y: 200), behaviour: (script: "boss.lua")),
-            (name: "post", transform: (x: 100, y: 100)), (player: (), transform: (x: 50, y: 400))])"#,
+            (name: "boss", tags: ["hero"], transform: (x: 300, y: 200), behaviour: (script: "boss.lua")),
+            (name: "post", transform: (x: 100, y: 100)), (player: (), tags: ["hero"], transform: (x: 50, y: 400))])"#,
         String::from_iter(prefabs)
     );
     let stage = STAGE.replace("CASES", &CASES_PER_GAME.to_string());

@@ -10,7 +10,7 @@ const SCENE: &str = r#"Scene(script: "stage.lua", prefabs: {
     "shot": (missile: (speed: 60, lifetime: 0.5), hitbox: (radius: 2), tags: ["shot"], behaviour: (script: "shot.lua")),
     "bee": (behaviour: (script: "shot.lua")), "thing": ()},
     entities: [(name: "gun", team: Monster, transform: (x: 100, y: 100)),
-      (name: "hero", player: (), transform: (x: 115, y: 100), hitbox: (radius: 4), health: (max: 9999))])"#;
+      (name: "hero", tags: ["hero"], player: (), transform: (x: 115, y: 100), hitbox: (radius: 4), health: (max: 9999))])"#;
 
 const WEAVE: &str = "local Shot = { defaults = { turns = 0, mood = 'calm' } }
 function Shot.init(self) self.heading, self.vx = math.atan2(self.vy, self.vx), self.vx / 3 end
@@ -49,6 +49,71 @@ fn missiles_whose_script_is_all_kernels_have_no_tables() {
     assert!(with * 4 < without, "{with} bytes with kernels, and {without} without");
 }
 
+/// Each is something for the stage to do, an end for `update`, and more of the script.
+#[rustfmt::skip]
+const NATURAL_STYLES: &[[&str; 3]] = &[
+    ["", "if self.age > 0.3 then self:despawn() end self.vx += 0.1", ""],
+    ["", "", "function Shot.init(self) self.heading = math.random() * math.random(2, 5) end"],
+    ["", "if math.random() < 0.1 then self.heading += math.random(3) end", ""],
+    ["", "self.vx += self.hero.x - self.x", "function Shot.init(self) self.heading, self.hero = self:aim(), find('hero') end"],
+    ["nearest(gun, 'hero')", "self.vy += nearest(self, 'hero').y - find_all('hero')[1].x", ""],
+    ["", "self.vy += players()[1].y - self.y", ""],
+    ["", "local step = Shot.moods[self.mood](self) self.vx += step.x", "Shot.moods = { calm = function() return { x = 1 } end, wild = function(self) return { x = self.age } end }"],
+    ["", "self[self.mood](self)", "function Shot:calm() self.vx = 1 end function Shot:wild() self.vy = 2 end"],
+    ["", "for _, well in Shot.wells do self.vx += well.x - self.x end", "Shot.wells = { { x = 1 }, { x = 200 } }"],
+    ["print(#find_near(100, 100, 50), raycast(0, 0, 200, 200, { tag = 'hero' }) ~= nil)", "self.x += 0.3", ""],
+    ["", "self.transform.rotation += dt self.missile.speed = 70 - self.age", ""],
+    ["", "if self.age > 0.2 and not self.bent then self.bent, self.missile.turn_rate = true, 2 end", ""],
+    ["", "self.missile.angle += self.turns", "function Shot.init(self) self.heading = self.missile.angle end"],
+    ["gun:fire('shot', { count = 9, params = { k = scene.tick } })", "self.vx += self.params.k or 1", ""],
+];
+
+#[test]
+fn natural_styles_of_script_need_no_tables() {
+    for [each_tick, update, more] in NATURAL_STYLES {
+        let each_tick =
+            format!("gun:fire('shot', {{ count = 300 }}) print(math.random()) {each_tick}");
+        let mut twins = twins(&each_tick, update, more);
+        twins.step(25);
+        assert_eq!(
+            (twins.verdict("shot.lua"), twins.with.faults()),
+            ("a kernel".into(), vec![]),
+            "{update} {more}"
+        );
+        let (with, without) = (twins.with.sim.lua_memory(), twins.without.sim.lua_memory());
+        assert!(
+            with * 3 < without,
+            "{with} bytes, and {without} without: {each_tick} {update} {more}"
+        );
+        let id = twins.with.sim.world().next_id() - 2;
+        assert_eq!(twins.with.sim.script_view(id), twins.without.sim.script_view(id));
+    }
+}
+
+#[test]
+fn a_pool_that_opens_in_the_midst_of_updates_leaves_the_others_as_they_are() {
+    let scene = SCENE
+        .replace(r#""thing": ()"#, r#""spark": (missile: (), behaviour: (script: "spark.lua"))"#);
+    let shot = WEAVE
+        .replace("--UPDATE", "if self.id == 20 and scene.tick == 4 then self:fire('spark') end");
+    let spark = "return { update = function(self) self.vx += 1 end }";
+    let mut twins =
+        Twins::new(&scene, &[("stage.lua", &stage("")), ("shot.lua", &shot), ("spark.lua", spark)]);
+    assert_eq!(twins.step(6).calls("spark.lua"), (3, 0));
+}
+
+#[test]
+fn random_numbers_and_their_errors_are_luaus() {
+    let lines = "math.randomseed(-7) local all = {}
+      for _, given in { {}, { 6 }, { -3.9, 2.9 }, { -2^31 + 1, 2^31 - 1 }, { '4' }, { 0 }, { 2, 1 },
+        { -2^31, 2^31 - 1 }, { 1, 2, 3 }, { true }, {} } do
+        table.insert(all, tostring(select(2, pcall(math.random, table.unpack(given)))))
+      end local text = table.concat(all, ';')";
+    let expected: String = mlua::Lua::new().load(format!("{lines} return text")).eval().unwrap();
+    let mut twins = twins(&format!("{lines} print(text)"), "", "");
+    assert_eq!(twins.step(1).with.printed(), [expected]);
+}
+
 #[test]
 fn threads_and_blocks_change_nothing() {
     let mut twins = twins(
@@ -78,6 +143,7 @@ fn clearing_freezing_slowing_and_queries_play_the_same() {
         "if scene.tick % 7 == 0 then freeze('shot', scene.tick % 14 == 0) end",
         "game.time_scale = 0.4",
         "if scene.tick > 9 then print(#find_near(110, 100, 8, { tag = 'shot' })) end",
+        "if scene.tick > 9 then print(nearest(find('hero'), 'shot').id) end",
         "if scene.tick % 5 == 0 then set_component(find_all('shot')[9], 'behaviour', nil) end",
     ] {
         let mut twins = twins(each_tick, "self.x += 0.3", "");
@@ -145,7 +211,7 @@ fn a_checkpoint_holds_the_pools() {
 }
 
 /// Each counts its turns where the hash or a later line shows them.
-const RUNAWAYS: [(&str, &str); 2] = [
+const RUNAWAYS: [(&str, &str); 3] = [
     (
         "spawn('bee') if scene.tick == 8 then print(require('shot').count) end",
         "if self.id == 40 and scene.tick == 6 then while true do Shot.count += 1 end end",
@@ -153,6 +219,11 @@ const RUNAWAYS: [(&str, &str); 2] = [
     (
         "if scene.tick == 6 then gun:fire('shot', { count = 99 }) find_all('shot') clear_missiles() local shot = require('shot') while true do shot.count += 1 end end",
         "if scene.tick == 7 then print(Shot.count) end",
+    ),
+    (
+        "local function ask() gun:fire('shot', { count = 600 }) find_near(100, 100, 9) end
+        if scene.tick == 6 then ask() ask() local shot = require('shot') while true do shot.count += 1 end end",
+        "self.x += 1 if self.id % 99 == 0 then find_near(100, 100, 9) end",
     ),
 ];
 
@@ -195,20 +266,17 @@ fn a_recorded_stop_among_short_calls_is_repeated() {
 
 #[test]
 fn the_profile_says_what_kept_a_script_out() {
-    let mut twins = twins("", "if self.age == 0.25 then self:despawn() end", "");
+    let mut twins = twins("", "if self.age == 0.25 then print(1) end", "");
     assert_contains(
         &twins.step(30).verdict("shot.lua"),
-        "ran in Luau: scripts/shot.lua:7 calls `despawn`",
+        "ran in Luau: scripts/shot.lua:7 calls `print`",
     );
     for (update, reason) in [
-        ("self.a = math.random()", "calls `math.random`"),
+        ("self.a = math.noise(self.x)", "calls `math.noise`"),
         ("hud.text('a', 'b')", "calls `text`"),
         ("game.score = 1", "assigns `score` of another table than `self`"),
-        (
-            "self.vx = self.transform.rotation",
-            "uses `self.transform`, which is not one of its own fields",
-        ),
-        ("local point = { 1, 2 }", "makes a table"),
+        ("self.missile.damage = 2", "assigns `self.missile.damage`"),
+        ("local label = 'n' .. self.id", "joins strings"),
     ] {
         let mut twins = self::twins("", update, "");
         assert_eq!(
@@ -231,4 +299,18 @@ fn the_command_line_shows_kernels_and_can_do_without() {
     assert_eq!(with.stdout.lines().next(), without.stdout.lines().next());
     assert_contains(&with.stdout, "scripts/shot.lua: a kernel");
     assert!(!without.stdout.contains("a kernel"));
+}
+
+#[test]
+fn a_recording_verifies_with_kernels_and_without() {
+    let shot = WEAVE.replace("--UPDATE", "if math.random() < 0.01 then print(self.turns) end");
+    let folder = Folder::with(&[
+        ("scenes/main.ron", SCENE),
+        ("scripts/stage.lua", &stage("spawn('bee')")),
+        ("scripts/shot.lua", &shot),
+    ]);
+    for (made, played) in [("", "--no-kernels"), ("--no-kernels", "")] {
+        folder.run(&format!("sim scenes/main.ron --ticks 70 --record a.rec {made}")).ok();
+        folder.run(&format!("replay a.rec --verify {played}")).ok();
+    }
 }

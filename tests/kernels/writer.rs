@@ -28,6 +28,36 @@ const RARE_READS: &[&str] = &[
     "game.difficulty", "game.score", "scene.tick", "scene.width", "camera.x", "boss.x", "boss.level",
     "post.y", "post.age", "self:aim()", "find('boss').level", "(self.target and self.target.x or 0)",
     "(self.target and self.target.a or 0)", "(self.table and self.table.k or 0)", "tools.state.count",
+    "(self.friend and self.friend.x or 0)", "(self.friend and self.friend.level or 0)", "players()[1].y",
+    "MOODS[self.mood].k", "(self.flag and CONFIG or MOODS.wild).k", "(SPEEDS[self.params.kind] or 3)",
+    "SPEEDS[self.mood]", "nearest(self, 'hero').x", "(nearest(self, 'hero').level or 0)", "find_all('hero')[2].y", "STATES[self.mood](self, 2)", "self[self.mood](self)",
+];
+#[rustfmt::skip]
+const DRAWS: &[&str] = &[
+    "math.random()", "math.random()", "math.random(6)", "math.random(-3, 3.5)", "math.random(self.id % 4)",
+    "math.random(-2^31 + 1, 2^31 - 1)", "math.random(-0.5, self.x)",
+];
+#[rustfmt::skip]
+const COMPONENT_READS: &[&str] = &[
+    "self.transform.rotation", "self.transform.x", "self.sprite.opacity", "self.sprite.spin",
+    "(self.sprite.size or 3)", "(self.sprite.flip_x and 1 or 2)", "self.health.current",
+    "(self.params.flies and self.missile.speed or 1)", "(self.params.flies and self.missile.angle or 1)",
+    "(self.params.flies and self.missile.dir_y or 1)", "(self.params.flies and self.missile.turn_rate or 1)",
+];
+/// Each has `@` for a number.
+const COMPONENT_WRITES: &[&str] = &[
+    "self.transform.rotation = @",
+    "self.transform.rotation += @",
+    "self.sprite.spin = @",
+    "self.sprite.opacity = math.abs(@) % 1.01",
+    "self.sprite.flip_x = @ < 0",
+    "self.sprite.tint = @ < 1 and '#ff8800' or '#102030'",
+    "if self.id % 9 == 0 then self.sprite.tint = @ < 1 and 'calm' or '#102030' end",
+    "if self.params.flies then self.missile.speed = math.abs(@) end",
+    "if self.params.flies then self.missile.angle = @ end",
+    "if self.params.flies then self.missile.angle += @ end",
+    "if self.params.flies then self.missile.turn_rate = @ end",
+    "if self.params.flies and self.id % 5 == 0 then self.missile.lifetime = math.abs(@) end",
 ];
 const NO_NUMBERS: &[&str] = &[
     "self.maybe",
@@ -58,18 +88,23 @@ const EFFECTS: &[&str] = &[
     "boss.x += 0.1",
     "post.y += 0.1",
     "LIST[#LIST % 4 + 1] = self.age",
-    "self:despawn()",
     "self.target = find(self.id - 1)",
     "self.target = self",
     "self.table = { k = self.age }",
     "shared_global += 1",
-    "self.b = math.random()",
+    "math.randomseed(self.id)",
+    "print(math.random(100))",
+    "print(#find_near(self.x, self.y, 40), solid_at(1, 2))",
+    "clear_missiles({ x = self.x, y = self.y, radius = 1 })",
     "error('stop')",
     "tools.meddle(self.id + 1)",
     "tools.meddle(self.id - 2)",
     "tools.look(self.id + 2)",
     "tools.look(self.id - 1)",
     "tools.fire_again(self)",
+    "if self.missile then self.missile.dir_x = 0.5 end",
+    "tools.steer(self.id + 1)",
+    "tools.steer(self.id - 1)",
 ];
 
 /// What the random scripts require as `tools`.
@@ -80,6 +115,12 @@ function tools.approach(value, goal, step)
   return math.max(value - step, goal)
 end
 function tools.polar(length, angle) return length * math.cos(angle), length * math.sin(angle) end
+function tools.swap(point)
+  local other = {}
+  if point.x > point.y then other.z, point.z = point.x, 4 end
+  other.x, other.y, other.z = point.y, point.x, other.z or point.z
+  return other
+end
 function tools.show(entity)
   local parts = { entity.id }
   for key, value in pairs(entity) do
@@ -91,6 +132,8 @@ end
 function tools.look(id)
   local other = find(id)
   if other then print(tools.show(other), other.x, other.vy) end
+  local sprite = other and other.sprite
+  if sprite then print(sprite.opacity, sprite.spin, sprite.flip_x, sprite.tint) end
 end
 function tools.meddle(id)
   local other = find(id)
@@ -99,6 +142,12 @@ function tools.meddle(id)
   elseif id % 4 == 1 then other.vx = 1 / 3
   elseif id % 4 == 2 then other["extra" .. scene.tick] = 1
   else other.params.p = 4 end
+end
+function tools.steer(id)
+  local other = find(id)
+  if not other or not other.health then return end
+  other.health.current, other.transform.rotation = other.health.current + 1, id
+  if other.missile then other.missile.dir_y = -2 end
 end
 function tools.fire_again(self)
   tools.refired += 1
@@ -112,11 +161,21 @@ pub struct Writer {
     locals: Vec<String>,
     /// In a hundred, how often it writes what is odd or wrong.
     mischief: u32,
+    /// Whether the function that it is writing calls `math.random`.
+    draws: bool,
+    /// Whether the script uses components.
+    has_components: bool,
 }
 
 impl Writer {
     pub fn new(seed: u64) -> Self {
-        Self { random: Pcg32::seed_from_u64(seed), locals: Vec::new(), mischief: 0 }
+        Self {
+            random: Pcg32::seed_from_u64(seed),
+            locals: Vec::new(),
+            mischief: 0,
+            draws: false,
+            has_components: false,
+        }
     }
 
     pub fn below(&mut self, limit: u32) -> u32 {
@@ -140,6 +199,8 @@ impl Writer {
             0..5 => self.pick(NUMBERS).into(),
             5..9 if !self.locals.is_empty() => self.pick(&self.locals.clone()),
             9 => self.pick(RARE_READS).into(),
+            11 if self.has_components && self.below(3) == 0 => self.pick(COMPONENT_READS).into(),
+            10 if self.draws => self.pick(DRAWS).into(),
             _ => self.pick(READS).into(),
         }
     }
@@ -147,7 +208,7 @@ impl Writer {
     fn number(&mut self, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf() };
         let (a, b) = (self.number(depth), self.number(depth / 2));
-        match self.below(20) {
+        match self.below(22) {
             0..7 => format!(
                 "({a} {} {b})",
                 self.pick(&["+", "-", "*", "+", "-", "*", "/", "%", "//", "^"])
@@ -171,6 +232,10 @@ impl Writer {
                 "math.max({b}, {}({a}))",
                 self.pick(&["math.modf", "math.frexp", "blend_pair"])
             ),
+            19 => {
+                format!("tools.swap({{ x = {a}, y = {b}, z = 1 }}).{}", self.pick(&["x", "y", "z"]))
+            }
+            20 => format!("({{ {a}, blend_pair({b}) }})[{}]", 1 + self.below(3)),
             _ => a,
         }
     }
@@ -222,8 +287,11 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: u32) -> String {
+        if self.has_components && self.below(4) == 0 {
+            return self.pick(COMPONENT_WRITES).replace('@', &self.stored());
+        }
         let name = format!("v{}", self.locals.len());
-        match self.below(if depth == 0 { 15 } else { 24 }) {
+        match self.below(if depth == 0 { 15 } else { 25 }) {
             0..4 => format!(
                 "self.{} = {}",
                 self.pick(&["vx", "vy", "vx", "vy", "x", "y"]),
@@ -271,6 +339,7 @@ impl Writer {
                     "@ = 1, self.id % 4",
                     "@ = 1, #LIST",
                     "_, @ in ipairs(LIST)",
+                    "_, @ in LIST",
                     "@ = self.id % 3, 0, -1",
                     "@ = 1, self.id % 11",
                 ]);
@@ -283,6 +352,10 @@ impl Writer {
                     header.replace('@', &name)
                 )
             }
+            21 => format!(
+                "if (self.id + scene.tick) % 7 == 0 and {} then self:despawn() end",
+                self.condition(0)
+            ),
             _ => {
                 let (period, effect) = (self.pick(&[3, 7, 19]), self.pick(EFFECTS));
                 format!("if (self.id + scene.tick) % {period} == 0 then {effect} end")
@@ -304,7 +377,17 @@ impl Writer {
             self.pick(numbers)
         });
         self.locals.clear();
+        (self.draws, self.has_components) = (self.below(2) == 0, self.below(3) == 0);
+        let friend = self.pick(&[
+            "",
+            "",
+            "self.friend = boss\n",
+            "self.friend = find('post')\n",
+            "if self.id % 2 == 0 then self.friend = players()[1] end\n",
+            "self.friend = find(scene.tick == 1 and 'post' or 'boss')\n",
+        ]);
         let init = if self.below(3) == 0 { self.block(1) } else { String::new() };
+        self.draws = self.below(4) == 0;
         self.locals.push("dt".into());
         let update = format!("self.vx = {}\n{}", self.stored(), self.block(2));
         let extra = self.pick(&["", "", "", "maybe = 2, ", "d = 1, e = 2, f = 3, g = 4, "]);
@@ -317,12 +400,17 @@ local function tame(x) return x == x and math.clamp(x, -500, 500) or 0 end
 local function blend(a, b, share) return a + (b - a) * share end
 local function blend_pair(a) return a / 2, a * 2 end
 local function wrap(a) a = tame(a) / 50 while a > math.pi do a -= 2 * math.pi end return a end
+local MOODS, SPEEDS = {{ calm = CONFIG, wild = {{ k = 5 }} }}, {{ calm = 1, wild = 2, 4 }}
+local STATES = {{ calm = function(self, by) self.c = by return self.vx end, wild = false, rare = print }}
+STATES.wild = function(self) return self.age end
 local Script = {{ defaults = {{ {extra}c = {default}, flag = false, mood = 'calm' }} }}
 function Script.meet() boss, post = find('boss'), find('post') end
 function Script:method(a, b) self.c = tame(a) return b + self.vy end
+function Script:calm() self.mood = 'wild' return 1 end
+function Script:wild() return self.y end
 function Script.init(self)
 self.a, self.b = self.x / 7, self.params.p / 3
-{init}end
+{friend}{init}end
 function Script.update(self, dt)
 {update}end
 return Script

@@ -1,5 +1,6 @@
 //! Reading and writing components.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use mlua::BorrowedStr;
@@ -56,11 +57,6 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.fallible("defaults", |_, name: BorrowedStr| {
         Ok(Value::Map((ComponentType::named(&name)?.schema.defaults)()))
     })?;
-    binder.fallible("fields_of", |_, name: BorrowedStr| {
-        Ok(Vec::from_iter(
-            ComponentType::named(&name)?.schema.fields.iter().map(|field| field.name),
-        ))
-    })?;
     binder.function("has", |host, (id, bit): (EntityId, usize)| {
         COMPONENTS.get(bit).is_some_and(|component| host.world.has(id, component))
     })?;
@@ -68,6 +64,13 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         Ok(host.world.read(id, ComponentType::named(&name)?).map(Value::Map))
     })?;
     // Reading is common, and takes half the time with no text among its arguments.
+    binder.function("field_numbers", |_, ()| {
+        let mut numbers = BTreeMap::<_, BTreeMap<_, _>>::new();
+        for (number, (component, field)) in FIELDS.iter().enumerate() {
+            numbers.entry(component.name()).or_default().insert(*field, number);
+        }
+        numbers
+    })?;
     binder.fallible("field_number", |host, (name, field): (BorrowedStr, mlua::Value)| {
         let field = ComponentType::named(&name)?.schema.field(&host.key(&field))?;
         Ok(FIELDS.iter().position(|(of, each)| of.name() == &*name && *each == field.name))

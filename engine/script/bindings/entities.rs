@@ -4,7 +4,7 @@ use mlua::{Buffer, Table};
 
 use super::Binder;
 use crate::assets::script_path;
-use crate::components::{BehaviourComponent, EntityId, Identity};
+use crate::components::{BehaviourComponent, EntityId, Identity, PlayerComponent};
 use crate::events::Event;
 use crate::schema::{Kind, Value};
 use crate::script::host::Host;
@@ -104,7 +104,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     binder.function("attach", |host, (id, slot): (EntityId, u32)| {
         host.world.attach(id, ScriptLink { slot, listens: Listens::default() });
         host.push_hot(id);
-        host.world.note_change(id);
+        let position = host.world.position(id).unwrap_or_default();
+        host.systems.queries.place(slot as usize, position);
         let (born, phase, prefab) = host
             .world
             .get::<Identity>(id)
@@ -143,7 +144,11 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
             .map_or(nothing, |(name, id, other, detail)| (Some(name), id, other, detail))
     })?;
     binder.function("is_alive", |host, id| host.world.is_alive(id))?;
-    binder.function("despawn", |host, id| host.world.despawn(id))?;
+    // Says whether `aim` has to look for the players again.
+    binder.function("despawn", |host, id| {
+        host.world.despawn(id);
+        host.world.get::<Flight>(id).is_none() || host.world.get::<PlayerComponent>(id).is_some()
+    })?;
     binder.with_lua("describe", |_, host, id| Ok(host.world.describe(id)))?;
     binder.fallible(
         "damage",

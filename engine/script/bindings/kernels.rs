@@ -9,12 +9,14 @@ use smallvec::SmallVec;
 
 use super::Binder;
 use crate::components::{
-    BehaviourComponent, EntityId, Identity, TransformComponent, VelocityComponent,
+    BehaviourComponent, EntityId, Identity, PlayerComponent, SolidComponent, TagsComponent,
+    TransformComponent, VelocityComponent,
 };
+use crate::math::Vec2;
 use crate::schema::Value;
 use crate::script::host::{Host, KernelHandles, SharedHost};
-use crate::script::kernel::word::Name;
-use crate::script::kernel::{Birth, Kernels, Row};
+use crate::script::kernel::word::{Name, OPAQUE};
+use crate::script::kernel::{Birth, Kernels, Pool, Row};
 use crate::script::kernel_compiler::{Shared, Vm, name};
 use crate::script::kernel_runner::{Runner, Shots, Turn};
 use crate::script::slot::Slot;
@@ -27,19 +29,31 @@ fn with_kernels<R>(
     host: &SharedHost,
     act: impl for<'a> FnOnce(&'a Vm<'a>, &mut Kernels) -> R,
 ) -> Option<R> {
-    let (handles, clock, mut kernels) = {
+    let (handles, mut kernels) = {
         let mut host = host.borrow_mut();
-        (host.vm.kernel_handles.clone()?, host.world.clock(), std::mem::take(&mut host.vm.kernels))
+        (host.vm.kernel_handles.clone()?, std::mem::take(&mut host.vm.kernels))
     };
-    let result =
-        act(&Vm::new(lua, &handles, clock.world_tick.into(), clock.rate.into()), &mut kernels);
-    host.borrow_mut().vm.kernels = kernels;
+    let result = act(&Vm::new(lua, host, &handles), &mut kernels);
+    let mut host = host.borrow_mut();
+    host.vm.kernels = kernels;
+    host.take_kernels_effects();
     Some(result)
 }
 
 impl Host {
     /// `None` if any of them has to have a table.
     fn births_of(&self, ids: std::ops::Range<EntityId>) -> Option<SmallVec<[Birth; 32]>> {
+        // Queries by place follow what they could find, and `aim` follows players.
+        let first = self.world.entry(ids.start)?;
+        let (layout, tags) = (first.archetype().layout(), first.get_component::<TagsComponent>());
+        if layout.has_component::<SolidComponent>()
+            || layout.has_component::<PlayerComponent>()
+            || tags.is_ok_and(|tags| {
+                tags.value.iter().any(|it| self.vm.kernels.queried_tags.contains(it))
+            })
+        {
+            return None;
+        }
         let birth = |id| {
             let entry = self.world.entry(id)?;
             let (identity, link): (&Identity, &ScriptLink) =
@@ -72,6 +86,24 @@ impl Host {
         }
     }
 
+    /// Tells the world what kernels have written to components, and who has called `despawn`.
+    fn take_kernels_effects(&mut self) {
+        let (mut writes, mut ids) = (std::mem::take(&mut self.vm.kernels.writes), Vec::new());
+        for pool in &mut self.vm.kernels.pools {
+            writes.append(&mut pool.writes);
+            ids.append(&mut pool.despawned);
+        }
+        if !writes.is_empty() || !ids.is_empty() {
+            // In Luau, each of these would have fired the queued shots first.
+            self.flush_shots();
+        }
+        writes.chunk_by(|a, b| a.0 == b.0).for_each(|of_one| _ = self.write_components(of_one));
+        writes.clear();
+        self.vm.kernels.writes = writes;
+        ids.sort_unstable();
+        ids.into_iter().for_each(|id| self.world.despawn(id));
+    }
+
     /// Where a missile that is in the world is in a pool.
     fn pooled(&self, id: EntityId) -> Option<(usize, usize)> {
         self.vm.kernels.find(id).filter(|_| self.world.entity(id).is_some())
@@ -86,6 +118,11 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
         watchdog::forgive(script, (work, steps));
         Ok(())
     })?;
+    // For what is made on first use, since a kernel does not make it, and so leaves it to another.
+    binder.plain("overlook", |_, (job, first, second): (Function, mlua::Value, mlua::Value)| {
+        watchdog::overlook_call(0);
+        watchdog::as_engine(|| job.call::<mlua::Value>((first, second)))
+    })?;
     binder.uncounted(
         "share_kernels",
         |lua, host, (shared, probe, make_table, functions): (Table, Function, Function, Table)| {
@@ -95,8 +132,18 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
                 .map(|pair| pair.map(|(function, name)| (address(function), name)));
             let (builtins, entity_names) =
                 (builtins.collect::<mlua::Result<_>>()?, host.borrow().vm.entity_names.clone());
-            host.borrow_mut().vm.kernel_handles =
-                Some(Rc::new(KernelHandles { shared, probe, make_table, builtins, entity_names }));
+            let (random, pool_scripts) =
+                (host.borrow().vm.random.clone(), shared.raw_get(Shared::PoolScripts as usize)?);
+            let handles = KernelHandles {
+                shared,
+                probe,
+                make_table,
+                builtins,
+                entity_names,
+                random,
+                pool_scripts,
+            };
+            host.borrow_mut().vm.kernel_handles = Some(Rc::new(handles));
             with_kernels(lua, host, |vm, kernels| {
                 name::TEXTS
                     .iter()
@@ -138,7 +185,7 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
                     host.world.get::<BehaviourComponent>(first).map(|it| it.params.clone());
                 (host.births_of(first..first + count), params)
             };
-            let (Some(births), Some(params)) = (births, params) else { return Ok(None) };
+            let (Some(births), Some(params)) = (births, params) else { return Ok((None, 0)) };
             let place = with_kernels(lua, host, |vm, kernels| {
                 let (script, defaults) = (
                     vm.shared(Shared::Fired).at(1).table()?,
@@ -148,14 +195,14 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
                     Shots { script, has_init, defaults, births: &births, origin, params: &params };
                 Runner::new(vm, kernels, 0).take_in(shots)
             });
-            let Some((pool, first_row)) = place.flatten() else { return Ok(None) };
+            let Some((pool, rows)) = place.flatten() else { return Ok((None, 0)) };
             let world = &mut host.borrow_mut().world;
-            for (id, row) in (first..first + count).zip(first_row..) {
+            for (id, row) in (first..).zip(rows.clone()) {
                 let link =
                     ScriptLink { slot: Kernels::slot_of(pool, row), listens: Listens(listens) };
                 world.get_mut(id).into_iter().for_each(|old| *old = link);
             }
-            Ok(Some(pool + 1))
+            Ok((Some(pool + 1), rows.len()))
         },
     )?;
     // It is the `__index` of the runtime's records by id, so that no script takes a step for it.
@@ -169,22 +216,28 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
     })?;
     binder.uncounted("leave_pool", |lua, host, (id, slot): (EntityId, u32)| {
         let host = &mut *host.borrow_mut();
-        let Some((pool, row)) = host.pooled(id) else {
+        let Some(((index, row), handles)) = host.pooled(id).zip(host.vm.kernel_handles.clone())
+        else {
             return Err(mlua::Error::runtime("it is in no pool"));
         };
-        let pool = &mut host.vm.kernels.pools[pool];
+        let pool = &mut host.vm.kernels.pools[index];
         let Row { origin, params, fields, unrounded, is_dead } = pool.read(row);
         if let Some(cell) =
             host.vm.hot.cells().get(slot as usize).filter(|_| pool.is_loaded && unrounded.is_none())
         {
             cell.set(Slot { motion: pool.motion[row], ..cell.get() });
+            host.state.systems.queries.place(slot as usize, Vec2::from_slice(&pool.motion[row]));
         }
         pool.move_out(row, slot);
         let (names, list) =
             (&host.vm.kernels.names, lua.create_table_with_capacity(2 * fields.len(), 0)?);
-        for word in fields.into_iter().flat_map(|(name, value)| [name.word(), value]) {
+        for (name, word) in fields {
+            list.raw_push(lua.create_string(names.bytes(name))?)?;
             match Name::in_word(word) {
-                Some(name) => list.raw_push(lua.create_string(names.bytes(name))?)?,
+                Some(text) => list.raw_push(lua.create_string(names.bytes(text))?)?,
+                None if word == OPAQUE => {
+                    list.raw_push(handles.shared_field(index, names.bytes(name), lua)?)?
+                }
                 None => list.raw_push(names.value_of(word))?,
             }
         }
@@ -208,6 +261,26 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
         let origins: BTreeSet<_> =
             origins.filter(|origin| last.replace(*origin) != Some(*origin)).collect();
         Ok(Vec::from_iter(origins))
+    })?;
+    binder.uncounted("has_pool", |_, host, script: usize| {
+        Ok(host.borrow().vm.kernels.pools.iter().any(|it| it.script == script && !it.is_empty()))
+    })?;
+    // Says whether a pooled missile has the tag.
+    binder.uncounted("close_pools_to", |_, host, tag: mlua::LuaString| {
+        let (host, tag) = (&mut *host.borrow_mut(), tag.to_string_lossy());
+        host.vm.kernels.queried_tags.insert((*tag).into());
+        let has_pools = !host.vm.kernels.pools.iter().all(Pool::is_empty);
+        Ok(has_pools && host.world.tags().find(&tag).any(|id| host.pooled(id).is_some()))
+    })?;
+    binder.uncounted("round_newborns", |_, host, ()| {
+        let host = &mut *host.borrow_mut();
+        let mut pools = std::mem::take(&mut host.vm.kernels.pools);
+        if pools.iter().any(|pool| pool.has_news() && !pool.is_loaded) {
+            host.load_pools(&mut pools);
+        }
+        pools.iter_mut().for_each(Pool::round_newborns);
+        host.vm.kernels.pools = pools;
+        Ok(())
     })?;
     binder.uncounted("forget_turns", |_, host, ()| {
         let kernels = &mut host.borrow_mut().vm.kernels;

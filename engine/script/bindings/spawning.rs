@@ -186,7 +186,8 @@ fn bind_firing(binder: &Binder) -> mlua::Result<()> {
     binder.with_lua("share_queue", |lua, host, buffer: Buffer| {
         SharedBuffer::new(lua, buffer).map(|shared| host.vm.shots = shared)
     })?;
-    binder.function("flush", |_, ()| ())?;
+    // A kernel does not empty the queue just where Luau would have, so when it fills must not count.
+    binder.function("flush", |_, ()| watchdog::overlook_call(super::WORK_PER_CALL))?;
     binder.function("script_of_shots", |host, first: EntityId| {
         host.forget_births_from(first);
         host.lua_path_of(first)
@@ -222,7 +223,7 @@ fn bind_firing(binder: &Binder) -> mlua::Result<()> {
             watchdog::charge(count as i64 * 50);
             let overridden = host.overrides(prefab, &options).and_then(|(overrides, _)| {
                 host.budget_overrides(ids.clone(), &overrides)?;
-                ids.clone().try_for_each(|id| host.world.override_shot(id, &overrides))
+                host.world.override_shots(ids.clone(), &overrides)
             });
             host.forget_births_from(first);
             overridden.inspect_err(|_| ids.for_each(|id| host.world.despawn(id)))

@@ -4,7 +4,8 @@ use fearless_simd::{Level, dispatch};
 
 use super::graph::{Definition, Graph, Node};
 use super::op::Op;
-use super::word::Word;
+use super::word::{NONE, Word};
+use crate::math::pcg;
 
 /// The entities in a block. A few dozen registers of this length fit in the nearest cache.
 pub const LANES: usize = 128;
@@ -13,6 +14,25 @@ const WIDEST: usize = 8;
 
 /// The first registers hold the inputs, which running leaves as they are.
 pub type Register = usize;
+
+/// The input that has the random generator's state as each entity's turn begins.
+pub const RANDOM: Register = 5;
+/// How often a block is run in search of those states.
+const MOST_PASSES: usize = 4;
+
+/// How a kernel uses up the random generator's states.
+#[derive(Clone, Copy)]
+pub struct Draws {
+    /// Where it leaves how many each lane has.
+    pub count: Register,
+    /// How many every lane does.
+    pub least: u8,
+}
+
+#[inline(always)]
+fn skip_states(state: Word, count: u8) -> Word {
+    (0..count).fold(state, |state, _| pcg::next(state))
+}
 
 enum Uniform {
     Constant(Word),
@@ -24,6 +44,8 @@ enum Step {
     Apply(Op, Register, [Register; 3]),
     /// A mask, and the exit's number, from 1.
     Exit(Register, Word),
+    /// The same, for a mask that is the same in every lane.
+    UniformExit(Register, Word),
 }
 
 pub struct Program {
@@ -86,8 +108,13 @@ impl Program {
                 }
                 Definition::Exit(mask) => {
                     exits += 1;
+                    let exit = if graph.entries[mask.0].is_uniform {
+                        Step::UniformExit
+                    } else {
+                        Step::Exit
+                    };
                     let mask = program.register_of(graph, &places, mask);
-                    program.steps.push(Step::Exit(mask, exits));
+                    program.steps.push(exit(mask, exits));
                     0
                 }
             };
@@ -185,8 +212,59 @@ impl Machine {
         &self.exits.0
     }
 
-    pub fn run(&mut self, program: &Program, lanes: usize) {
+    fn run_once(&mut self, program: &Program, lanes: usize) {
         dispatch!(vector_level(), _ => self.run_steps(&program.steps, lanes));
+    }
+
+    /// If it draws, the random generator is handed on from each lane that `has_turn` to the next. How
+    /// much each draws is a guess until it has run. Returns how many lanes began with the right state.
+    pub fn run(
+        &mut self,
+        (program, draws): (&Program, Option<Draws>),
+        lanes: usize,
+        first_state: Word,
+        has_turn: impl Fn(usize) -> bool,
+    ) -> usize {
+        let Some(draws) = draws else {
+            self.run_once(program, lanes);
+            return lanes;
+        };
+        let mut counts: [u8; LANES] =
+            std::array::from_fn(
+                |lane| if lane < lanes && has_turn(lane) { draws.least } else { 0 },
+            );
+        let mut right = lanes;
+        for _ in 0..MOST_PASSES {
+            let mut state = first_state;
+            for (before, count) in self.registers[RANDOM].0[..lanes].iter_mut().zip(counts) {
+                (*before, state) = (state, skip_states(state, count));
+            }
+            self.run_once(program, lanes);
+            right = lanes;
+            for lane in (0..lanes).rev().filter(|lane| has_turn(*lane)) {
+                let count = self.draws_of(draws, lane);
+                right = if std::mem::replace(&mut counts[lane], count) == count {
+                    right
+                } else {
+                    lane + 1
+                };
+            }
+            if right == lanes {
+                break;
+            }
+        }
+        right
+    }
+
+    #[inline(always)]
+    fn draws_of(&self, draws: Draws, lane: usize) -> u8 {
+        f64::from_bits(self.lanes(draws.count)[lane]) as u8
+    }
+
+    /// Where a lane leaves the random generator.
+    #[inline(always)]
+    pub fn state_after(&self, draws: Draws, lane: usize) -> Word {
+        skip_states(self.lanes(RANDOM)[lane], self.draws_of(draws, lane))
     }
 
     #[inline(always)]
@@ -208,7 +286,8 @@ impl Machine {
                         [operand(a), operand(b), operand(c)],
                     );
                 }
-                Step::Exit(mask, number) => {
+                Step::UniformExit(mask, _) if self.registers[mask].0[0] == NONE => {}
+                Step::Exit(mask, number) | Step::UniformExit(mask, number) => {
                     for (exit, mask) in
                         self.exits.0[..lanes].iter_mut().zip(&self.registers[mask].0)
                     {

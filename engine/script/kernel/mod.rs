@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows Luau. `kernel_compiler` makes kernels, and `kernel_runner` gives them their turns.
 
+mod components;
 pub mod graph;
 mod machine;
 pub mod op;
@@ -11,9 +12,10 @@ pub mod word;
 
 use std::sync::Arc;
 
+pub use components::{ComponentField, ComponentReader, StagedWrite, Write};
 #[cfg(feature = "internals")]
 pub use machine::BASELINE_VECTORS;
-pub use machine::{LANES, Machine, Program, Register};
+pub use machine::{Draws, LANES, Machine, Program, RANDOM, Register};
 pub use pool::{Birth, Pool, Row, Status};
 #[cfg(feature = "internals")]
 pub use state::NO_KERNELS;
@@ -30,7 +32,8 @@ pub enum Kind {
     PoolInit,
 }
 
-/// What a kernel is given of each entity, after its x, y, vx, vy and the tick of its birth.
+/// What a kernel is given of each entity, after its x, y, vx, vy, the tick of its birth and the
+/// state of the random generator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Input {
     Own(Name),
@@ -39,10 +42,13 @@ pub enum Input {
     /// These two are a pool's. A table has them among its own fields.
     Id,
     Param(Name),
+    /// Whether it has a component that a kernel can use, by its place in `COMPONENTS`.
+    Has(u8),
+    Field(ComponentField),
 }
 
 pub const BORN: Register = 4;
-pub const FIRST_INPUT: Register = 5;
+pub const FIRST_INPUT: Register = RANDOM + 1;
 
 /// How to find something that is the same for every entity, from earlier sources. It is found
 /// afresh whenever Lua has run, so a kernel keeps no pointer.
@@ -50,6 +56,8 @@ pub const FIRST_INPUT: Register = 5;
 pub enum Source {
     /// The runtime's record of the script.
     Script,
+    /// The runtime's `state`.
+    State,
     /// The engine's methods of an entity.
     Methods,
     /// The tick up to which `age` counts, and the ticks in a second.
@@ -63,6 +71,8 @@ pub enum Source {
     /// A table's value for a key.
     Index(usize, Word),
     Length(usize),
+    /// The length of a list that holds nothing else.
+    Items(usize),
     /// What an engine function that changes nothing gives for up to two arguments.
     Call(usize, [Word; 2]),
 }
@@ -111,6 +121,14 @@ pub struct Kernel {
     pub stores: Vec<Store>,
     /// In a pool: each mask of lanes that gain a field, in the order in which a table would.
     pub additions: Vec<(Name, Register)>,
+    /// What it does to components, in order, each with the mask of the lanes that do it.
+    pub writes: Vec<(Register, Write<Register>)>,
+    /// If it calls `math.random`.
+    pub draws: Option<Draws>,
+    /// In a pool: the mask of the lanes that call `despawn`.
+    pub despawns: Option<Register>,
+    /// In a pool: each field that `init` gives a table or a function, and the source of that.
+    pub shares: Vec<(Name, usize)>,
     /// By the exit's number, less one.
     pub exits: Vec<Obstacle>,
     /// What stops it, if no way through the function can be compiled.

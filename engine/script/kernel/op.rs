@@ -1,8 +1,8 @@
 //! What a kernel can do to a column. Each has one definition, for a single value and for many, so
 //! folding a constant and every width of vector give the same bits.
 
-use super::word::{ALL, FALSE, NONE, Word, is_number};
-use crate::math::trig;
+use super::word::{ALL, FALSE, NONE, UNKNOWN, Word, is_number};
+use crate::math::{branchless, pcg, trig};
 
 #[inline(always)]
 fn number(word: Word) -> f64 {
@@ -68,6 +68,12 @@ ops! {
     Ceil(a, _, _) => number(a).ceil().to_bits(),
     Trunc(a, _, _) => number(a).trunc().to_bits(),
     Round(a, _, _) => number(a).round().to_bits(),
+    /// To the nearest `f32`.
+    Narrow(a, _, _) => f64::from(number(a) as f32).to_bits(),
+    /// These three take a state of the random generator.
+    NextState(a, _, _) => pcg::next(a),
+    Fraction(a, _, _) => pcg::fraction(a).to_bits(),
+    Below(a, b, _) => f64::from(pcg::below(a, number(b) as u32)).to_bits(),
     /// Like Luau's, it keeps the first of two that are equal or cannot be compared.
     Min(a, b, _) => if number(b) < number(a) { b } else { a },
     Max(a, b, _) => if number(b) > number(a) { b } else { a },
@@ -90,7 +96,7 @@ impl Op {
     pub fn gives_number(self) -> bool {
         use Op::*;
         !matches!(self, Less | LessOrEqual | EqualNumbers | SameBits | IsNumber | IsTruthy)
-            && !matches!(self, And | Or | Not | Select)
+            && !matches!(self, And | Or | Not | Select | NextState)
     }
 }
 
@@ -152,26 +158,50 @@ impl Function {
         if wanted.iter().fold(NONE, |any, mask| any | mask) == NONE {
             return;
         }
-        let is_series = matches!(self, Self::Sin | Self::Cos);
-        if is_series {
-            let mut all_quick = true;
-            for (result, angle) in results.iter_mut().zip(a) {
-                *result = trig::quick_sine(number(*angle), self == Self::Cos).to_bits();
-                all_quick &= trig::is_quick(number(*angle));
-            }
-            if all_quick {
-                return;
-            }
+        let is_done = match self {
+            Self::Sin => try_lanes(results, a, b, sine::<false>),
+            Self::Cos => try_lanes(results, a, b, sine::<true>),
+            Self::Atan2 => try_lanes(results, a, b, branchless::atan2),
+            Self::Exp => try_lanes(results, a, b, exponential),
+            _ => try_lanes(results, a, b, |_, _| (0.0, false)),
+        };
+        if !is_done {
+            self.finish_lanes(results, [a, b, wanted]);
         }
-        self.finish_lanes(results, [a, b, wanted], is_series);
     }
 
     #[inline(never)]
-    fn finish_lanes(self, results: &mut [Word], [a, b, wanted]: [&[Word]; 3], is_series: bool) {
+    fn finish_lanes(self, results: &mut [Word], [a, b, wanted]: [&[Word]; 3]) {
         for (lane, result) in results.iter_mut().enumerate() {
-            if wanted[lane] != NONE && !(is_series && trig::is_quick(number(a[lane]))) {
+            if *result == UNKNOWN && wanted[lane] != NONE {
                 *result = self.apply(number(a[lane]), number(b[lane])).to_bits();
             }
         }
     }
+}
+
+#[inline(always)]
+fn sine<const IS_COSINE: bool>(angle: f64, _: f64) -> (f64, bool) {
+    (trig::quick_sine(angle, IS_COSINE), trig::is_quick(angle))
+}
+
+#[inline(always)]
+fn exponential(power: f64, _: f64) -> (f64, bool) {
+    branchless::exp(power)
+}
+
+/// Leaves `UNKNOWN` in the lanes that a quick way does not serve. Says whether it served them all.
+#[inline(always)]
+fn try_lanes(
+    results: &mut [Word],
+    a: &[Word],
+    b: &[Word],
+    quick: impl Fn(f64, f64) -> (f64, bool),
+) -> bool {
+    for ((result, a), b) in results.iter_mut().zip(a).zip(b) {
+        let (value, is_good) = quick(number(*a), number(*b));
+        *result = if is_good { value.to_bits() } else { UNKNOWN };
+    }
+    // In the loop above, this would keep it from being vectorised.
+    results.iter().map(|result| u32::from(*result == UNKNOWN)).sum::<u32>() == 0
 }

@@ -10,6 +10,7 @@ use std::sync::Arc;
 
 use smallvec::SmallVec;
 
+use super::StagedWrite;
 use super::word::{NIL, Name, Word};
 use crate::components::EntityId;
 use crate::schema::Map;
@@ -61,10 +62,14 @@ pub struct Motions<'a> {
 impl Motions<'_> {
     #[inline(always)]
     pub fn get(&self, row: usize) -> Option<[f32; 4]> {
-        let newborn =
-            || self.unrounded.get((row + self.unrounded.len()).checked_sub(self.status.len())?);
-        let motion = self.loaded.get(row).copied().or_else(|| Some(newborn()?.map(|it| it as f32)));
-        motion.filter(|_| self.status[row] == Status::Live)
+        if self.status[row] != Status::Live {
+            return None;
+        } else if let Some(motion) = self.loaded.get(row) {
+            return Some(*motion);
+        }
+        let [x, y, vx, vy] =
+            *self.unrounded.get((row + self.unrounded.len()).checked_sub(self.status.len())?)?;
+        Some([x as f32, y as f32, vx as f32, vy as f32])
     }
 }
 
@@ -73,6 +78,10 @@ pub struct Pool {
     pub script: usize,
     /// How many have left the world since Lua was last told.
     pub departed: u32,
+    /// Those that have called `despawn` since the world was last told.
+    pub despawned: Vec<EntityId>,
+    /// What they have written to their components since then.
+    pub writes: Vec<StagedWrite>,
     /// The rows before this have had their turn on this tick.
     pub cursor: usize,
     /// By row, the slots of those that have been given a table and have yet to have their turn.
@@ -142,6 +151,18 @@ impl Pool {
         self.is_loaded || !self.unrounded.is_empty()
     }
 
+    /// Rounds the motion of those that were fired on this visit, as a query does to tables. The
+    /// rest must be loaded.
+    pub fn round_newborns(&mut self) {
+        let first = self.first_newborn();
+        if first < self.rows() {
+            self.keep_staged_for(None);
+        }
+        for (motion, unrounded) in self.motion[first..].iter_mut().zip(self.unrounded.drain(..)) {
+            *motion = unrounded.map(|it| it as f32);
+        }
+    }
+
     /// The world has taken the news.
     pub fn end_visit(&mut self) {
         self.is_loaded = false;
@@ -208,7 +229,7 @@ impl Pool {
         }
     }
 
-    /// Takes back the last `push`, which began at this row.
+    /// Takes back the rows of the last `push` from this one on.
     pub fn take_back(&mut self, rows: usize) {
         self.unrounded.truncate(rows - self.first_newborn());
         self.ids.truncate(rows);
@@ -223,6 +244,8 @@ impl Pool {
 
     pub fn kill(&mut self, row: usize) {
         self.status[row] = Status::Dead;
+        // What was staged after it counts on its drawing random numbers.
+        self.keep_draws_from(None);
     }
 
     /// The missile has left the world.

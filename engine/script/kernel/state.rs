@@ -1,17 +1,18 @@
-//! What one VM knows of its kernels. Only the pools are part of the game: the rest could be
+//! What one VM knows of its kernels. Only the pools and `queried_tags` are part of the game: the rest could be
 //! forgotten between ticks, and play would be the same.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::machine::Machine;
 use super::pool::Pool;
 use super::word::{Names, Word};
-use super::{Kernel, Kind, Obstacle};
+use super::{Kernel, Kind, Obstacle, StagedWrite};
 use crate::components::{EntityId, Tick};
-use crate::world::Scratch;
+use crate::schema::Text;
+use crate::world::{Scratch, ScriptLink};
 
 static ARE_FORBIDDEN: AtomicBool = AtomicBool::new(false);
 
@@ -25,8 +26,7 @@ pub fn forbid_kernels() {
     ARE_FORBIDDEN.store(true, Ordering::Relaxed);
 }
 
-/// A `ScriptLink::slot` with this bit has a pool's number and a row below it.
-const POOLED: u32 = 1 << 31;
+const POOLED: u32 = ScriptLink::POOLED;
 const ROW_BITS: u32 = 24;
 const MAX_POOLS: usize = (POOLED >> ROW_BITS) as usize;
 
@@ -126,9 +126,10 @@ impl ScriptKernels {
         self.used.fall_back(obstacle, 1);
     }
 
-    /// Notes that working an entity out was in vain. If it mostly is, the kernel rests for a while.
-    pub fn count_waste(&mut self, tick: Tick, obstacle: &Obstacle) {
-        self.lately.1 += 1;
+    /// Notes that as much time as it saves in so many calls was spent in vain. If most is, the
+    /// kernel rests for a while.
+    pub fn count_waste(&mut self, calls: u64, tick: Tick, obstacle: &Obstacle) {
+        self.lately.1 += calls;
         if self.lately.1 < WASTE_PER_REVIEW {
             return;
         }
@@ -182,6 +183,10 @@ pub struct Kernels {
     /// By the script's number.
     pub scripts: Vec<ScriptKernels>,
     pub pools: Vec<Pool>,
+    /// Queries by place have asked for these, so a missile that has one needs a table.
+    pub queried_tags: BTreeSet<Text>,
+    /// What those that have had their turns have written. The world takes it before Lua runs again.
+    pub writes: Vec<StagedWrite>,
     /// It rises whenever Lua may have run.
     pub epoch: u64,
     /// The next entities in the order of updates, from the one at an index.

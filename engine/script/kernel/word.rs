@@ -15,7 +15,8 @@ pub const ALL: Word = !0;
 pub const NIL: Word = 0x7ffc << 48;
 pub const FALSE: Word = NIL + 1;
 pub const TRUE: Word = NIL + 2;
-/// A table, a function, or a string that is no `Name`.
+/// A table, a function, or a string that is no `Name`. In a pool, it is what the script's `shared`
+/// has for that field.
 pub const OPAQUE: Word = NIL + 3;
 /// What cannot be read without an effect on the game.
 pub const UNKNOWN: Word = NIL + 4;

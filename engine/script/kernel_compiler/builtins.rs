@@ -16,6 +16,7 @@ const RADIANS_PER_DEGREE: f64 = PI / 180.0;
 const MAX_EXPONENT: f64 = 1e9;
 // No less than Luau counts for each.
 const WORK_OF_AN_ENGINE_CALL: i64 = 200;
+const WORK_OF_A_CANDIDATE: i64 = 50;
 const WORK_OF_AIMING: i64 = 50;
 const WORK_OF_A_BUILTIN: i64 = 3;
 
@@ -32,8 +33,14 @@ impl<'lua> Compiler<'_, 'lua> {
         arguments: &[Value],
         wanted: Option<usize>,
     ) -> Outcome<Vec<Value>> {
-        let Value::Object(function) = function else {
-            return dead_end("calls a function that it has chosen, or what is none");
+        let function = match function {
+            Value::Object(function) => function,
+            Value::Choice(choice) => {
+                let call =
+                    |it: &mut Self, way: &mut Path, one| it.call(way, one, arguments, wanted);
+                return self.either_way(path, choice, wanted, call);
+            }
+            _ => return dead_end("calls a function that a field holds, or what is none"),
         };
         if matches!(self.sources[function].1, Shape::LuaFunction(_)) {
             return self.inline(path, function, arguments, wanted);
@@ -50,6 +57,10 @@ impl<'lua> Compiler<'_, 'lua> {
             }
             (Some("type"), [value]) => Ok(vec![self.type_of(path, *value)?]),
             (Some("aim"), [Value::Entity]) => Ok(vec![Value::Scalar(self.aim(path)?)]),
+            (Some("nearest"), [Value::Entity, tag]) => {
+                Ok(vec![self.nearest(path, function, *tag)?])
+            }
+            (Some("despawn"), [Value::Entity]) => self.despawn(path),
             (Some(pure @ "pure"), [] | [_] | [_, _]) => {
                 let mut words = [word::NIL; 2];
                 for (word, argument) in words.iter_mut().zip(arguments) {
@@ -65,6 +76,9 @@ impl<'lua> Compiler<'_, 'lua> {
             (Some(name), _) if name.starts_with("math.") => {
                 let numbers = arguments.iter().map(|argument| self.number(path, *argument));
                 let numbers = numbers.collect::<Outcome<Vec<_>>>()?;
+                if name == "math.random" {
+                    return Ok(vec![Value::Scalar(self.random(path, &numbers)?)]);
+                }
                 match self.math(path, &name["math.".len()..], &numbers)? {
                     Some(results) => Ok(results.into_iter().map(Value::Scalar).collect()),
                     None => dead_end(format!("calls `{name}`")),
@@ -115,7 +129,7 @@ impl<'lua> Compiler<'_, 'lua> {
     /// `Entity:aim`, in `runtime/api/entities.lua`.
     fn aim(&mut self, path: &mut Path) -> Outcome<Node> {
         path.work += WORK_OF_AIMING;
-        let [x, y, ..] = self.motion;
+        let [x, y] = [0, 1].map(|index| self.read_motion(path, index));
         let is_sound = self.is_sound([x, y, x, y]);
         self.exit_unless(path, is_sound, "aims from a position that is not finite")?;
         let mut best = [f64::INFINITY, -1.0, 0.0].map(|number| self.graph.number(number));
@@ -139,6 +153,62 @@ impl<'lua> Compiler<'_, 'lua> {
             }
         }
         Ok(self.graph.call(Function::Atan2, best[2], best[1], path.mask))
+    }
+
+    /// `nearest(self, tag)`, among those that `few_with` in `runtime/api/queries.lua` lists.
+    fn nearest(&mut self, path: &mut Path, function: usize, tag: Value) -> Outcome<Value> {
+        let tag = self.scalar(tag);
+        let Some(tag) = self.fixed(tag).filter(|it| word::Name::in_word(*it).is_some()) else {
+            return dead_end("calls `nearest` with a tag that it works out");
+        };
+        let list = self.source(Source::Call(function, [tag, word::NIL]));
+        let Ok(length) = self.length(Value::Object(list)) else {
+            return dead_end(
+                "calls `nearest` for a tag that over four entities have, or missiles with scripts",
+            );
+        };
+        let item = |it: &mut Self, index: usize| {
+            it.source(Source::Index(list, word::of_number(index as f64)))
+        };
+        let is_settled = item(self, 1);
+        let is_settled = self.graph.define(Definition::Source(is_settled));
+        let is_settled = self.graph.is(is_settled, word::TRUE);
+        self.exit_unless(
+            path,
+            is_settled,
+            "is the first to call `nearest` since its target has moved",
+        )?;
+        let [x, y] = [0, 1].map(|index| self.read_motion(path, index));
+        let is_sound = self.is_sound([x, y, x, y]);
+        self.exit_unless(path, is_sound, "calls `nearest` from a position that is not finite")?;
+        path.work += WORK_OF_AN_ENGINE_CALL;
+        let (mut nearest, mut least) = (self.constant(word::NIL), None);
+        for first in (2..length).step_by(3) {
+            path.work += WORK_OF_A_CANDIDATE;
+            let candidate = item(self, first);
+            // One whose fields a kernel reads runs in Luau, and so is never its own nearest.
+            self.source(Source::Index(candidate, name::ID.word()));
+            let squares = [(first + 1, x), (first + 2, y)].map(|(index, own)| {
+                let other = item(self, index);
+                let (other, own) = (
+                    self.graph.define(Definition::Source(other)),
+                    self.graph.unary(Op::Narrow, own),
+                );
+                let apart = self.in_f32(Op::Subtract, other, own);
+                self.in_f32(Op::Multiply, apart, apart)
+            });
+            let distance = self.in_f32(Op::Add, squares[0], squares[1]);
+            let is_nearer = least.map_or(Node::ALL, |it| self.graph.binary(Op::Less, distance, it));
+            least = Some(self.graph.select(is_nearer, distance, least.unwrap_or(distance)));
+            nearest = self.select(is_nearer, Value::Object(candidate), nearest);
+        }
+        Ok(nearest)
+    }
+
+    /// For two `f32`s, rounding the `f64` result gives just what their own arithmetic does.
+    pub(super) fn in_f32(&mut self, op: Op, a: Node, b: Node) -> Node {
+        let result = self.graph.binary(op, a, b);
+        self.graph.unary(Op::Narrow, result)
     }
 
     /// `None` for a function that is not pure, or for arguments that are too few or too many.

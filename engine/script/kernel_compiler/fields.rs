@@ -1,6 +1,8 @@
 //! Reading and assigning fields: the entity's own, and those of the tables that it reads.
 //! `runtime/entity.lua` is what this has to agree with.
 
+use super::choices::MAX_KEYS;
+use super::components::component_named;
 use super::vm::{MOTION, name};
 use super::{CALLBACKS, Compiler, Outcome, Path, Value, dead_end};
 use crate::script::kernel::graph::{Definition, Node};
@@ -11,8 +13,6 @@ use crate::script::raw::View;
 
 /// With the engine's, so many fit in a table of 32 nodes.
 pub const MAX_POOL_FIELDS: usize = 24;
-/// A list that is no longer can be indexed by a number that differs between entities.
-const MAX_CHOICES: usize = 32;
 
 // No less than Luau counts for each of these.
 const WORK_OF_A_METAMETHOD: i64 = 20;
@@ -20,7 +20,7 @@ const WORK_OF_AN_ENGINE_READ: i64 = 90;
 /// Growing a table to 32 nodes.
 pub(super) const WORK_OF_GROWTH: i64 = 200;
 /// What the runtime does round `init`, `defaults` included.
-pub(super) const WORK_OF_STARTING: i64 = 100 + 4 * MAX_POOL_FIELDS as i64;
+pub(super) const WORK_OF_STARTING: i64 = 100 + 4 * MAX_POOL_FIELDS as i64 + WORK_OF_GROWTH;
 
 /// One of the entity's own fields, as far as the code has got.
 pub(super) struct Field {
@@ -30,6 +30,8 @@ pub(super) struct Field {
     pub assigned: Node,
     /// The mask that last did, and what with.
     last: Option<(Node, Node)>,
+    /// The source of the table or function that a pool's `init` has given it.
+    pub object: Option<usize>,
 }
 
 impl Compiler<'_, '_> {
@@ -41,7 +43,7 @@ impl Compiler<'_, '_> {
     fn field(&mut self, name: Name) -> usize {
         self.fields.iter().position(|field| field.name == name).unwrap_or_else(|| {
             let (_, value) = self.input(Input::Own(name));
-            self.fields.push(Field { name, value, assigned: Node::NONE, last: None });
+            self.fields.push(Field { name, value, assigned: Node::NONE, last: None, object: None });
             self.fields.len() - 1
         })
     }
@@ -71,8 +73,9 @@ impl Compiler<'_, '_> {
 
     fn own(&mut self, path: &mut Path, name: Name) -> Outcome<Value> {
         if let Some(index) = MOTION.iter().position(|it| *it == name) {
-            return Ok(Value::Scalar(self.motion[index]));
+            return Ok(Value::Scalar(self.read_motion(path, index)));
         } else if name == name::AGE {
+            self.dead_on(path);
             return Ok(Value::Scalar(self.age()));
         } else if self.kind != Kind::TableUpdate && [name::ID, name::PARAMS].contains(&name) {
             // An `update` that asks for these leaves them in its table.
@@ -89,9 +92,15 @@ impl Compiler<'_, '_> {
             return Ok(Value::Scalar(id));
         }
         let (value, text) = (self.raw_field(path, name), self.names.show(name).into_owned());
-        let is_nil = self.graph.is(value, word::NIL);
+        let (is_nil, held) = (self.graph.is(value, word::NIL), self.held_in(name, value));
         if [name::ID, name::PARAMS].contains(&name) {
             self.exit_where(path, is_nil, &format!("reads `self.{text}` for the first time"))?;
+        } else if let Some(component) = component_named(&text) {
+            self.exit_unless(path, is_nil, &format!("has a field of its own named `{text}`"))?;
+            return self.component(path, component);
+        } else if let Some(method) = self.script_method(name, &text) {
+            path.work += WORK_OF_A_METAMETHOD;
+            return Ok(self.select(is_nil, Value::Object(method), held));
         } else if self.vm.is_engine_field(&text) || self.has_method(name) {
             self.exit_where(
                 path,
@@ -101,7 +110,35 @@ impl Compiler<'_, '_> {
         } else if is_nil != Node::NONE {
             path.work += WORK_OF_A_METAMETHOD / 4;
         }
-        Ok(Value::Scalar(value))
+        Ok(held)
+    }
+
+    /// What a field's word stands for. All of a pool's missiles that have a table or a function
+    /// there have the same one.
+    fn held_in(&mut self, name: Name, word: Node) -> Value {
+        let object = match self.kind {
+            Kind::TableUpdate => None,
+            Kind::PoolInit => {
+                self.fields.iter().find(|it| it.name == name).and_then(|it| it.object)
+            }
+            Kind::PoolUpdate => {
+                let script = self.source(Source::Script);
+                let shared = self.source(Source::Index(script, name::SHARED.word()));
+                let object = self.source(Source::Index(shared, name.word()));
+                (self.sources[object].1 != Shape::Scalar).then_some(object)
+            }
+        };
+        let Some(object) = object else { return Value::Scalar(word) };
+        let is_object = self.graph.is(word, word::OPAQUE);
+        self.select(is_object, Value::Object(object), Value::Scalar(word))
+    }
+
+    /// The source of the script's own method of this name.
+    fn script_method(&mut self, name: Name, text: &str) -> Option<usize> {
+        (!self.vm.is_engine_field(text) && self.has_method(name)).then_some(())?;
+        let returned = self.source(Source::Index(CALLBACKS, name::RETURNED.word()));
+        let method = self.source(Source::Index(returned, name.word()));
+        matches!(self.sources[method].1, Shape::LuaFunction(_)).then_some(method)
     }
 
     /// Assigns a field in a pool, where it may be new.
@@ -117,17 +154,37 @@ impl Compiler<'_, '_> {
     }
 
     pub(super) fn index(&mut self, path: &mut Path, table: Value, key: Value) -> Outcome<Value> {
-        if let Value::Object(table) = table {
-            return self.index_shared(path, table, key);
+        match table {
+            Value::Object(table) => return self.index_shared(path, table, key),
+            Value::Table(table) => return self.index_local(table, key),
+            Value::Choice(choice) => {
+                let index = |it: &mut Self, way: &mut Path, one| Ok(vec![it.index(way, one, key)?]);
+                return Ok(self.either_way(path, choice, Some(1), index)?[0]);
+            }
+            _ => {}
         }
         let Some(name) = self.name_in(key) else {
+            let methods = self.source(Source::Index(CALLBACKS, name::METHODS.word()));
+            let methods = self.views[methods].table().filter(|_| table == Value::Entity);
+            let names = methods.and_then(|it| self.text_keys(it)).filter(|it| !it.is_empty());
+            if let Some(names) = names {
+                let key = self.scalar(key);
+                return self.look_up(path, table, key, names);
+            }
             return dead_end("reads a field whose name it works out");
         };
         let input = match (table, self.kind) {
             (Value::Entity, _) => return self.own(path, name),
+            (Value::Component(it), _) => {
+                return self.read_component(path, it, name).map(Value::Scalar);
+            }
             (Value::Params, _) => Input::Param(name),
             (Value::Scalar(node), Kind::TableUpdate) => match self.graph.definition(node) {
-                Definition::Input(register @ FIRST_INPUT..) => Input::Within(register, name),
+                Definition::Input(register @ FIRST_INPUT..)
+                    if !matches!(self.inputs[register - FIRST_INPUT], Input::Field(_)) =>
+                {
+                    Input::Within(register, name)
+                }
                 _ => return dead_end("reads a field of a value that it has chosen"),
             },
             _ => return dead_end("reads a field of one of its fields"),
@@ -142,9 +199,9 @@ impl Compiler<'_, '_> {
     }
 
     fn index_shared(&mut self, path: &mut Path, table: usize, key: Value) -> Outcome<Value> {
-        if !matches!(self.views[table], View::Table(_)) {
+        let View::Table(view) = self.views[table] else {
             return dead_end("reads a field of a function");
-        }
+        };
         let key = self.scalar(key);
         if let Some(key) = self.graph.constant_in(key).filter(|key| *key != word::OPAQUE) {
             path.work += match self.sources[table].1 {
@@ -154,22 +211,16 @@ impl Compiler<'_, '_> {
             };
             return self.value_from(path, Source::Index(table, key));
         }
-        let count = self.length(Value::Object(table))?;
-        if count == 0 || count > MAX_CHOICES {
-            return dead_end(format!(
-                "looks something up in what is no list of up to {MAX_CHOICES} items"
-            ));
+        let mut likely = Vec::new();
+        if !self.graph.is_number(key) && self.sources[table].1 == Shape::Table {
+            likely = self.text_keys(view).unwrap_or_default();
         }
-        let (mut chosen, mut is_listed) = (self.constant(word::NIL), Node::NONE);
-        for index in (1..=count).map(|index| word::of_number(index as f64)) {
-            let (item, index) =
-                (self.value_from(path, Source::Index(table, index))?, self.graph.constant(index));
-            let is_chosen = self.graph.binary(Op::EqualNumbers, key, index);
-            (chosen, is_listed) =
-                (self.select(is_chosen, item, chosen), self.graph.or(is_listed, is_chosen));
+        let is_list = likely.is_empty() || !matches!(view.at(1), View::Nil);
+        let count = if is_list { self.length(Value::Object(table)).unwrap_or(0) } else { 0 };
+        if likely.len() + count <= MAX_KEYS {
+            likely.extend((1..=count).map(|index| word::of_number(index as f64)));
         }
-        self.exit_unless(path, is_listed, "looks beyond the end of a list")?;
-        Ok(chosen)
+        self.look_up(path, Value::Object(table), key, likely)
     }
 
     /// Of a list that all entities share. The kernel then depends on it.
@@ -189,18 +240,15 @@ impl Compiler<'_, '_> {
         let Some(name) = self.name_in(key) else { return dead_end("calls a method") };
         let text = self.names.show(name).into_owned();
         match table {
-            Value::Object(_) => return self.index(path, table, key),
+            Value::Object(_) | Value::Choice(_) => return self.index(path, table, key),
             Value::Entity
                 if !MOTION.contains(&name)
                     && ![name::AGE, name::ID, name::PARAMS].contains(&name) => {}
             _ => return dead_end(format!("calls `{text}`")),
         }
         let methods = self.source(Source::Methods);
-        let mut function = self.source(Source::Index(methods, name.word()));
-        if !self.vm.is_engine_field(&text) && self.has_method(name) {
-            let returned = self.source(Source::Index(CALLBACKS, name::RETURNED.word()));
-            function = self.source(Source::Index(returned, name.word()));
-        }
+        let engines = self.source(Source::Index(methods, name.word()));
+        let function = self.script_method(name, &text).unwrap_or(engines);
         if !matches!(self.sources[function].1, Shape::LuaFunction(_))
             && self.builtin_name(function).is_none()
         {
@@ -213,6 +261,15 @@ impl Compiler<'_, '_> {
         Ok(Value::Object(function))
     }
 
+    /// Whether a field of a pool's missiles can be given a table or a function.
+    fn share(&mut self, name: Name, value: Value) -> bool {
+        let (Kind::PoolInit, Value::Object(object)) = (self.kind, value) else { return false };
+        // Each entity would have been given a list of its own.
+        let is_new = matches!(self.sources[object], (Source::Call(..), Shape::Table));
+        let field = self.field(name);
+        !is_new && *self.fields[field].object.get_or_insert(object) == object
+    }
+
     pub(super) fn assign(
         &mut self,
         path: &mut Path,
@@ -220,27 +277,29 @@ impl Compiler<'_, '_> {
         key: Value,
         value: Value,
     ) -> Outcome<()> {
+        if let Value::Table(table) = table {
+            return self.assign_local(path, table, key, value);
+        }
         let Some(name) = self.name_in(key) else {
-            return dead_end("assigns a field whose name it works out");
+            return dead_end("changes a list, or a field whose name it works out");
         };
         let text = self.names.show(name).into_owned();
-        if table != Value::Entity {
+        if let Value::Component(component) = table {
+            return self.assign_component(path, component, name, value);
+        } else if table != Value::Entity {
             return dead_end(format!("assigns `{text}` of another table than `self`"));
         } else if let Some(index) = MOTION.iter().position(|it| *it == name) {
             let number = self.number(path, value)?;
-            self.motion[index] = self.graph.select(path.mask, number, self.motion[index]);
-            self.graph.assume_number(self.motion[index]);
-            return Ok(());
+            return self.write_motion(path, index, number);
         } else if [name::AGE, name::ID, name::PARAMS].contains(&name) {
             return dead_end(format!("assigns `self.{text}`"));
         }
-        let value = self.scalar(value);
-        let is_opaque = self.graph.is(value, word::OPAQUE);
-        self.exit_where(
-            path,
-            is_opaque,
-            &format!("puts a table, a function or a new string in `self.{text}`"),
-        )?;
+        let (is_shared, value) = (self.share(name, value), self.scalar(value));
+        if !is_shared {
+            let is_opaque = self.graph.is(value, word::OPAQUE);
+            let reason = format!("puts a table, a function or a new string in `self.{text}`");
+            self.exit_where(path, is_opaque, &reason)?;
+        }
         // The bits of a NaN depend on the instructions that made it.
         let (is_number, is_itself) = (
             self.graph.unary(Op::IsNumber, value),

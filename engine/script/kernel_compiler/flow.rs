@@ -4,10 +4,11 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::fields::WORK_OF_GROWTH;
 use super::{Compiler, DeadEnd, Outcome, Path, Value, dead_end};
-use crate::script::kernel::Shape;
 use crate::script::kernel::graph::Node;
 use crate::script::kernel::word::NIL;
+use crate::script::kernel::{Kind, Shape};
 use crate::script::order::instructions::{FORGLOOP, FORNLOOP};
 use crate::script::raw::Proto;
 use crate::script::watchdog::SHORT_CALL;
@@ -41,8 +42,7 @@ fn is_for_loop(word: u32) -> bool {
 }
 
 impl<'lua> Compiler<'_, 'lua> {
-    /// Calls a Lua function, for so many results or for all. The path goes on with the entities
-    /// that come back.
+    /// Calls a Lua function, for so many results or for all.
     pub(super) fn inline(
         &mut self,
         path: &mut Path,
@@ -67,10 +67,21 @@ impl<'lua> Compiler<'_, 'lua> {
         registers.resize(proto.stack_size.into(), nil);
         let (caller, entered) = (self.place, Path { registers, top: 0, ..*path });
         self.depth += 1;
-        let mut returns = self.follow(Frame { function, proto }, entered);
+        let returns = self.follow(Frame { function, proto }, entered);
         self.depth -= 1;
         self.place = caller;
+        self.come_back(path, returns, wanted)
+    }
 
+    /// Joins the ways that a path has split into, whose registers are their results. Those that do
+    /// not come back have taken exits, so its mask can stay as it is.
+    pub(super) fn come_back(
+        &mut self,
+        path: &mut Path,
+        mut returns: Vec<Path>,
+        wanted: Option<usize>,
+    ) -> Outcome<Vec<Value>> {
+        let nil = self.constant(NIL);
         let count = wanted.or(returns.first().map(|it| it.registers.len())).unwrap_or(0);
         if wanted.is_none() && returns.iter().any(|it| it.registers.len() != count) {
             return dead_end("calls a function that does not always return as many values");
@@ -80,7 +91,7 @@ impl<'lua> Compiler<'_, 'lua> {
             path.mask = Node::NONE;
             return dead_end("never returns");
         };
-        (path.mask, path.work) = (returned.mask, returned.work);
+        path.work = returned.work;
         Ok(returned.registers)
     }
 
@@ -109,7 +120,16 @@ impl<'lua> Compiler<'_, 'lua> {
             self.instructions += 1;
             let flow = self.instruction(frame, &mut path, at).and_then(|flow| {
                 let is_long = self.instructions > MAX_INSTRUCTIONS || self.graph.size() > MAX_NODES;
-                if is_long || path.work > SHORT_CALL { dead_end("does too much") } else { Ok(flow) }
+                let growth = if self.additions.is_empty() || self.kind == Kind::PoolInit {
+                    0
+                } else {
+                    WORK_OF_GROWTH
+                };
+                if is_long || path.work + growth > SHORT_CALL {
+                    dead_end("does too much")
+                } else {
+                    Ok(flow)
+                }
             });
             let (mask, taken, other) = match flow {
                 Ok(Flow::Go(next)) => (Node::ALL, next, next),
@@ -150,7 +170,7 @@ impl<'lua> Compiler<'_, 'lua> {
         returns
     }
 
-    fn abandon(&mut self, mask: Node, reason: &str) {
+    pub(super) fn abandon(&mut self, mask: Node, reason: &str) {
         if mask != Node::NONE {
             let obstacle = self.obstacle(reason);
             self.exits.extend(self.graph.exit(mask).then(|| obstacle.clone()));

@@ -3,7 +3,7 @@
 use super::flow::{Flow, Frame};
 use super::{Compiler, Outcome, Path, Value, dead_end};
 use crate::script::kernel::Source;
-use crate::script::kernel::graph::Node;
+use crate::script::kernel::graph::{Definition, Node};
 use crate::script::kernel::op::{Function, Op};
 use crate::script::kernel::word::{self, Word};
 use crate::script::order::instructions::*;
@@ -147,6 +147,7 @@ impl<'lua> Compiler<'_, 'lua> {
             FORNPREP => return branch(self.count(path, a, false)?, false),
             FORNLOOP => return branch(self.count(path, a, true)?, true),
             FORGPREP_INEXT if in_a == Value::NextItem => return Ok(Flow::Go(target)),
+            FORGPREP => return self.go_over_list(path, a).map(|()| Flow::Go(target)),
             FORGLOOP if in_a == Value::NextItem => {
                 return branch(self.next_item(path, a, extra as u8)?, true);
             }
@@ -158,11 +159,26 @@ impl<'lua> Compiler<'_, 'lua> {
                 ));
             }
             SETGLOBAL => return dead_end("assigns a global"),
-            SETTABLEN => return dead_end("changes a list"),
-            NEWTABLE | DUPTABLE => return dead_end("makes a table"),
+            SETTABLEN => {
+                let key = Value::Scalar(self.graph.number(c as f64 + 1.0));
+                return self.assign(path, in_b, key, in_a).map(|()| Flow::Go(next));
+            }
+            SETLIST => {
+                let end = if c == 0 { path.top } else { b + c - 1 };
+                for (index, register) in (extra..).zip(b..end) {
+                    let key = Value::Scalar(self.graph.number(index.into()));
+                    self.assign(path, in_a, key, path.registers[register])?;
+                }
+                return Ok(Flow::Go(next));
+            }
+            NEWTABLE => self.new_table(path, (1 << b.min(16)) + i64::from(extra)),
+            DUPTABLE => match frame.proto.constant(d as usize) {
+                View::Table(template) => self.copy_table(path, template)?,
+                _ => return dead_end("makes a table"),
+            },
             NEWCLOSURE | DUPCLOSURE => return dead_end("makes a function"),
             CONCAT => return dead_end("joins strings"),
-            FORGPREP | FORGPREP_NEXT | FORGPREP_INEXT | FORGLOOP => {
+            FORGPREP_NEXT | FORGPREP_INEXT | FORGLOOP => {
                 return dead_end("goes over a table");
             }
             _ => return dead_end("does what a kernel cannot"),
@@ -290,7 +306,22 @@ impl<'lua> Compiler<'_, 'lua> {
         Ok(graph.or(below, above))
     }
 
-    /// The same for `ipairs`, whose registers are its function, the list, the counter and the variables.
+    /// Begins `for ... in list`, as if the list had been given to `ipairs`.
+    fn go_over_list(&mut self, path: &mut Path, first: usize) -> Outcome<()> {
+        let list @ Value::Object(table) = path.registers[first] else {
+            return dead_end("goes over a table");
+        };
+        let items = self.source(Source::Items(table));
+        let items = self.graph.define(Definition::Source(items));
+        if self.fixed(items).is_none() {
+            return dead_end("goes over a table");
+        }
+        let none = Value::Scalar(self.graph.number(0.0));
+        path.registers[first..first + 3].copy_from_slice(&[Value::NextItem, list, none]);
+        Ok(())
+    }
+
+    /// The same as `count` for `ipairs`, whose registers are its function, the list, the counter and the variables.
     fn next_item(&mut self, path: &mut Path, first: usize, variables: u8) -> Outcome<Node> {
         let (list, counter) = (path.registers[first + 1], self.scalar(path.registers[first + 2]));
         let Some(counter) = self.graph.constant_in(counter).map(f64::from_bits) else {

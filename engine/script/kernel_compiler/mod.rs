@@ -5,9 +5,13 @@
 //! the entities that take it run in Luau.
 
 mod builtins;
+mod choices;
+mod components;
+mod effects;
 mod fields;
 mod flow;
 mod instructions;
+mod local_tables;
 mod vm;
 
 pub use fields::MAX_POOL_FIELDS;
@@ -18,7 +22,7 @@ use super::kernel::graph::{Definition, Graph, Node};
 use super::kernel::op::Op;
 use super::kernel::word::{self, Name, Names, Word};
 use super::kernel::{
-    BORN, FIRST_INPUT, Input, Kernel, Kind, Obstacle, Program, Shape, Source, Store,
+    BORN, Draws, FIRST_INPUT, Input, Kernel, Kind, Obstacle, Program, RANDOM, Shape, Source, Store,
 };
 use super::maths;
 use super::raw::{Proto, Table, View};
@@ -29,9 +33,15 @@ enum Value {
     Scalar(Node),
     /// A table or a function that is the same for every entity, by its source.
     Object(usize),
+    /// One that differs between entities, by its place in `choices`.
+    Choice(usize),
+    /// A table that the call has made, by its place in `tables`.
+    Table(usize),
     /// The function that `ipairs` gives.
     NextItem,
     Entity,
+    /// One of the entity's own, by its place in `COMPONENTS`.
+    Component(u8),
     /// `self.params` in a pool.
     Params,
 }
@@ -70,6 +80,12 @@ struct Compiler<'a, 'lua> {
     motion: [Node; 4],
     fields: Vec<fields::Field>,
     additions: Vec<(Name, Node)>,
+    choices: Vec<choices::Choice>,
+    tables: Vec<local_tables::LocalTable>,
+    components: components::Components,
+    generator: effects::Generator,
+    /// The mask of those that have called `despawn`.
+    despawned: Node,
     exits: Vec<Obstacle>,
     first_dead_end: Option<Obstacle>,
     /// The instruction being compiled.
@@ -92,6 +108,7 @@ pub fn compile<'lua>(
     let mut graph = Graph::default();
     let motion = [0, 1, 2, 3].map(|register| graph.define(Definition::Input(register)));
     motion.iter().for_each(|node| graph.assume_number(*node));
+    let (state, count) = (graph.define(Definition::Input(RANDOM)), graph.number(0.0));
     let mut compiler = Compiler {
         vm,
         names,
@@ -105,6 +122,11 @@ pub fn compile<'lua>(
         motion,
         fields: Vec::new(),
         additions: Vec::new(),
+        choices: Vec::new(),
+        tables: Vec::new(),
+        components: Default::default(),
+        generator: effects::Generator { state, count, most: 0, least: 0 },
+        despawned: Node::NONE,
         exits: Vec::new(),
         first_dead_end: None,
         place: (proto, 0),
@@ -121,11 +143,7 @@ pub fn compile<'lua>(
         let (one, rate) = (compiler.graph.number(1.0), compiler.number_from(Source::Rate));
         arguments.push(Value::Scalar(compiler.graph.binary(Op::Divide, one, rate)));
     }
-    let work = match kind {
-        Kind::TableUpdate => 0,
-        Kind::PoolUpdate => fields::WORK_OF_GROWTH,
-        Kind::PoolInit => fields::WORK_OF_GROWTH + fields::WORK_OF_STARTING,
-    };
+    let work = if kind == Kind::PoolInit { fields::WORK_OF_STARTING } else { 0 };
     let mut path = Path { mask: Node::ALL, registers: Vec::new(), top: 0, work };
     let outcome = compiler.inline(&mut path, function, &arguments, Some(0));
     let refusal = outcome.err().map(|DeadEnd(reason)| {
@@ -196,7 +214,13 @@ impl<'lua> Compiler<'_, 'lua> {
             Shape::Exactly(word) => self.graph.constant(word),
             _ => return Ok(Value::Object(place)),
         };
-        if matches!(source, Source::Index(..) | Source::Length(_) | Source::Call(..)) {
+        let may_be_unknown = match source {
+            Source::Index(table, key) => {
+                self.sources[table].1 != Shape::Table || Name::in_word(key).is_none()
+            }
+            _ => matches!(source, Source::Length(_) | Source::Call(..)),
+        };
+        if may_be_unknown {
             self.exit_if_unknown(path, node)?;
         }
         Ok(Value::Scalar(node))
@@ -226,7 +250,11 @@ impl<'lua> Compiler<'_, 'lua> {
 
     /// A table or a function is then only something that is true.
     fn scalar(&mut self, value: Value) -> Node {
-        if let Value::Scalar(node) = value { node } else { self.graph.constant(word::OPAQUE) }
+        match value {
+            Value::Scalar(node) => node,
+            Value::Choice(choice) => self.choices[choice].scalar,
+            _ => self.graph.constant(word::OPAQUE),
+        }
     }
 
     fn number(&mut self, path: &Path, value: Value) -> Outcome<Node> {
@@ -242,16 +270,6 @@ impl<'lua> Compiler<'_, 'lua> {
     fn is_truthy(&mut self, value: Value) -> Node {
         let node = self.scalar(value);
         self.graph.unary(Op::IsTruthy, node)
-    }
-
-    fn select(&mut self, mask: Node, then: Value, otherwise: Value) -> Value {
-        if mask == Node::ALL || then == otherwise {
-            return then;
-        } else if mask == Node::NONE {
-            return otherwise;
-        }
-        let (then, otherwise) = (self.scalar(then), self.scalar(otherwise));
-        Value::Scalar(self.graph.select(mask, then, otherwise))
     }
 
     /// The mask of the lanes whose x, y, vx and vy the world can surely hold.
@@ -288,14 +306,28 @@ impl<'lua> Compiler<'_, 'lua> {
         }
         self.fields.retain(|field| field.assigned != Node::NONE);
         let mut results = self.motion.to_vec();
+        results.extend([self.generator.count, self.despawned]);
         results.extend(self.fields.iter().flat_map(|field| [field.value, field.assigned]));
         results.extend(self.additions.iter().map(|(_, mask)| *mask));
+        for (mask, write) in &self.components.writes {
+            results.push(*mask);
+            write.map(|node| results.push(node));
+        }
         let (program, registers) =
             Program::of(&self.graph, FIRST_INPUT + self.inputs.len(), &results);
-        let (stored, added) = registers[4..].split_at(2 * self.fields.len());
+        let (stored, added) = registers[6..].split_at(2 * self.fields.len());
+        let mut written = added[self.additions.len()..].iter().copied();
+        let mut next = || written.next().unwrap_or_default();
+        let writes =
+            self.components.writes.iter().map(|(_, write)| (next(), write.map(|_| next())));
         let stores = self.fields.iter().zip(stored.as_chunks().0);
         let stores = stores.map(|(field, &[value, mask])| Store { name: field.name, value, mask });
+        let draws = Draws { count: registers[4], least: self.generator.least };
         Kernel {
+            writes: writes.collect(),
+            draws: (self.generator.most > 0).then_some(draws),
+            despawns: (self.despawned != Node::NONE).then_some(registers[5]),
+            shares: self.fields.iter().filter_map(|it| Some((it.name, it.object?))).collect(),
             program,
             sources: self.sources,
             inputs: self.inputs,

@@ -1,10 +1,12 @@
 //! The VM as kernels see it: the runtime's lists, and the values that a kernel's sources have now.
 //! Looking changes nothing that a script could notice.
 
+use std::cell::Cell;
+
 use mlua::Lua;
 
 use crate::components::MAX_SEATS;
-use crate::script::host::KernelHandles;
+use crate::script::host::{KernelHandles, SharedHost};
 use crate::script::kernel::word::{self, Name, Names, Word};
 use crate::script::kernel::{Shape, Source};
 use crate::script::raw::{Key, Table, View};
@@ -26,6 +28,7 @@ first_names! {
     X = "x", Y = "y", VX = "vx", VY = "vy", AGE = "age", ID = "id", PARAMS = "params",
     INDEX_METAMETHOD = "__index", CALLBACKS = "callbacks", UPDATE = "update", INIT = "init",
     METHODS = "methods", RETURNED = "returned", INDEX = "index", POPULATION = "population",
+    SHARED = "shared", DIRECTION_TICK = "direction_tick", START_TICK = "start_tick",
     PLAYERS = "players", NUMBER = "number", NIL = "nil", BOOLEAN = "boolean", STRING = "string",
 }
 
@@ -57,6 +60,7 @@ enum Probe {
     Index = 1,
     Length,
     Call,
+    Share,
 }
 
 /// Luau follows no longer chain of `__index`.
@@ -64,6 +68,8 @@ const MAX_REDIRECTS: usize = 100;
 
 pub struct Vm<'a> {
     lua: &'a Lua,
+    /// It is borrowed only while no Lua runs.
+    pub host: &'a SharedHost,
     pub handles: &'a KernelHandles,
     shared: &'a Table<'a>,
     /// The tick up to which `age` counts, and the ticks in a second.
@@ -72,12 +78,25 @@ pub struct Vm<'a> {
 }
 
 impl<'a> Vm<'a> {
-    pub fn new(lua: &'a Lua, handles: &'a KernelHandles, tick: f64, rate: f64) -> Self {
-        Self { lua, handles, shared: Table::of(&handles.shared), tick, rate }
+    pub fn new(lua: &'a Lua, host: &'a SharedHost, handles: &'a KernelHandles) -> Self {
+        let clock = host.borrow().world.clock();
+        let (tick, rate) = (clock.world_tick.into(), clock.rate.into());
+        Self { lua, host, handles, shared: Table::of(&handles.shared), tick, rate }
     }
 
     pub fn shared(&self, which: Shared) -> &'a Table<'a> {
         self.shared.at(which as usize).table().expect("the runtime shares only tables")
+    }
+
+    /// The state of `math.random`.
+    #[inline(always)]
+    pub fn random(&self) -> &'a Cell<Word> {
+        &self.handles.random.cells()[0]
+    }
+
+    /// Has a script keep an object for a field of its pool's missiles. False if it keeps another.
+    pub fn share(&self, script: &'a Table<'a>, name: Name, object: View<'a>) -> bool {
+        self.probe(Probe::Share, [View::Table(script), self.view_of(name.word()), object]).is_some()
     }
 
     pub fn key(&self, name: Name) -> Key<'a> {
@@ -173,6 +192,7 @@ impl<'a> Vm<'a> {
     ) -> Option<View<'a>> {
         Some(match source {
             Source::Script => View::Table(script),
+            Source::State => View::Table(self.shared(Shared::State)),
             Source::Methods => View::Table(self.shared(Shared::Methods)),
             Source::Tick => View::Number(self.tick),
             Source::Rate => View::Number(self.rate),
@@ -193,6 +213,10 @@ impl<'a> Vm<'a> {
             })?,
             Source::Length(table) => {
                 self.probe(Probe::Length, [earlier[table], View::Nil, View::Nil])?
+            }
+            Source::Items(table) => {
+                let list = earlier[table].table().filter(|it| it.metatable().is_none())?;
+                View::Number(list.count_items()? as f64)
             }
             Source::Call(function, [first, second]) => self.probe(
                 Probe::Call,

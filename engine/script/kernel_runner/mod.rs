@@ -43,6 +43,8 @@ pub struct Runner<'a, 'lua> {
     /// The addresses of the entities that kernels have read as sources. They have to run in Luau.
     watched: SmallVec<[usize; 4]>,
     batches: SmallVec<[tables::Batch<'lua>; 2]>,
+    /// Whether missiles in a pool have yet to draw random numbers.
+    pools_draw: bool,
 }
 
 /// One of the runtime's scripts.
@@ -72,7 +74,7 @@ fn find_sources<'lua>(
     names: &Names,
     cached: &mut Cached,
     script: &'lua Table<'lua>,
-) -> Result<(), usize> {
+) -> Result<SmallVec<[View<'lua>; 32]>, usize> {
     let kernel = cached.kernel.as_deref().ok_or(0_usize)?;
     let mut views: SmallVec<[View; 32]> = SmallVec::new();
     cached.sources.resize(kernel.sources.len(), 0);
@@ -87,13 +89,20 @@ fn find_sources<'lua>(
         views.push(view.unwrap_or(View::Other));
     }
     cached.function = views[FUNCTION].address();
-    Ok(())
+    Ok(views)
 }
 
 impl<'a, 'lua> Runner<'a, 'lua> {
     pub fn new(vm: &'a Vm<'lua>, kernels: &'a mut Kernels, tick: Tick) -> Self {
         kernels.epoch += 1;
-        Self { vm, kernels, tick, watched: SmallVec::new(), batches: SmallVec::new() }
+        Self {
+            vm,
+            kernels,
+            tick,
+            watched: SmallVec::new(),
+            batches: SmallVec::new(),
+            pools_draw: false,
+        }
     }
 
     /// One of a script's kernels, compiled if need be, with its sources found. It may be a refusal.
@@ -105,7 +114,7 @@ impl<'a, 'lua> Runner<'a, 'lua> {
             cached.debt = cached.debt.saturating_sub(RELIEF);
             let mut found = find_sources(self.vm, names, cached, script.table);
             // A save brings a new function, which is always worth compiling.
-            if found.is_err_and(|place| place <= FUNCTION || cached.debt < MOST_DEBT) {
+            if found.as_ref().is_err_and(|place| *place <= FUNCTION || cached.debt < MOST_DEBT) {
                 cached.kernel = compile(self.vm, names, script.table, kind).map(Into::into);
                 (cached.version, cached.debt) =
                     (cached.version + 1, cached.debt.min(MOST_DEBT) + COST_OF_COMPILING);
@@ -129,7 +138,7 @@ impl<'a, 'lua> Runner<'a, 'lua> {
             }
             self.advance_pools(&pools, horizon);
             let Some(pool) = nearest else { break Turn::Nothing };
-            if let Some(turn) = self.get_past_stop(pool, &mut load) {
+            if let Some(turn) = self.get_past_stop(pool, &pools, &mut load) {
                 break turn;
             }
         };

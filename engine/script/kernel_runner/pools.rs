@@ -1,14 +1,15 @@
 //! The turns of missiles that have no tables, and their coming into a pool.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
 
-use super::{Runner, Script, Turn};
+use super::{Runner, Script, Turn, find_sources};
 use crate::components::EntityId;
 use crate::schema::Map;
 use crate::script::kernel::word::{self, Name, Word};
-use crate::script::kernel::{Birth, Kernels, Kind, Pool, Status};
+use crate::script::kernel::{Birth, ComponentReader, Kernels, Kind, Pool, Status};
 use crate::script::kernel_compiler::{MAX_POOL_FIELDS, Shared, Vm};
 use crate::script::raw::{Table, View};
 use crate::script::watchdog;
@@ -23,6 +24,8 @@ pub(super) struct OpenPool<'lua> {
     script: Script<'lua>,
     /// Its kernel can run.
     is_ready: bool,
+    /// That calls `math.random`.
+    draws: bool,
 }
 
 /// Missiles that one call has fired.
@@ -64,10 +67,12 @@ impl<'lua> Runner<'_, 'lua> {
             let script = Script::of(self.vm, script);
             let is_ready = self.suits(index, script, Kind::PoolUpdate, &mut SmallVec::new())
                 && script.has_room();
-            let version =
-                self.kernels.scripts[script.index].cached[Kind::PoolUpdate as usize].version;
-            self.kernels.pools[index].keep_staged_for(is_ready.then_some(version));
-            open.push(OpenPool { index, script, is_ready });
+            let cached = &self.kernels.scripts[script.index].cached[Kind::PoolUpdate as usize];
+            let draws = is_ready && cached.kernel.as_ref().is_some_and(|it| it.draws.is_some());
+            self.kernels.pools[index].keep_staged_for(is_ready.then_some(cached.version));
+            self.kernels.pools[index].keep_draws_from(Some(self.vm.random().get()));
+            self.pools_draw |= draws;
+            open.push(OpenPool { index, script, is_ready, draws });
         }
         open
     }
@@ -89,7 +94,7 @@ impl<'lua> Runner<'_, 'lua> {
     pub(super) fn advance_pools(&mut self, pools: &[OpenPool], id: EntityId) -> EntityId {
         let advance = |OpenPool { index, script, .. }: &OpenPool| {
             let pool = &mut self.kernels.pools[*index];
-            let calls = pool.advance_to(id) as u64;
+            let calls = pool.advance_to(id, self.vm.random()) as u64;
             if calls > 0 {
                 watchdog::skip_calls(script.index, script.population, calls);
                 self.kernels.scripts[script.index].count_calls(Kind::PoolUpdate, calls);
@@ -103,6 +108,7 @@ impl<'lua> Runner<'_, 'lua> {
     pub(super) fn get_past_stop(
         &mut self,
         open: OpenPool,
+        all: &[OpenPool],
         load: impl FnOnce(&mut [Pool]),
     ) -> Option<Turn> {
         let Kernels { pools, scripts, names, .. } = &mut *self.kernels;
@@ -118,7 +124,19 @@ impl<'lua> Runner<'_, 'lua> {
                 if !pool.is_loaded {
                     load(pools);
                 }
-                pools[open.index].stage(&kernel, &cached.sources, names, cached.version);
+                // Only one pool at a time works ahead with random numbers, up to another's turn.
+                let rivals =
+                    all.iter().filter(|it| open.draws && it.draws && it.index != open.index);
+                let next_ids = rivals.filter_map(|rival| {
+                    let rival = &mut pools[rival.index];
+                    rival.keep_staged_for(None);
+                    rival.id(rival.cursor)
+                });
+                let (limit, state) =
+                    (next_ids.min().unwrap_or(EntityId::MAX), self.vm.random().get());
+                let host = self.vm.host.borrow();
+                let reader = ComponentReader::of(&host.world);
+                pools[open.index].stage((&kernel, cached, reader), names, limit, state);
                 watchdog::give_time(open.script.index, started);
                 return None;
             }
@@ -147,17 +165,33 @@ impl<'lua> Runner<'_, 'lua> {
         keys.map(|index| Some((Name::in_word(word_at(index)?)?, word_at(index + 1)?))).collect()
     }
 
-    /// Puts missiles in their script's pool and runs their `init`, if it can for all of them.
-    /// Returns the pool and the first one's row.
-    pub fn take_in(mut self, shots: Shots<'_, 'lua>) -> Option<(usize, usize)> {
+    /// Has a script keep the tables and functions that its `init` gives to fields. `None` if its
+    /// pool's missiles have others.
+    fn share_fields(&mut self, script: Script<'lua>) -> Option<()> {
+        let Kernels { scripts, names, .. } = &mut *self.kernels;
+        let cached = &mut scripts[script.index].cached[Kind::PoolInit as usize];
+        let Some(kernel) = cached.kernel.clone().filter(|it| !it.shares.is_empty()) else {
+            return Some(());
+        };
+        let views = find_sources(self.vm, names, cached, script.table).ok()?;
+        let share =
+            |(name, source): &(Name, usize)| self.vm.share(script.table, *name, views[*source]);
+        kernel.shares.iter().all(share).then_some(())
+    }
+
+    /// Puts missiles in their script's pool and runs their `init`, up to the first for which that
+    /// needs Luau. Returns the pool and their rows.
+    pub fn take_in(mut self, shots: Shots<'_, 'lua>) -> Option<(usize, Range<usize>)> {
         let count = shots.births.len();
         let mut script = Script::of(self.vm, shots.script);
         script.population += count as i64;
         let (index, defaults) =
             (self.kernels.pool_for(script.index)?, self.read_defaults(shots.defaults)?);
         let mut fields = defaults.iter().map(|(name, _)| *name).collect();
-        let is_possible = self.suits(index, script, Kind::PoolUpdate, &mut fields)
-            && (!shots.has_init || self.suits(index, script, Kind::PoolInit, &mut fields))
+        let is_possible = (!shots.has_init
+            || self.suits(index, script, Kind::PoolInit, &mut fields)
+                && self.share_fields(script).is_some())
+            && self.suits(index, script, Kind::PoolUpdate, &mut fields)
             && script.has_room();
         let Kernels { pools, scripts, names, .. } = &mut *self.kernels;
         let (pool, first_id) = (&mut pools[index], shots.births.first()?.id);
@@ -169,12 +203,14 @@ impl<'lua> Runner<'_, 'lua> {
         let param = |name| names.word_of(shots.params.get(&*names.show(name)));
         pool.push(shots.births, (shots.origin, shots.params), &defaults, param);
         let init = &scripts[script.index].cached[Kind::PoolInit as usize];
-        let kernel = init.kernel.as_deref().filter(|_| shots.has_init);
-        if kernel.is_some_and(|kernel| !pool.run_init(first, kernel, &init.sources, names)) {
-            pool.take_back(first);
-            return None;
+        if let Some(kernel) = init.kernel.as_deref().filter(|_| shots.has_init) {
+            let host = self.vm.host.borrow();
+            let reader = ComponentReader::of(&host.world);
+            pool.run_init(first, (kernel, &init.sources, reader), names, self.vm.random());
         }
-        watchdog::skip_calls(script.index, script.population, count as u64);
-        Some((index, first))
+        let taken = pool.rows() - first;
+        let population = script.population - (count - taken) as i64;
+        watchdog::skip_calls(script.index, population, taken as u64);
+        Some((index, first..pool.rows()))
     }
 }

@@ -10,10 +10,11 @@ use super::{Runner, Script};
 use crate::components::EntityId;
 use crate::script::kernel::word::{self, Names, Word};
 use crate::script::kernel::{
-    BORN, FIRST_INPUT, Input, Kernel, Kernels, Kind, LANES, Lane, Machine, Register,
+    BORN, ComponentReader, FIRST_INPUT, Input, Kernel, Kernels, Kind, LANES, Lane, Machine, RANDOM,
+    Register,
 };
 use crate::script::kernel_compiler::{MOTION, Shared, Vm, name};
-use crate::script::raw::{Key, Table, View};
+use crate::script::raw::{Key, Table, View, prefetch};
 use crate::script::slot::{CLOSED, NO_UPDATE, Slot};
 use crate::script::watchdog;
 
@@ -21,10 +22,14 @@ use crate::script::watchdog;
 const BUFFER: usize = 1;
 const DONE: usize = 2;
 const SORTED: usize = 3;
+/// How many entities ahead a table's fields are asked for. The table itself is twice as far.
+const AHEAD: usize = 4;
 const SMALLEST_WINDOW: usize = 4;
 const LARGEST_WINDOW: usize = 4 * LANES;
 /// A script that cannot be a kernel is looked at again after so many ticks.
 const TICKS_PER_LOOK: u32 = 4;
+/// Working a window out again takes as long as a kernel saves in so many calls.
+const COST_OF_RESTAGING: u64 = 4;
 
 /// One script's kernel, for as long as no Lua runs.
 pub(super) struct Batch<'lua> {
@@ -32,7 +37,8 @@ pub(super) struct Batch<'lua> {
     /// `None` while it rests.
     kernel: Option<Arc<Kernel>>,
     function: usize,
-    inputs: SmallVec<[Reader<'lua>; 4]>,
+    /// `None` for one that comes from a component.
+    inputs: SmallVec<[Option<Reader<'lua>>; 4]>,
     stores: SmallVec<[Key<'lua>; 4]>,
     /// Those that it has stood for.
     calls: u64,
@@ -42,8 +48,8 @@ struct Reader<'lua> {
     key: Key<'lua>,
     /// The register of the table that it is within, and the key again.
     within: Option<(Register, Word)>,
-    /// What it gave for the entity that it was last asked about.
-    view: Cell<View<'lua>>,
+    /// The table that it gave for the entity that it was last asked about.
+    table: Cell<Option<&'lua Table<'lua>>>,
     /// The address of the last other entity for which the runtime had to be asked, and the answer.
     asked: Cell<(usize, Option<View<'lua>>)>,
 }
@@ -89,6 +95,29 @@ impl<'a, 'lua> Lists<'a, 'lua> {
         turn.unwrap_or(0) as EntityId
     }
 
+    fn id_at(&self, slot: usize) -> Option<EntityId> {
+        Some(self.vm.shared(Shared::Ids).integer_at(slot)? as EntityId)
+    }
+
+    /// Whether the components that were read for a lane are still as they were.
+    #[inline(always)]
+    fn has_same_components(
+        &self,
+        slot: usize,
+        kernel: &Kernel,
+        machine: &Machine,
+        lane: usize,
+    ) -> bool {
+        let mut is_same = true;
+        if kernel.component_input().is_some_and(|it| machine.lanes(it)[lane] != word::UNKNOWN)
+            && let Some(id) = self.id_at(slot)
+        {
+            let compare = |register, word| is_same &= machine.lanes(register)[lane] == word;
+            ComponentReader::of(&self.vm.host.borrow().world).read(kernel, id, compare);
+        }
+        is_same
+    }
+
     /// Gives each of an entity's inputs to `put`. `None` if only Luau can update it.
     #[inline(always)]
     fn read(
@@ -107,24 +136,56 @@ impl<'a, 'lua> Lists<'a, 'lua> {
             (0..4).for_each(|field| put(field, f64::from(hot.motion[field]).to_bits()));
         } else {
             let age = (self.vm.tick - f64::from(hot.born)).max(0.0) / self.vm.rate;
-            (entity.get(&self.keys[4]).number()?.to_bits() == age.to_bits()).then_some(())?;
+            (entity.number(&self.keys[4])?.to_bits() == age.to_bits()).then_some(())?;
             for field in 0..4 {
-                put(field, word::of_number(entity.get(&self.keys[field]).number()?));
+                put(field, word::of_number(entity.number(&self.keys[field])?));
             }
         }
         put(BORN, f64::from(hot.born).to_bits());
         for (register, reader) in (FIRST_INPUT..).zip(&batch.inputs) {
-            let view = match reader.within {
-                None => Some(entity.get(&reader.key)),
-                Some((holder, key)) => {
-                    let holder = batch.inputs[holder - FIRST_INPUT].view.get().table();
-                    holder.and_then(|holder| self.read_within(holder, reader, key, entity))
-                }
+            let Some(reader) = reader else { continue };
+            let holder = match reader.within {
+                None => Some(entity),
+                Some((holder, _)) => batch.inputs[holder - FIRST_INPUT].as_ref()?.table.get(),
             };
-            reader.view.set(view.unwrap_or(View::Nil));
-            put(register, view.map_or(word::UNKNOWN, |view| Vm::word_of(names, view)));
+            // Most are numbers. Copying a `View` about takes several times as long as reading one.
+            let is_plain = |it: &&Table| reader.within.is_none() || it.metatable().is_none();
+            match holder.filter(is_plain).and_then(|it| it.number(&reader.key)) {
+                Some(number) => {
+                    reader.table.set(None);
+                    put(register, word::of_number(number));
+                }
+                None => put(register, self.read_any(holder, reader, entity, names)),
+            }
         }
         Some(())
+    }
+
+    #[inline(never)]
+    fn read_any(
+        &self,
+        holder: Option<&'lua Table<'lua>>,
+        reader: &Reader<'lua>,
+        entity: &'lua Table<'lua>,
+        names: &Names,
+    ) -> Word {
+        let keep = |view: View<'lua>| {
+            reader.table.set(view.table());
+            Vm::word_of(names, view)
+        };
+        let Some((_, key)) = reader.within else { return keep(entity.get(&reader.key)) };
+        reader.table.set(None);
+        holder.and_then(|it| self.read_within(it, reader, key, entity)).map_or(word::UNKNOWN, keep)
+    }
+
+    /// Asks for the tables of the entities that come a little after one, in a list of places and slots.
+    #[inline(always)]
+    fn prefetch_after(&self, members: &[(u16, u32)], index: usize) {
+        let table_of =
+            |ahead: usize| self.entities.at(members.get(index + ahead)?.1 as usize).table();
+        table_of(2 * AHEAD)
+            .inspect(|table| prefetch::span(std::slice::from_ref(*table).as_ptr_range()));
+        table_of(AHEAD).inspect(|table| prefetch::span(table.node_memory()));
     }
 
     #[inline(always)]
@@ -166,10 +227,11 @@ impl<'a, 'lua> Lists<'a, 'lua> {
         lane: usize,
     ) -> Option<()> {
         let (cell, lane) = (self.slots.get(slot)?, lane % LANES);
-        let (hot, motion) =
-            (cell.get(), kernel.motion.map(|it| f64::from_bits(machine.lanes(it)[lane])));
+        let result = |field: usize| f64::from_bits(machine.lanes(kernel.motion[field])[lane]);
+        let (hot, motion @ [x, y, vx, vy]) =
+            (cell.get(), [result(0), result(1), result(2), result(3)]);
         if hot.hold == CLOSED {
-            cell.set(Slot { motion: motion.map(|it| it as f32), ..hot });
+            cell.set(Slot { motion: [x as f32, y as f32, vx as f32, vy as f32], ..hot });
             if batch.stores.is_empty() {
                 return Some(());
             }
@@ -183,7 +245,12 @@ impl<'a, 'lua> Lists<'a, 'lua> {
         }
         for (store, key) in kernel.stores.iter().zip(&batch.stores) {
             if machine.lanes(store.mask)[lane] != word::NONE {
-                entity.replace(key, self.vm.view_of(machine.lanes(store.value)[lane]));
+                match machine.lanes(store.value)[lane] {
+                    it if word::is_number(it) => {
+                        entity.replace(key, View::Number(f64::from_bits(it)))
+                    }
+                    it => entity.replace(key, self.vm.view_of(it)),
+                }
             }
         }
         Some(())
@@ -229,6 +296,8 @@ impl<'lua> Runner<'_, 'lua> {
                     None if !script.has_room() => {
                         state.rest(tick + 1, &kernel.obstacle("is near its limit of work"))
                     }
+                    None if self.pools_draw && kernel.draws.is_some() => state
+                        .rest(tick + 1, &kernel.obstacle("calls `math.random`, as missiles do")),
                     None => batch.kernel = Some(kernel),
                 },
                 None => state.rests_until = tick + TICKS_PER_LOOK,
@@ -241,13 +310,14 @@ impl<'lua> Runner<'_, 'lua> {
                     Input::Within(holder, name) => (name, Some((holder, name.word()))),
                     Input::Own(name) | Input::Param(name) => (name, None),
                     Input::Id => (name::ID, None),
+                    Input::Has(_) | Input::Field(_) => return None,
                 };
-                Reader {
+                Some(Reader {
                     key: vm.key(name),
                     within,
-                    view: Cell::new(View::Nil),
+                    table: Cell::new(None),
                     asked: Cell::new((0, None)),
-                }
+                })
             }));
         }
         self.batches.push(batch);
@@ -293,12 +363,21 @@ impl<'lua> Runner<'_, 'lua> {
             lists.read_entities.set(false);
             let started = watchdog::stopwatch();
             for (lane, &(place, slot)) in members.iter().enumerate() {
+                lists.prefetch_after(members, lane);
                 let put = |register, word| machine.lanes_mut(register)[lane % LANES] = word;
                 if lists.read(slot as usize, batch, names, put).is_none() {
                     window[usize::from(place)] = Lane::Unread(batch.script.index as u32);
                 }
             }
-            machine.run(&kernel.program, members.len());
+            let (program, random) = ((&kernel.program, kernel.draws), self.vm.random().get());
+            let run = |machine: &mut Machine| machine.run(program, members.len(), random, |_| true);
+            let ids = members.iter().map(|(_, slot)| lists.id_at(*slot as usize));
+            kernel.run_with_components(
+                machine,
+                ComponentReader::of(&self.vm.host.borrow().world),
+                ids,
+                run,
+            );
             watchdog::give_time(batch.script.index, started);
             (state.ran_in, state.read_entities) =
                 ((cached.version, *epoch), lists.read_entities.get());
@@ -315,7 +394,7 @@ impl<'lua> Runner<'_, 'lua> {
         is_fresh: bool,
     ) -> Outcome {
         let Some(batch) = self.batch_of(lists, slot) else { return Outcome::NeedsLuau };
-        let (batch, Kernels { scripts, names, epoch, .. }) =
+        let (batch, Kernels { scripts, names, epoch, writes, .. }) =
             (&mut self.batches[batch], &mut *self.kernels);
         let Some(kernel) = batch.kernel.as_ref().filter(|_| batch.script.index == script as usize)
         else {
@@ -328,19 +407,26 @@ impl<'lua> Runner<'_, 'lua> {
             if state.ran_in.0 != state.cached[Kind::TableUpdate as usize].version
                 || lists.read(slot, batch, names, compare).is_none()
                 || !is_same
+                || !lists.has_same_components(slot, kernel, &state.machine, lane)
             {
                 state.count_waste(
+                    COST_OF_RESTAGING,
                     self.tick,
                     &kernel.obstacle("reads what other scripts keep changing"),
                 );
                 return Outcome::Stale;
             }
         }
+        if kernel.draws.is_some() && state.machine.lanes(RANDOM)[lane] != self.vm.random().get() {
+            let obstacle = kernel.obstacle("calls `math.random` unevenly, or in turn with others");
+            state.count_waste(COST_OF_RESTAGING, self.tick, &obstacle);
+            return Outcome::Stale;
+        }
         let exit = state.machine.exits()[lane];
         if exit != 0 {
             let obstacle = &kernel.exits[exit as usize - 1];
             state.count_fallback(obstacle);
-            state.count_waste(self.tick, obstacle);
+            state.count_waste(1, self.tick, obstacle);
             return Outcome::NeedsLuau;
         } else if !self.watched.is_empty()
             && lists.entities.address_at(slot).is_some_and(|it| self.watched.contains(&it))
@@ -349,6 +435,12 @@ impl<'lua> Runner<'_, 'lua> {
             return Outcome::NeedsLuau;
         }
         lists.write(slot, batch, kernel, &state.machine, lane);
+        if !kernel.writes.is_empty()
+            && let Some(id) = lists.id_at(slot)
+        {
+            writes.extend(kernel.writes_of(&state.machine, lane, id));
+        }
+        kernel.draws.inspect(|draws| self.vm.random().set(state.machine.state_after(*draws, lane)));
         batch.calls += 1;
         Outcome::Done
     }

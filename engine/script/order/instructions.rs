@@ -49,6 +49,7 @@ pub const MINUS: u8 = 51;
 pub const LENGTH: u8 = 52;
 pub const NEWTABLE: u8 = 53;
 pub const DUPTABLE: u8 = 54;
+pub const SETLIST: u8 = 55;
 pub const FORNPREP: u8 = 56;
 pub const FORNLOOP: u8 = 57;
 pub const FORGLOOP: u8 = 58;

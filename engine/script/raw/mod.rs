@@ -4,7 +4,7 @@
 
 mod keys;
 mod layout;
-mod prefetch;
+pub mod prefetch;
 mod protos;
 mod reflection;
 mod replace;

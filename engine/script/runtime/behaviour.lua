@@ -127,8 +127,9 @@ end
 ---@param record Record
 function behaviour.despawn(record)
   if not record.dead and record.id ~= 0 then
-    host.despawn(record.id)
-    state.players = false
+    if host.despawn(record.id) then
+      state.players = false
+    end
     behaviour.die(record)
   end
 end

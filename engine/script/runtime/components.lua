@@ -20,19 +20,15 @@ local components = {
 ---Components that the hot fields are part of, or that follow them.
 local MOVES = { transform = true, velocity = true, missile = true, parent = true }
 
----By component and field, the numbers that the host has given so far.
-local numbers = {} ---@type table<string, table<string, integer>>
+---By component and field.
+local numbers = host.field_numbers() ---@type table<string, table<string, integer>>
 
 ---@param name string
 ---@param field any
 ---@return integer
 local function number_of(name, field)
-  local known = numbers[name] or {}
-  if not known[field] then
-    local number = host.field_number(name, field)
-    numbers[name], known[field] = known, number
-  end
-  return known[field]
+  -- The host raises the error for a field that there is not.
+  return numbers[name][field] or host.field_number(name, field)
 end
 
 ---Calls the host with the entity's hot fields up to date in the world, and the other way after.
@@ -106,7 +102,7 @@ local function set_direction(record, field, value)
   if not written or written.tick ~= state.start_tick then
     local missile = components.copy(record, "missile") or host.defaults("missile")
     written = { tick = state.start_tick, dir_x = missile.dir_x, dir_y = missile.dir_y }
-    record.direction = written
+    record.direction, state.direction_tick = written, state.start_tick
   end
   written[field] = value
   if math.abs(written.dir_x) + math.abs(written.dir_y) > 1e-30 then
@@ -161,6 +157,24 @@ function components.proxy(record, name)
   })
 end
 
+local proxies = {} ---@type table<integer, table<string, table>> By id.
+
+---@param record Record
+---@param name string
+---@return table
+local function add_proxy(record, name)
+  local own = proxies[record.id] or {}
+  proxies[record.id], own[name] = own, components.proxy(record, name)
+  return own[name]
+end
+
+---@param record Record It has left the world.
+function components.forget(record)
+  if proxies[record.id] then
+    proxies[record.id] = nil
+  end
+end
+
 ---The component as a script sees it, or nil if the entity lacks it.
 ---@param record Record
 ---@param info ComponentInfo
@@ -177,10 +191,8 @@ function components.get(record, info)
   elseif not host.has(record.id, info.bit) then
     return nil
   end
-  local proxies = record.proxies or {}
-  record.proxies = proxies
-  proxies[name] = proxies[name] or components.proxy(record, name)
-  return proxies[name]
+  local own = proxies[record.id]
+  return own and own[name] or host.overlook(add_proxy, record, name)
 end
 
 return components

@@ -137,7 +137,8 @@ end
 function entity.abandon(record, remains)
   hot.set_update(record, nil)
   hot.load(record.slot)
-  record.remains, record.proxies, record.tasks = remains, nil, nil
+  record.remains, record.tasks = remains, nil
+  components.forget(record)
   -- A weak key is kept alive by a value that leads back to it, so this one leads nowhere.
   local x, y = record.entity.x, record.entity.y
   rawset(record.entity, "params", record.params)

@@ -25,9 +25,8 @@ local FIELDS = { "x", "y", "vx", "vy" }
 local hot = {
   ---Where each field lies within a slot.
   OFFSETS = { x = X, y = Y, vx = VX, vy = VY },
-  ---Set by `pools`.
-  ---@type fun()
-  on_first_query = nil,
+  ---False until a missile with a script is fired, and so until any could be in a pool.
+  has_missile_scripts = false,
 }
 
 local shared = buffer.create(256 * STRIDE)
@@ -53,8 +52,11 @@ local free, freed = {}, {} ---@type integer[], integer[]
 ---From a call's first query on, what hears of moves. Touching an entity then does not open it.
 local on_move = false ---@type fun(slot: integer, id: integer)|false
 local reported = 0 -- How far through `order` it has heard.
-
-local has_been_queried = false
+local ran_alone = {} ---@type integer[] The slots of `late` whose turns it has yet to hear of.
+---While `update`s run: their list, and its `progress`.
+local updating, updating_progress = false, progress ---@type integer[]|false, any[]
+---Missiles have been pooled on this call, and no query has rounded their motion since.
+local has_unrounded = false
 
 ---The start of `Shared` in `kernel_compiler/vm.rs`.
 ---@return table[]
@@ -64,7 +66,7 @@ end
 
 ---@param id integer Every missile that has been put in a pool has a lower one.
 function hot.note_pooled(id)
-  pooled_below = id
+  pooled_below, has_unrounded = id, true
 end
 
 ---@param id integer
@@ -296,13 +298,11 @@ local function merge_late()
   table.clear(late)
 end
 
-local function give_up_pools()
-  hot.on_first_query()
-  if host.HAS_KERNELS then
-    local had_their_turns = #late - host.forget_turns()
-    merge_late()
-    progress[2] = progress[2] + had_their_turns
-  end
+---Puts every missile in `order` in the midst of a tick, once the pools are empty.
+function hot.merge_pooled()
+  local had_their_turns = #late - host.forget_turns()
+  merge_late()
+  progress[2], reported = progress[2] + had_their_turns, 0
 end
 
 ---Closes what is held open, or else each query would have to look at all of it again.
@@ -325,18 +325,12 @@ local function report_held(note, running)
   end
 end
 
----Brings every position in the buffer up to date, for a query. From the first time in a host's
----call, `note` hears of each entity that may have moved.
 ---@param note fun(slot: integer, id: integer)
-function hot.report_moves(note)
-  if not has_been_queried then
-    has_been_queried = true
-    guard.as_engine(give_up_pools)
-  end
+local function report_moves(note)
   local done = progress[2]
-  local running = order[done]
+  local running = updating and updating[updating_progress[2]] or nil
   if on_move then
-    for index = math.max(reported, 1), done - 1 do
+    for index = math.max(reported, 1), updating == order and done - 1 or done do
       note(order[index], id_at[order[index]])
     end
   end
@@ -361,6 +355,50 @@ function hot.report_move(slot)
   hot.store(slot)
   if on_move then
     on_move(slot, id_at[slot])
+  end
+end
+
+local rounded = buffer.create(4)
+
+---Whether `report_move` would do nothing for an entity, or is not needed.
+---@param slot integer
+---@return boolean
+function hot.is_reported(slot)
+  if not hot.is_open(slot) then
+    return true
+  end
+  for _, field in ipairs(FIELDS) do
+    local value = rawget(entity_at[slot] --[[@as table]], field)
+    writef32(rounded, 0, type(value) == "number" and value or math.huge)
+    if readu32(rounded, 0) ~= readu32(shared, slot * STRIDE + hot.OFFSETS[field]) then
+      return false
+    end
+  end
+  return not on_move
+end
+
+---@param note fun(slot: integer, id: integer)
+local function report_with_pools(note)
+  if has_unrounded then
+    has_unrounded = false
+    host.round_newborns()
+  end
+  for index = #ran_alone, 1, -1 do
+    note(ran_alone[index], id_at[ran_alone[index]])
+    ran_alone[index] = nil
+  end
+  report_moves(note)
+end
+
+---Brings every position in the buffer up to date, for a query. From the first time in a host's
+---call, `note` hears of each entity that may have moved.
+---@param note fun(slot: integer, id: integer)
+function hot.report_moves(note)
+  if hot.has_missile_scripts then
+    -- There is less to do for those in pools, so it can be no script's work.
+    guard.as_engine(report_with_pools, note)
+  else
+    report_moves(note)
   end
 end
 
@@ -467,7 +505,8 @@ end
 
 ---Some are still open only if the host's last call ran out of memory.
 function hot.begin_call()
-  on_move = false
+  on_move, updating, has_unrounded = false, false, false
+  table.clear(ran_alone)
   for _, slot in ipairs(held) do
     if hot.is_open(slot) then
       hot.load(slot)
@@ -543,8 +582,9 @@ local update_from_here = host.HAS_RAW_ACCESS and update_in_rust or update_in_lua
 ---@param last number
 local function update_up_to(list, counter, last)
   while counter[2] < math.min(last, #list) do
+    updating, updating_progress = list, counter
     local ok, result = xpcall(update_from_here, guard.capture, list, counter, last)
-    state.acting, state.scope, state.task = 0, false, false
+    updating, state.acting, state.scope, state.task = false, 0, false, false
     if not ok then
       guard.enter(state.engine)
       local slot = list[counter[2]]
@@ -571,6 +611,7 @@ function hot.run_updates()
     elseif slot then
       alone[1], alone_progress[2] = slot, 0
       update_up_to(alone, alone_progress, 1)
+      ran_alone[#ran_alone + 1] = on_move and slot or nil
     elseif not (id and state.by_id[id]) then
       break
     end

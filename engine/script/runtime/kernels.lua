@@ -5,11 +5,15 @@ local entity = require("runtime.entity")
 local host = require("host")
 local hot = require("runtime.hot")
 local pools = require("runtime.pools")
+local queries = require("runtime.api.queries")
 local state = require("runtime.state")
 
 local kernels = {}
 
 local by_id, record_of = state.by_id, state.record_of
+
+---With more entities, listing them may be too much work for a short call.
+local MAX_LISTED = 4
 
 ---A probe's arguments. The first then has its answer.
 local arguments = { false, false, false } ---@type any[]
@@ -62,6 +66,7 @@ local PROBES = {
   function(callee, first, second)
     return pure[callee](first, second)
   end,
+  pools.share,
 }
 
 ---@param kind integer
@@ -85,6 +90,50 @@ local function find(name, extra)
   return not id or record ~= nil, record and record.entity
 end
 
+---@param list any[] Ids, which it replaces with their entities.
+---@return boolean, any
+local function entities_in(list)
+  for index, id in ipairs(list) do
+    local record = rawget(by_id, id)
+    if not record then
+      return false
+    end
+    list[index] = record.entity
+  end
+  return #list <= MAX_LISTED, list
+end
+
+---@param extra any
+---@return boolean, any
+local function players(extra)
+  if extra ~= nil then
+    return false
+  end
+  return entities_in(host.players())
+end
+
+---@param tag any
+---@param extra any
+---@return boolean, any
+local function find_all(tag, extra)
+  if
+    type(tag) ~= "string"
+    or extra ~= nil
+    or host.count(tag) > MAX_LISTED
+    or host.check_tag(tag)
+  then
+    return false
+  end
+  return entities_in(host.find_all(tag) --[[@as integer[] ]])
+end
+
+---@param tag string
+---@return boolean, any
+local function nearest(tag)
+  local list = host.count(tag) <= MAX_LISTED and queries.few_with(tag)
+  return list and true or false, list
+end
+
 ---@param ask function
 ---@return function
 local function button(ask)
@@ -98,23 +147,17 @@ end
 
 ---@param api table
 function kernels.install(api)
-  -- Looking a field up for the first time takes work, which must not depend on who is first.
-  for _, name in ipairs({ "game", "camera" }) do
-    for _, field in ipairs(host.fields_of(name)) do
-      local _ = api[name][field]
-    end
-  end
   setmetatable(by_id, { __index = host.find_in_pools })
   if not host.HAS_KERNELS then
     return
   end
   proxies[api.game], proxies[api.camera], proxies[api.scene] = true, true, true
-  pure[api.find] = find
+  pure[api.find], pure[api.players], pure[api.find_all] = find, players, find_all
   for _, name in ipairs({ "held", "pressed", "released" }) do
     pure[api.input[name]] = button(api.input[name])
   end
-  local builtins =
-    { [assert] = "assert", [ipairs] = "ipairs", [type] = "type", [entity.methods.aim] = "aim" }
+  local builtins = { [assert] = "assert", [ipairs] = "ipairs", [type] = "type" }
+  builtins[entity.methods.aim], builtins[entity.methods.despawn] = "aim", "despawn"
   for name, member in next, math do
     if type(member) == "function" then
       builtins[member] = "math." .. name
@@ -123,6 +166,7 @@ function kernels.install(api)
   for callee in next, pure do
     builtins[callee] = "pure"
   end
+  pure[api.nearest], builtins[api.nearest] = nearest, "nearest"
   -- In the order of `Shared`.
   local shared = hot.lists()
   for _, list in ipairs({
@@ -142,7 +186,7 @@ end
 function kernels.begin_tick()
   if host.HAS_KERNELS then
     host.begin_kernels_tick()
-    pools.release_origins()
+    pools.begin_tick()
   end
 end
 

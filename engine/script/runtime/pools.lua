@@ -8,7 +8,7 @@ local phases = require("runtime.phases")
 local state = require("runtime.state")
 
 local MAX_POOLS, MAX_DEFAULTS = 128, 24
----Origins are let go on these ticks, which include those on which weak tables are emptied.
+---Origins and shared fields are let go on these ticks, which include those on which weak tables are emptied.
 local TICKS_PER_RELEASE = 100
 local RESERVED = { x = true, y = true, vx = true, vy = true, age = true, id = true, params = true }
 
@@ -29,6 +29,7 @@ local has_init = {} ---@type boolean[]
 -- The scopes that pooled missiles were fired in, which the host knows by number.
 local origins, numbers = {}, {} ---@type table<integer, Scope>, table<Scope, integer>
 local last_number = 0
+local sharing = {} ---@type table<Script, true>
 
 ---@param origin Scope?
 ---@return integer
@@ -57,12 +58,23 @@ local function list_defaults(given)
   return true
 end
 
----Starts missiles that have just been fired with no tables, if it can. Call it as the engine.
+---Keeps what a field of a script's pooled missiles holds. False if it already keeps something else.
+---@param script Script
+---@param key string
+---@param object table|function
+---@return boolean
+function pools.share(script, key, object)
+  script.shared[key], sharing[script] = script.shared[key] or object, true
+  return rawequal(script.shared[key], object)
+end
+
+---Starts missiles that have just been fired with no tables, up to the first whose `init` needs
+---Luau. Call it as the engine.
 ---@param script Script?
 ---@param first integer
 ---@param count integer
 ---@param origin Scope?
----@return boolean
+---@return integer? taken Nil if none of them can do without.
 function pools.take(script, first, count, origin)
   local callbacks = are_open and script and not script.stopped and script.callbacks
   if
@@ -74,20 +86,20 @@ function pools.take(script, first, count, origin)
     or callbacks.on_animation_end
     or not list_defaults(callbacks.defaults)
   then
-    return false
+    return nil
   end
   local inits = callbacks.init ~= nil
   if inits then
     origin = phases.nearest_living(origin)
   end
   pools.fired[1] = script
-  local pool = host.pool_shots(inits, script.listens, first, count, number_of(origin))
-  if pool then
+  local pool, taken = host.pool_shots(inits, script.listens, first, count, number_of(origin))
+  if pool and taken > 0 then
     pools.scripts[pool], has_init[pool] = script, inits
-    script.population = script.population + count
-    hot.note_pooled(first + count)
+    script.population = script.population + taken
+    hot.note_pooled(first + taken)
   end
-  return pool ~= nil
+  return pool and taken
 end
 
 ---Does what `behaviour.assign` would have done when the missile was fired, and all that came after.
@@ -129,15 +141,29 @@ function pools.empty(script)
   end
 end
 
----Queries by place follow each entity that moves, at a cost in work, so from a scene's first one
----on every missile has a table.
-function hot.on_first_query()
-  are_open = false
-  pools.empty()
+---A query by place follows each entity that it could find, so from a scene's first for a tag on,
+---every missile that has the tag has a table. Call it as the engine.
+---@param tag string
+function pools.close_to(tag)
+  if host.HAS_KERNELS and host.close_pools_to(tag) then
+    -- The order of this tick's turns is simple to mend only if no pool is left.
+    are_open = false
+    pools.empty()
+    hot.merge_pooled()
+  end
 end
 
-function pools.release_origins()
-  if state.tick % TICKS_PER_RELEASE == 0 and next(origins) then
+function pools.begin_tick()
+  are_open = true
+  if state.tick % TICKS_PER_RELEASE ~= 0 then
+    return
+  end
+  for script in next, sharing do
+    if not host.has_pool(script.index) then
+      script.shared, sharing[script] = {}, nil
+    end
+  end
+  if next(origins) then
     local old = origins
     origins, numbers, pools.fired[1] = {}, {}, false
     for _, number in ipairs(host.pooled_origins()) do

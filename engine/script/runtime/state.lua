@@ -11,6 +11,7 @@
 ---@field stopped boolean? It ran away, and runs nothing until it is saved.
 ---@field spawned_on integer The tick that `spawned` counts for.
 ---@field spawned integer
+---@field shared table<string, any> By field, the table or function that its pooled missiles have.
 ---@field adopted integer? How many entities' tables it has made, by spawning or finding them.
 
 ---One start of an `init`, a `run` or a phase. What is spawned in it remembers it.
@@ -40,7 +41,6 @@
 ---@field progress Progress?
 ---@field tasks TaskState[]?
 ---@field task_count integer? How many of its own have not ended.
----@field proxies table<string, table>?
 ---@field direction { tick: integer, dir_x: number, dir_y: number }?
 ---@field is_frozen boolean?
 ---@field timer Timer? What its age and phases go by, if not the world's steps.
@@ -59,6 +59,7 @@
 ---@field tick integer
 ---@field start_tick integer This tick until its scripts have run, and then the next.
 ---@field world_tick integer On how many ticks the world has stepped.
+---@field direction_tick integer The last `start_tick` on which a missile's `dir_x` or `dir_y` was set.
 ---@field rate integer Ticks per second.
 ---@field acting integer The slot of the entity whose code is running, or 0 for none.
 ---@field script Script The script whose code is running.
@@ -74,6 +75,7 @@ local state = {
   tick = 0,
   start_tick = 1,
   world_tick = 0,
+  direction_tick = -1,
   rate = 60,
   acting = 0,
   scope = false,
@@ -89,7 +91,15 @@ local state = {
 ---@param index integer
 ---@return Script
 function state.new_script(path, index)
-  return { path = path, index = index, population = 0, listens = 0, spawned_on = 0, spawned = 0 }
+  return {
+    path = path,
+    index = index,
+    population = 0,
+    listens = 0,
+    spawned_on = 0,
+    spawned = 0,
+    shared = {},
+  }
 end
 
 state.engine = state.new_script("", 0)

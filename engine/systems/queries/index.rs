@@ -49,6 +49,24 @@ pub struct Indexes {
 }
 
 impl Indexes {
+    /// False for a missile that no tree places by what scripts hold. Such a one may have no table,
+    /// and then its moves go unheard, so they must count for nothing if it has one.
+    pub fn may_hold(&self, view: View, id: EntityId) -> bool {
+        let Some(entry) = view.world.entry(id) else { return true };
+        let is_followed = |tag: &Text| {
+            let trees = self.tagged.get(tag);
+            trees.is_some_and(|it| {
+                it[Part::Centre as usize].is_some() || it[Part::Hitbox as usize].is_some()
+            })
+        };
+        let layout = entry.archetype().layout();
+        !layout.has_component::<MissileComponent>()
+            || layout.has_component::<SolidComponent>()
+            || entry
+                .get_component()
+                .is_ok_and(|it: &TagsComponent| it.value.iter().any(is_followed))
+    }
+
     /// A set's tree, brought up to date with the entities that have changed on this visit.
     pub fn tree(
         &mut self,

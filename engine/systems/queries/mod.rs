@@ -14,7 +14,8 @@ mod view;
 use std::collections::BinaryHeap;
 
 use bodies::Bodies;
-use few::{Few, Member};
+pub use few::Few;
+use few::Member;
 use index::{Indexes, Part, Set, WORK_PER_LOOKUP};
 pub use log::{Asked, CastRay, QueryLog, Search};
 use obstacles::Obstacles;
@@ -54,7 +55,20 @@ pub struct Asker<'a> {
 }
 
 impl Queries {
-    /// Catches up with all but the positions that scripts hold, which is enough for `few`.
+    /// Those with a tag, in id order, if it is quicker to measure each than to search a tree. It
+    /// leaves the catching up to `ask`, so that a kernel can stand for any call but a visit's first.
+    #[inline]
+    pub fn few(&mut self, world: &mut World, tag: &Text) -> Option<&[Member]> {
+        let written = world.changes_mut().map(|written| written.len()).unwrap_or_else(|| {
+            world.start_noting_changes();
+            self.begin_visit(world);
+            0
+        });
+        let born = (world.next_id() - self.next_id) as usize;
+        self.few.with(tag, world, self.changed.len() + written + born)
+    }
+
+    /// Catches up with all but the positions that scripts hold.
     #[inline]
     pub fn ask<'a>(&'a mut self, world: &'a mut World, positions: &'a impl Positions) -> Asker<'a> {
         let first = self.changed.len();
@@ -74,6 +88,14 @@ impl Queries {
             }
         }
         Asker { queries: self, view: View { world, positions }, work: 0 }
+    }
+
+    /// Hears where an entity is as it is given a slot, which is no move.
+    pub fn place(&mut self, slot: usize, position: Vec2) {
+        if !self.positions.is_empty() {
+            self.positions.resize(self.positions.len().max(slot + 1), Vec2::ZERO);
+            self.positions[slot] = position;
+        }
     }
 
     /// The points that an entity's path goes by, from where it is, or none if there is no way. It
@@ -98,7 +120,7 @@ impl Asker<'_> {
     /// Takes the slot and id of each entity that scripts may have moved since the last call.
     #[inline]
     pub fn follow(&mut self, moved: impl Iterator<Item = (usize, EntityId)>) {
-        let (Queries { positions: known, changed, .. }, now) =
+        let (Queries { positions: known, changed, indexes, .. }, now) =
             (&mut *self.queries, self.view.positions);
         if known.is_empty() {
             return known.extend((0..now.count()).filter_map(|slot| now.get(slot)));
@@ -106,7 +128,7 @@ impl Asker<'_> {
         for (slot, id) in moved {
             if let Some(at) = now.get(slot).filter(|at| *at != known[slot]) {
                 known[slot] = at;
-                changed.push(id);
+                changed.extend(indexes.may_hold(self.view, id).then_some(id));
             }
         }
     }
@@ -146,12 +168,6 @@ impl Asker<'_> {
         let found = sorted.drain(..).map(|(_, id)| id).collect();
         self.queries.nearest = sorted.into();
         found
-    }
-
-    /// Those with a tag, in id order, if it is quicker to measure each than to search a tree.
-    #[inline]
-    pub fn few(&mut self, tag: &Text) -> Option<&[Member]> {
-        self.queries.few.with(tag, self.view.world, self.queries.changed.len())
     }
 
     /// It measures in `f32`. Of those at one distance, it gives the lowest id.

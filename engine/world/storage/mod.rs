@@ -30,6 +30,17 @@ pub struct Storage {
     queries: queries::QueryCache,
 }
 
+/// Finds entities, on any thread.
+#[derive(Clone, Copy)]
+pub struct Entries<'a>(&'a legion::World, &'a handles::Handles);
+
+impl<'a> Entries<'a> {
+    #[inline]
+    pub fn get(self, id: EntityId) -> Option<EntryRef<'a>> {
+        self.0.entry_ref(self.1.get(id)?).ok()
+    }
+}
+
 impl Storage {
     /// Storage that has one entity, with no component but its identity.
     pub fn with(identity: Identity) -> Self {
@@ -57,7 +68,12 @@ impl Storage {
 
     #[inline]
     pub fn entry(&self, id: EntityId) -> Option<EntryRef<'_>> {
-        self.ecs.entry_ref(self.handles.get(id)?).ok()
+        self.entries().get(id)
+    }
+
+    #[inline]
+    pub fn entries(&self) -> Entries<'_> {
+        Entries(&self.ecs, &self.handles)
     }
 
     #[inline]

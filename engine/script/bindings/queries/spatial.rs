@@ -7,11 +7,12 @@ use mlua::{BString, Buffer, Either, LuaString};
 use super::Binder;
 use crate::components::{EntityId, Tick};
 use crate::math::{DVec2, Ray, Vec2};
+use crate::script::binder::WORK_PER_CALL;
 use crate::script::host::Host;
 use crate::script::shared_buffer::SharedBuffer;
 use crate::script::slot::{OPEN_FOR_UPDATE, Slot};
 use crate::script::watchdog;
-use crate::systems::queries::{Asked, Asker, CastRay, Positions, Search};
+use crate::systems::queries::{Asked, Asker, CastRay, Few, Positions, Search};
 
 const CELL: usize = size_of::<f64>();
 
@@ -63,8 +64,8 @@ impl Host {
     fn nearest_of_few(&mut self) -> f64 {
         let (except, [x, y, has_reported, ..]) = self.sent();
         let (slots, results) = (self.vm.hot.cells(), self.vm.results.cells());
-        let mut asker = self.state.systems.queries.ask(&mut self.state.world, &self.vm.hot);
-        let Some(few) = asker.few(&self.vm.query_tag) else { return f64::NEG_INFINITY };
+        let few = self.state.systems.queries.few(&mut self.state.world, &self.vm.query_tag);
+        let Some(few) = few else { return f64::NEG_INFINITY };
         let (to, mut best, mut open) = (DVec2::new(x, y).as_vec2(), (f32::INFINITY, 0), 0);
         for member in few.iter().filter(|member| member.id != except) {
             let slot = slots.get(member.slot).filter(|_| member.slot != 0).map(Cell::get);
@@ -103,10 +104,24 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     })?;
     // Tags are text, so one that is not can match nothing.
     binder.function("use_tag", |host, tag: LuaString| {
+        // A kernel leaves the last tag as it is, so changing it must count for nothing.
+        watchdog::overlook_call(WORK_PER_CALL);
         host.vm.query_tag = String::from_utf8_lossy(&tag.as_bytes()).into();
     })?;
     binder.function("follow_moves", |host, ()| host.ask(|_, _| ()))?;
     binder.function("nearest_of_few", |host, ()| host.nearest_of_few())?;
+    // Each one's id, x and y, and whether a first query has been made, after which `nearest` changes nothing.
+    binder.function("list_few", |host, ()| {
+        let mut few = Few::default();
+        let list = few.with(&host.vm.query_tag, &host.world, 0).map(|members| {
+            let numbers = members.iter().flat_map(|member| {
+                let at = host.vm.hot.get(member.slot).unwrap_or(member.stored_at).as_dvec2();
+                [member.id as f64, at.x, at.y]
+            });
+            Vec::from_iter(numbers)
+        });
+        (list, host.world.changes_mut().is_some())
+    })?;
     binder.function("nearest", |host, ()| {
         let (except, [x, y, ..]) = host.sent();
         host.ask(|it, tag| it.nearest(tag, except, DVec2::new(x, y).as_vec2())).unwrap_or(0)

@@ -1,16 +1,20 @@
 //! Runs a kernel over a pool. Results are staged, and take effect only as each missile's turn
 //! comes, so Lua that runs in between sees the pool as it would have seen tables.
 
+use std::cell::Cell;
 use std::collections::VecDeque;
 use std::ops::Range;
 
 use fearless_simd::dispatch;
+use smallvec::SmallVec;
 
 use super::{Key, Pool, Status};
 use crate::components::EntityId;
-use crate::script::kernel::machine::{LANES, Machine, vector_level};
+use crate::script::kernel::machine::{LANES, Machine, RANDOM, vector_level};
 use crate::script::kernel::word::{self, NONE, Name, Names, Word};
-use crate::script::kernel::{BORN, FIRST_INPUT, Input, Kernel};
+use crate::script::kernel::{
+    BORN, Cached, ComponentReader, FIRST_INPUT, Input, Kernel, StagedWrite,
+};
 use crate::systems::blocks::{BLOCK, in_blocks};
 
 /// After results have been thrown away, staging starts from one block of lanes and grows so.
@@ -28,6 +32,16 @@ struct Piece {
     additions: VecDeque<(usize, Name)>,
     /// Rows, each with the exit that it took.
     failures: VecDeque<(usize, Word)>,
+    despawns: VecDeque<usize>,
+    writes: VecDeque<StagedWrite>,
+    /// If the kernel draws: the random generator's state before each row, and after the last.
+    states: Vec<Word>,
+}
+
+impl Piece {
+    fn state_before(&self, row: usize) -> Option<Word> {
+        self.states.get(row - self.rows.start).copied()
+    }
 }
 
 #[derive(Default)]
@@ -52,6 +66,9 @@ impl Sweep {
     }
 }
 
+/// A kernel, its sources, and the world.
+pub type Ready<'a> = (&'a Kernel, &'a [Word], ComponentReader<'a>);
+
 thread_local! {
     static MACHINE: std::cell::RefCell<Machine> = Default::default();
 }
@@ -71,18 +88,19 @@ impl Pool {
                 self.columns.push((Key::Param(name), values.collect()));
                 Some(self.columns.len() - 1)
             }),
-            Input::Id | Input::Within(..) => None,
+            Input::Id | Input::Within(..) | Input::Has(_) | Input::Field(_) => None,
         };
         kernel.inputs.iter().map(column_for).collect()
     }
 
+    /// It takes the random generator's state, and returns the one that the piece would leave.
     fn work_out(
         &self,
         piece: &mut Piece,
-        kernel: &Kernel,
-        sources: &[Word],
+        (kernel, sources, reader): Ready,
         columns: &[Option<usize>],
-    ) {
+        mut state: Word,
+    ) -> Word {
         let (rows, is_newborn) = (piece.rows.clone(), piece.rows.start >= self.first_newborn());
         piece.motion.resize(if is_newborn { 0 } else { rows.len() }, [0.0; 4]);
         piece.unrounded.resize(if is_newborn { rows.len() } else { 0 }, [0.0; 4]);
@@ -90,17 +108,38 @@ impl Pool {
         piece.stores.iter_mut().for_each(|store| store.resize(rows.len(), 0));
         piece.additions.clear();
         piece.failures.clear();
+        piece.despawns.clear();
+        piece.writes.clear();
+        piece.states.clear();
         MACHINE.with_borrow_mut(|machine| {
             machine.load(&kernel.program, sources, rows.len());
-            for first in rows.clone().step_by(LANES) {
-                let block = first..rows.end.min(first + LANES);
-                if self.status[block.clone()].contains(&Status::Live) {
-                    dispatch!(vector_level(), _ => self.gather(machine, block.clone(), columns));
-                    machine.run(&kernel.program, block.len());
-                    dispatch!(vector_level(), _ => self.scatter(machine, block, kernel, piece));
+            let mut first = rows.start;
+            while first < rows.end {
+                let status = &self.status[first..rows.end.min(first + LANES)];
+                let mut block = first..first + status.len();
+                first = block.end;
+                if kernel.draws.is_none() && !status.contains(&Status::Live) {
+                    continue;
                 }
+                dispatch!(vector_level(), _ => self.gather(machine, block.clone(), columns));
+                let is_live = |lane: usize| status[lane] == Status::Live;
+                let ids = self.ids[block.clone()].iter().enumerate();
+                let ids = ids.map(|(lane, id)| is_live(lane).then_some(*id));
+                let run = |machine: &mut Machine| {
+                    machine.run((&kernel.program, kernel.draws), block.len(), state, is_live)
+                };
+                let right = kernel.run_with_components(machine, reader, ids, run);
+                if let Some(draws) = kernel.draws {
+                    piece.states.extend(&machine.lanes(RANDOM)[..right]);
+                    let last = (0..right).rfind(|lane| is_live(*lane));
+                    state = last.map_or(state, |lane| machine.state_after(draws, lane));
+                    (first, block.end) = (block.start + right, block.start + right);
+                }
+                dispatch!(vector_level(), _ => self.scatter(machine, block, kernel, piece));
             }
         });
+        piece.states.extend(kernel.draws.map(|_| state));
+        state
     }
 
     #[inline(always)]
@@ -158,21 +197,32 @@ impl Pool {
         let any =
             |lanes: &[Word; LANES]| lanes[..count].iter().fold(NONE, |any, it| any | it) != NONE;
         let exits = machine.exits();
-        if !any(exits) && !kernel.additions.iter().any(|(_, mask)| any(machine.lanes(*mask))) {
+        let masks = kernel.additions.iter().map(|(_, mask)| *mask).chain(kernel.despawns);
+        let mut masks = masks.chain(kernel.writes.iter().map(|(mask, _)| *mask));
+        if !any(exits) && !masks.any(|mask| any(machine.lanes(mask))) {
             return;
         }
         for (lane, row) in rows.enumerate().filter(|(_, row)| self.status[*row] == Status::Live) {
             if exits[lane] != 0 {
                 piece.failures.push_back((row, exits[lane]));
                 continue;
+            } else if kernel.despawns.is_some_and(|mask| machine.lanes(mask)[lane] != NONE) {
+                piece.despawns.push_back(row);
             }
+            piece.writes.extend(kernel.writes_of(machine, lane, self.ids[row]));
             let gained = kernel.additions.iter().filter(|it| machine.lanes(it.1)[lane] != NONE);
             piece.additions.extend(gained.map(|(name, _)| (row, *name)));
         }
     }
 
     /// Lets some of a piece's results take effect. What it puts in a row that is not live is never read.
-    fn store(&mut self, piece: &mut Piece, rows: Range<usize>, names: &[Name]) {
+    fn store(
+        &mut self,
+        piece: &mut Piece,
+        rows: Range<usize>,
+        names: &[Name],
+        random: &Cell<Word>,
+    ) {
         let within = rows.start - piece.rows.start..rows.end - piece.rows.start;
         match rows.start.checked_sub(self.first_newborn()) {
             Some(first) => self.unrounded[first..][..rows.len()]
@@ -186,27 +236,49 @@ impl Pool {
         while let Some((row, name)) = piece.additions.pop_front_if(|(row, _)| *row < rows.end) {
             self.shapes[row] = self.shape_with(self.shapes[row], name);
         }
+        let (end, mut row) = (self.id(rows.end).unwrap_or(EntityId::MAX), rows.start);
+        while let Some(write @ (id, _)) = piece.writes.pop_front_if(|(id, _)| *id < end) {
+            while self.ids[row] < id {
+                row += 1;
+            }
+            if self.ids[row] == id && self.status[row] == Status::Live {
+                self.writes.push(write);
+            }
+        }
+        while let Some(row) = piece.despawns.pop_front_if(|row| *row < rows.end) {
+            if self.status[row] == Status::Live {
+                self.status[row] = Status::Dead;
+                self.despawned.push(self.ids[row]);
+            }
+        }
+        random.set(piece.state_before(rows.end).unwrap_or(random.get()));
     }
 
-    /// Runs `init` on the rows from one on, and says whether it could for all. If not, it has not.
+    /// Runs `init` on the rows from one on, and takes back those from the first that needs Luau.
     pub fn run_init(
         &mut self,
         first: usize,
-        kernel: &Kernel,
-        sources: &[Word],
+        ready @ (kernel, ..): Ready,
         names: &Names,
-    ) -> bool {
+        random: &Cell<Word>,
+    ) {
         let columns = self.columns_for(kernel, names);
         let mut piece = std::mem::take(&mut self.sweep.spare);
         piece.rows = first..self.rows();
-        self.work_out(&mut piece, kernel, sources, &columns);
-        let worked = piece.failures.is_empty();
-        if worked {
-            let names = Vec::from_iter(kernel.stores.iter().map(|store| store.name));
-            self.store(&mut piece, first..self.rows(), &names);
-        }
+        self.work_out(&mut piece, ready, &columns, random.get());
+        let end = piece.failures.front().map_or(self.rows(), |(row, _)| *row);
+        let names: SmallVec<[Name; 8]> = kernel.stores.iter().map(|store| store.name).collect();
+        self.store(&mut piece, first..end, &names, random);
+        self.take_back(end);
         self.sweep.spare = piece;
-        worked
+    }
+
+    /// Throws away what has been staged with random numbers, unless they are the next from this state.
+    pub fn keep_draws_from(&mut self, state: Option<Word>) {
+        let next = self.sweep.pieces[..self.sweep.staged].get(self.sweep.stored);
+        if next.and_then(|it| it.state_before(self.cursor)).is_some_and(|it| Some(it) != state) {
+            self.keep_staged_for(None);
+        }
     }
 
     /// Throws away what has been staged, unless it was with this version of the kernel.
@@ -217,12 +289,21 @@ impl Pool {
         }
     }
 
-    /// Works out the results of some rows from the cursor on.
-    pub fn stage(&mut self, kernel: &Kernel, sources: &[Word], names: &Names, version: u64) {
-        let columns = self.columns_for(kernel, names);
+    /// Works out the results of some rows from the cursor on, none of them from the id `limit` on.
+    /// `state` is the random generator's.
+    pub fn stage(
+        &mut self,
+        (kernel, cached, reader): (&Kernel, &Cached, ComponentReader),
+        names: &Names,
+        limit: EntityId,
+        state: Word,
+    ) {
+        let (columns, ready) =
+            (self.columns_for(kernel, names), (kernel, &*cached.sources, reader));
         let mut sweep = std::mem::take(&mut *self.sweep);
         let end = self.rows().min(self.cursor.saturating_add(sweep.reach.max(LANES)));
-        (sweep.staged, sweep.stored, sweep.version) = (0, 0, version);
+        let end = self.cursor + self.ids[self.cursor..end].partition_point(|id| *id < limit);
+        (sweep.staged, sweep.stored, sweep.version) = (0, 0, cached.version);
         sweep.reach = sweep.reach.max(LANES).saturating_mul(GROWTH);
         sweep.names.clear();
         sweep.names.extend(kernel.stores.iter().map(|store| store.name));
@@ -235,8 +316,13 @@ impl Pool {
             sweep.pieces[sweep.staged].rows = first..last;
             (sweep.staged, first) = (sweep.staged + 1, last);
         }
-        let work = |_, piece| self.work_out(piece, kernel, sources, &columns);
-        in_blocks(sweep.pieces[..sweep.staged].iter_mut(), work, drop);
+        let work = |state, piece| self.work_out(piece, ready, &columns, state);
+        let pieces = sweep.pieces[..sweep.staged].iter_mut();
+        if kernel.draws.is_some() {
+            pieces.fold(state, work);
+        } else {
+            in_blocks(pieces, |_, piece| work(state, piece), drop);
+        }
         *self.sweep = sweep;
     }
 
@@ -262,22 +348,24 @@ impl Pool {
 
     /// Gives their turns to the missiles before an id, none of which is past `next_stop`. Returns
     /// how many calls that stands for.
-    pub fn advance_to(&mut self, id: EntityId) -> usize {
+    pub fn advance_to(&mut self, id: EntityId, random: &Cell<Word>) -> usize {
         if self.id(self.cursor).is_none_or(|next| next >= id) {
             return 0;
         }
-        let (first, end) =
-            (self.cursor, self.cursor + self.ids[self.cursor..].partition_point(|it| *it < id));
+        let end = self.cursor + self.ids[self.cursor..].partition_point(|it| *it < id);
+        let mut calls = 0;
         let mut sweep = std::mem::take(&mut *self.sweep);
         while self.cursor < end && sweep.stored < sweep.staged {
             let piece = &mut sweep.pieces[sweep.stored];
             let rows = self.cursor..end.min(piece.rows.end);
             self.cursor = rows.end;
             sweep.stored += usize::from(rows.end == piece.rows.end);
-            self.store(piece, rows, &sweep.names);
+            let is_live = |status: &Status| u16::from(*status == Status::Live);
+            calls += usize::from(self.status[rows.clone()].iter().map(is_live).sum::<u16>());
+            self.store(piece, rows, &sweep.names, random);
         }
         *self.sweep = sweep;
-        self.status[first..self.cursor].iter().filter(|status| **status == Status::Live).count()
+        calls
     }
 
     /// Passes the row at the cursor, which is not live. Returns its slot, if it has one to run.

@@ -6,9 +6,11 @@ use std::cell::Cell;
 use bytemuck::Pod;
 use mlua::ffi;
 
-use super::{Closure, Key, Node, Payload, Proto, Table, Text, Value};
+use super::{Closure, Key, Node, Payload, Proto, TAG_MASK, Table, Text, Value};
 
+/// The wide tag keeps a copy to two whole words.
 #[derive(Clone, Copy)]
+#[repr(usize)]
 pub enum View<'lua> {
     Nil,
     Flag(bool),
@@ -143,6 +145,37 @@ impl<'lua> Table<'lua> {
     #[inline(always)]
     pub fn get(&self, key: &Key) -> View<'lua> {
         self.with_field(key, Value::view).unwrap_or(View::Nil)
+    }
+
+    #[inline(always)]
+    pub fn number(&self, key: &Key) -> Option<f64> {
+        self.with_field(key, Value::number)?
+    }
+
+    /// Each key that has a value outside the array, as a string if it is one.
+    pub fn keys(&self) -> Vec<Option<&'lua Text>> {
+        // SAFETY: there are always that many nodes, and no Lua runs here.
+        let nodes =
+            unsafe { std::slice::from_raw_parts(self.nodes.get(), 1 << self.node_bits.get()) };
+        let text_of = |node: &Node| {
+            let is_text = node.key.tag.get() & TAG_MASK == ffi::LUA_TSTRING;
+            // SAFETY: a key with this tag, and with a value, points to a string.
+            is_text.then(|| unsafe { &*node.key.address().cast::<Text>() })
+        };
+        nodes.iter().filter(|node| node.value.tag.get() != ffi::LUA_TNIL).map(text_of).collect()
+    }
+
+    /// How many keys it could hold outside the array.
+    pub fn room(&self) -> usize {
+        1 << self.node_bits.get()
+    }
+
+    /// How many items it has, if they begin its array and it holds nothing else.
+    pub fn count_items(&self) -> Option<usize> {
+        let is_set = |index| self.with_item(index, |item| item.tag.get() != ffi::LUA_TNIL);
+        let count = (1..).take_while(|index| is_set(*index) == Some(true)).count();
+        let has_more = (count + 1..).map_while(is_set).any(|is_set| is_set);
+        (!has_more && self.keys().is_empty()).then_some(count)
     }
 
     /// Whether a key has no value but still has its node, so that setting it would move no other.

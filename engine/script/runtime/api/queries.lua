@@ -6,6 +6,7 @@ local check = require("runtime.check")
 local guard = require("runtime.guard")
 local host = require("host")
 local hot = require("runtime.hot")
+local pools = require("runtime.pools")
 local state = require("runtime.state")
 
 local by_id, record_of = state.by_id, state.record_of
@@ -99,6 +100,18 @@ local function send_numbers(id, a, b, c, d, e)
   writef64(results, 24, c)
   writef64(results, 32, d)
   writef64(results, 40, e)
+end
+
+local queried = {} ---@type table<string, true>
+
+---Readies a query by place that may find those with a tag.
+---@param tag string?
+local function report_moves_for(tag)
+  if tag and not queried[tag] then
+    queried[tag] = true
+    guard.as_engine(pools.close_to, tag)
+  end
+  report_moves(note_move)
 end
 
 ---@param found integer|string How many ids are in `results`, or the ids themselves.
@@ -210,7 +223,7 @@ end
 ---@return integer id Or 0.
 local function nearest_after_moves(tag, except, x, y, answer)
   if answer == -math.huge then
-    report_moves(note_move)
+    report_moves_for(tag)
     send_tag(tag)
     send_numbers(except, x, y, 0, 0, 0)
     return host.nearest()
@@ -267,7 +280,7 @@ function api.find_near(x, y, radius, options)
     local shown = check.show(limit)
     check.fail("`limit` of `find_near` must be a whole number, 0 or more, not %s", shown)
   end
-  report_moves(note_move)
+  report_moves_for(tag)
   send_numbers(acting_id(), x, y, radius, limit or math.huge, except)
   local found = host.find_near(send_tag(tag))
   if found == 0 and tag then
@@ -283,7 +296,7 @@ end
 function api.overlapping(entity, tag)
   local record = check.entity(entity, "`entity` of `overlapping`")
   check.type(tag, "string", "`tag` of `overlapping`")
-  report_moves(note_move)
+  report_moves_for(tag)
   send_tag(tag)
   local found = host.overlapping(record.id)
   if found == 0 then
@@ -320,7 +333,7 @@ function api.raycast(x1, y1, x2, y2, options)
   if tag then
     known_tag(tag)
   end
-  report_moves(note_move)
+  report_moves_for(tag)
   send_numbers(acting_id(), x1, y1, x2, y2, except)
   local id = host.raycast(send_tag(tag))
   if not id then
@@ -369,3 +382,26 @@ end
 function api.players()
   return entities_for(host.players())
 end
+
+---What a kernel needs to stand for `nearest`, if few have the tag: whether a call would change
+---nothing, and then each of them with its x and y.
+---@param tag string
+---@return any[]?
+local function few_with(tag)
+  send_tag(tag)
+  local list, is_settled = host.list_few() ---@type any[]?, boolean
+  if not list then
+    return nil
+  end
+  for index = 1, #list, 3 do
+    local record = rawget(by_id, list[index])
+    if not record then
+      return nil
+    end
+    list[index], is_settled = record.entity, is_settled and hot.is_reported(record.slot)
+  end
+  table.insert(list, 1, is_settled and (#list > 0 or not host.check_tag(tag)))
+  return list
+end
+
+return { few_with = few_with }

@@ -103,6 +103,23 @@ local function are_plain(params)
   return not order.marks[params]
 end
 
+---@param id integer
+---@param origin Scope?
+---@param params table?
+local function start_shot(id, origin, params)
+  local record, path = entity.adopt(id)
+  record.origin, record.was_fired = origin, true
+  for key, value in next, params or NO_OPTIONS do
+    record.params[key] = value
+  end
+  if path then
+    local index = modules.script(path).index
+    local work, steps = host.mark(index)
+    behaviour.assign(record, path)
+    host.forgive(index, work, steps)
+  end
+end
+
 ---Starts the scripts of missiles that have just been fired, in a pool or else one by one. It runs as
 ---the engine, and a start that does little is not counted, so the work is the same either way.
 ---@param first integer
@@ -112,22 +129,18 @@ end
 local function welcome_shots(first, count, origin, others)
   local path, params = host.script_of_shots(first), others and others.params
   local has_only_params = not others or next(others, (next(others))) == nil and params ~= nil
-  if has_only_params and pools.take(modules.scripts[path], first, count, origin) then
-    return
-  end
-  for id = first, first + count - 1 do
-    if not state.by_id[id] then
-      local record, its_path = entity.adopt(id)
-      record.origin, record.was_fired = origin, true
-      for key, value in next, params or NO_OPTIONS do
-        record.params[key] = value
+  local id, stop, streak = first, first + count, 1
+  hot.has_missile_scripts = hot.has_missile_scripts or path ~= nil
+  while id < stop do
+    local taken = has_only_params and pools.take(modules.scripts[path], id, stop - id, origin)
+    -- The longer that `init` keeps needing Luau, the more are started there before the next try.
+    streak = taken == 0 and 2 * streak or 2
+    id = id + (taken or 0)
+    for _ = 1, math.min(taken and streak / 2 or count, stop - id) do
+      if not state.by_id[id] then
+        start_shot(id, origin, params)
       end
-      if its_path then
-        local index = modules.script(its_path).index
-        local work, steps = host.mark(index)
-        behaviour.assign(record, its_path)
-        host.forgive(index, work, steps)
-      end
+      id = id + 1
     end
   end
 end
