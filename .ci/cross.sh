@@ -2,10 +2,11 @@
 
 cross=$(realpath -m "${VOLLEY_CROSS:-target/cross}")
 mkdir -p "$cross"
+shopt -s inherit_errexit
 
 # Whether Rust has this target's standard library, or rustup can add it.
 has_std() {
-  [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1"
+  [ -d "$(rustc --print target-libdir --target "$1")" ] || rustup target add "$1" 2>/dev/null
 }
 
 # The source of the standard library, for a Rust that has no built one for the target.
@@ -13,7 +14,7 @@ std_source() {
   local prefix version=$(rustc --version | cut -d' ' -f2)
   for prefix in "$(rustc --print sysroot)" "$cross/rust-src"; do
     [ -d "$prefix/lib/rustlib/src/rust/library" ] && break
-  done || micromamba create -q -y -p "$prefix" --no-deps -c conda-forge "rust-src=$version" >&2
+  done || need_conda "$prefix" --no-deps "rust-src=$version" >&2
   echo "$prefix/lib/rustlib/src/rust/library"
 }
 
@@ -25,13 +26,14 @@ build() {
   if has_std "$triple"; then
     "${cargo[@]}" "$@"
   else
-    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$(std_source) \
-      "${cargo[@]}" -Zbuild-std=std,panic_unwind "$@"
+    local source
+    source=$(std_source)
+    RUSTC_BOOTSTRAP=1 __CARGO_TESTS_ONLY_SRC_ROOT=$source "${cargo[@]}" -Zbuild-std=std,panic_unwind "$@"
   fi
 }
 
 # Cargo's flags for a native target. Luau is of no use unoptimised.
-profile=(--config 'profile.release.strip="symbols"')
+profile=(--config 'profile.release.package.volley-engine.strip="symbols"')
 if [ -n "$quick" ]; then
   profile+=(--config profile.release.opt-level=0 --config profile.release.package.mlua-sys.opt-level=1
     --config profile.release.package.volley-engine.incremental=true)

@@ -8,7 +8,17 @@ need_packages() {
     exit 1
   fi
   apt-get update -qq
-  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+    -o DPkg::Lock::Timeout=600 "$@" >/dev/null
+}
+
+# `need_conda FOLDER PACKAGE...` installs packages of conda-forge in a folder of their own.
+need_conda() {
+  if ! command -v micromamba >/dev/null; then
+    echo "this needs micromamba, to install from conda-forge: ${*:2}" >&2
+    exit 1
+  fi
+  micromamba create -q -y -c conda-forge -p "$@"
 }
 
 # Runs a command, and fails unless it succeeds and prints the text.

@@ -26,5 +26,6 @@ mod state;
 mod studio;
 mod support;
 mod systems;
+mod targets;
 mod time;
 mod tools;

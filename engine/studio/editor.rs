@@ -42,6 +42,9 @@ pub fn editor_command(editor: &str, file: &Path, line: u32) -> Vec<OsString> {
 
 /// `file` is absolute, so it cannot pass for an option. `Err` says what to do about it.
 pub fn open(file: &Path, line: u32) -> Result<(), String> {
+    // Few editors take a path that begins with `\\?\`.
+    #[cfg(windows)]
+    let file = dunce::simplified(file);
     let mut chosen = VARIABLES.iter().filter_map(|name| std::env::var(name).ok());
     let editor = chosen.find(|editor| !editor.trim().is_empty());
     let words = editor_command(editor.as_deref().unwrap_or(SYSTEM_OPENER), file, line);

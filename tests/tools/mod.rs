@@ -2,11 +2,13 @@
 
 mod balance;
 mod bundle;
+mod bundle_checks;
 mod check;
 mod check_bosses;
 mod check_names;
 mod lua_tests;
 mod new;
+mod runtimes;
 mod shipped;
 
 use crate::support::{Folder, assert_contains};

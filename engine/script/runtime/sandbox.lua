@@ -82,8 +82,24 @@ end
 
 local format = string.format
 
----`%*` shows any value, and is what an interpolated string compiles to. NaN loses its sign, which
----differs from one processor to another.
+local INTEGER_LIMIT = 2 ^ 63
+
+---C leaves it to the processor what whole number NaN or a huge number is, and NaN's sign. This gives
+---x86-64's whole numbers, and no sign.
+---@param value number
+---@param conversion string
+---@return number
+local function portable(value, conversion)
+  local is_unsigned = string.find("ouxX", conversion, 1, true)
+  if not is_unsigned and conversion ~= "d" and conversion ~= "i" then
+    return value ~= value and math.abs(value) or value
+  elseif is_unsigned and value >= INTEGER_LIMIT then
+    return value < 2 * INTEGER_LIMIT and value or 0
+  end
+  return math.abs(value) < INTEGER_LIMIT and value or -INTEGER_LIMIT
+end
+
+---`%*` shows any value, and is what an interpolated string compiles to.
 ---@param template string
 ---@param ... any
 ---@return string
@@ -91,14 +107,18 @@ local function format_portably(template, ...)
   for index = 1, select("#", ...) do
     local value = select(index, ...)
     local kind = type(value)
-    if kind == "number" and value ~= value or HAS_ADDRESS[kind] then
-      local values, shows_any = table.pack(...), string.find(template, "%*", 1, true)
-      for at = index, values.n do
-        value = values[at]
-        if shows_any and HAS_ADDRESS[type(value)] then
-          values[at] = sandbox.tostring(value)
-        elseif type(value) == "number" and value ~= value then
-          values[at] = math.abs(value)
+    local is_odd = kind == "number" and not (value < INTEGER_LIMIT and value > -INTEGER_LIMIT)
+    if is_odd or HAS_ADDRESS[kind] then
+      local values, at = table.pack(...), 0
+      for conversion in string.gmatch(template, "%%[-+ #%d.]*(.)") do
+        if conversion ~= "%" then
+          at = at + 1
+          value = values[at]
+          if conversion == "*" and HAS_ADDRESS[type(value)] then
+            values[at] = sandbox.tostring(value)
+          elseif type(value) == "number" then
+            values[at] = portable(value, conversion)
+          end
         end
       end
       return format(template, table.unpack(values, 1, values.n))
