@@ -8,6 +8,7 @@
 
 mod assets;
 mod bulletml;
+#[cfg(not(target_os = "emscripten"))]
 mod commands;
 mod components;
 mod diagnostics;
@@ -15,6 +16,7 @@ mod draw;
 mod events;
 mod input;
 mod math;
+#[cfg(not(target_os = "emscripten"))]
 mod net;
 mod platform;
 mod player;
@@ -30,6 +32,7 @@ mod studio;
 mod systems;
 mod world;
 
+#[cfg(not(target_os = "emscripten"))]
 #[doc(hidden)]
 pub use commands::command_line;
 pub use components::{MissileComponent, TransformComponent, VelocityComponent};
@@ -43,6 +46,8 @@ pub use simulation::Simulation;
 #[doc(hidden)]
 pub mod binary {
     pub use crate::math::trig;
+    #[cfg(target_os = "emscripten")]
+    pub use crate::player::page::run as run_page;
     pub use crate::script::{note_own_maths, uses_system_maths};
 }
 

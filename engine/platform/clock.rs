@@ -3,15 +3,18 @@
 use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
-
 use crate::script::Clocks;
 
 /// A game that has fallen further behind than this gives the time up, and does not race.
 const MAX_BACKLOG: Duration = Duration::from_millis(250);
 
 /// For the backstop.
-pub const CLOCKS: Clocks = Clocks { wall: stopwatch, thread: || ThreadTime::now().as_duration() };
+#[cfg(not(target_os = "emscripten"))]
+pub const CLOCKS: Clocks =
+    Clocks { wall: stopwatch, thread: || cpu_time::ThreadTime::now().as_duration() };
+/// A browser does not tell a thread's own time.
+#[cfg(target_os = "emscripten")]
+pub const CLOCKS: Clocks = Clocks { wall: stopwatch, thread: stopwatch };
 
 /// The time since it was first called.
 pub fn stopwatch() -> Duration {

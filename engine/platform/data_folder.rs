@@ -2,8 +2,6 @@
 
 use std::path::PathBuf;
 
-use directories::BaseDirs;
-
 use super::game::Game;
 use crate::scene::Settings;
 
@@ -11,7 +9,10 @@ use crate::scene::Settings;
 /// `id` has not chosen its `name`, so it stays out of the way of other programs' folders.
 /// `None` if the user has no home.
 pub fn data_folder(first_scene: &Settings, name: &str) -> Option<PathBuf> {
-    let all = BaseDirs::new()?.data_dir().to_owned();
+    #[cfg(not(target_os = "emscripten"))]
+    let all = directories::BaseDirs::new()?.data_dir().to_owned();
+    #[cfg(target_os = "emscripten")]
+    let all = PathBuf::new();
     Some(match &first_scene.id {
         Some(id) => all.join(&**id),
         // A bundle holds its game's name, so it may be any text.

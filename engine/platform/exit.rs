@@ -59,6 +59,7 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 /// From now on the first Ctrl-C sets `interrupted`, so that a command can finish its files.
 pub fn catch_interrupts() {
     // It fails only if it has been done already.
+    #[cfg(not(target_os = "emscripten"))]
     let _ = ctrlc::set_handler(|| {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             std::process::exit(130);

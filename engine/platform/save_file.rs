@@ -3,8 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::data_file::DataWriter;
-use super::disk::read_file;
+use super::data_file::{self, DataWriter};
 use crate::assets::ReadError;
 use crate::diagnostics::Fault;
 use crate::state::SaveData;
@@ -39,14 +38,7 @@ impl SaveFile {
     /// Reads it, and changes nothing on the disk. It need not exist.
     pub fn open(path: &Path) -> Self {
         let name = path.display().to_string();
-        // Opening a pipe would wait for ever.
-        let content = match path.metadata() {
-            Ok(found) if !found.is_file() => {
-                Err(ReadError::Unreadable("it is not a plain file".into()))
-            }
-            _ => read_file(path),
-        };
-        let read = match content {
+        let read = match data_file::read(path) {
             Ok(bytes) => SaveData::from_json(&bytes),
             Err(ReadError::Missing) => Ok(SaveData::default()),
             Err(error @ ReadError::TooLarge) => Err(error.to_string()),

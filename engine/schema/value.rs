@@ -20,15 +20,22 @@ pub enum Value {
     Map(Map),
 }
 
+/// Their sizes with 64-bit pointers, so that a limit falls in one place on every target.
+const KEY_WEIGHT: usize = 16;
+const VALUE_WEIGHT: usize = 32;
+const _: () = assert!(
+    usize::BITS < 64 || (size_of::<Text>() == KEY_WEIGHT && size_of::<Value>() == VALUE_WEIGHT)
+);
+
 /// About how many bytes a map takes, for the limits on memory.
 pub fn weight_of(map: &Map) -> usize {
-    map.iter().map(|(key, value)| size_of::<Text>() + key.len() + value.weight()).sum()
+    map.iter().map(|(key, value)| KEY_WEIGHT + key.len() + value.weight()).sum()
 }
 
 impl Value {
     /// See `weight_of`.
     pub fn weight(&self) -> usize {
-        size_of::<Self>()
+        VALUE_WEIGHT
             + match self {
                 Self::Text(text) => text.len(),
                 Self::List(items) => items.iter().map(Self::weight).sum(),

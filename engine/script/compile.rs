@@ -32,6 +32,7 @@ pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::R
     }
     watchdog::charge(text.len() as i64 * WORK_PER_SOURCE_BYTE);
     watchdog::excuse(WORK_OF_NATIVE_CODE);
+    #[cfg(not(target_os = "emscripten"))]
     lua.enable_jit(text.len() <= MAX_NATIVE_BYTES);
     // Level 2 would inline functions out of tracebacks. Native `math.lerp` rounds differently.
     let compiler = Compiler::new()

@@ -25,7 +25,8 @@ const MOST_FOR_ENTITIES: usize = 2500 * MEGABYTE;
 const MOST_LEFT_BEHIND: usize = 512 * MEGABYTE;
 /// The most that scripts can take during one tick, and that Lua can in all.
 const GROWTH_LIMIT: usize = 640 * MEGABYTE;
-const HARD_LIMIT: usize = 4000 * MEGABYTE;
+/// A web page has 2 GB for everything.
+const HARD_LIMIT: usize = if usize::BITS < 64 { 1500 } else { 4000 } * MEGABYTE;
 /// A script is stopped this long before an allocation would fail, since stopping it allocates too.
 const RESERVE: usize = 256 * MEGABYTE;
 /// Where a recording says who is stopped, scripts may keep so many times as much, and take this much more.
@@ -57,7 +58,7 @@ impl Collector {
         let kept = self.left.next_power_of_two().max(LEAST_GARBAGE);
         let full = self.left.next_multiple_of(32 * MEGABYTE).max(allowed);
         // Tables' slots are not among the objects, so the total is the net under the rule.
-        let net = (kept * 4 + 32 * MEGABYTE).min(full + 64 * MEGABYTE);
+        let net = kept.saturating_mul(4).saturating_add(32 * MEGABYTE).min(full + 64 * MEGABYTE);
         let held = watchdog::memory_of(lua, None).saturating_sub(self.unseen);
         self.new_objects > kept / 2 || held > net
     }

@@ -5,6 +5,7 @@ mod named_files;
 mod pack;
 mod runtime;
 mod target;
+mod web;
 mod windows;
 
 use std::path::{Path, PathBuf};
@@ -53,7 +54,7 @@ pub fn run(options: &Options) -> CommandResult {
     }
     exit::catch_interrupts();
     match target {
-        Target::Web => return Err(Failure::Message("this volley cannot write a web page".into())),
+        Target::Web => web::write(&runtime, &bundle, &first_scene, output)?,
         Target::Windows => {
             let player = windows::as_game(&runtime.bytes, &first_scene).map_err(|why| {
                 Failure::Message(format!("{} is damaged: {why}", runtime.path.display()))

@@ -3,9 +3,12 @@
 //! The game's thread only leaves requests. The mixer decodes and mixes on the device's thread, so
 //! neither a long file nor a device that hangs can hold up a tick.
 
+#[cfg(not(target_os = "emscripten"))]
 mod device;
 mod fade;
 mod mixer;
+#[cfg(target_os = "emscripten")]
+mod speaker;
 mod stream;
 mod voice;
 
@@ -17,6 +20,8 @@ use rand_pcg::Pcg32;
 #[cfg(feature = "internals")]
 pub use mixer::MAX_VOICES;
 pub use mixer::Mixer;
+#[cfg(target_os = "emscripten")]
+pub use speaker::Speaker;
 
 use crate::assets::Bytes;
 use crate::events::{Cue, Event};
@@ -45,6 +50,7 @@ impl Default for Audio {
 
 impl Audio {
     /// On the system's device. It returns at once; with no device it is silent, and says so.
+    #[cfg(not(target_os = "emscripten"))]
     pub fn open() -> Self {
         let audio = Self::default();
         device::start(audio.mixer());

@@ -2,10 +2,7 @@
 
 use std::sync::{Arc, Mutex};
 
-use eframe::egui::emath::GuiRounding;
-use eframe::egui::{Color32, PaintCallback, Painter, Pos2, Rect, vec2};
-use eframe::egui_glow::CallbackFn;
-use eframe::glow;
+use emath::{GuiRounding, Pos2, Rect, vec2};
 
 use super::gl::GlPainter;
 use crate::draw::DrawList;
@@ -14,7 +11,7 @@ use crate::math::Vec2;
 /// The default one paints only backgrounds, for tests of widgets that have no OpenGL.
 #[derive(Clone, Default)]
 pub struct Canvas {
-    painter: Option<Arc<Mutex<GlPainter>>>,
+    pub(super) painter: Option<Arc<Mutex<GlPainter>>>,
     /// Whether a unit is a whole number of pixels. With `None`, it is for pixel art.
     pub whole_pixels: Option<bool>,
 }
@@ -61,25 +58,5 @@ impl Canvas {
             rect = Rect::from_min_size(rect.min.round_to_pixels(pixels_per_point), size * zoom);
         }
         Placement { rect, zoom, corner: list.corner }
-    }
-
-    /// Lists are painted in the order that they are shown, so a ghost can go over a frame.
-    pub fn show(&self, painter: &Painter, area: Rect, list: &Arc<DrawList>) -> Placement {
-        let placement = self.place(area, list, painter.pixels_per_point());
-        let rect = placement.rect.round_to_pixels(painter.pixels_per_point());
-        let [red, green, blue, alpha] = list.background.0;
-        painter.rect_filled(rect, 0, Color32::from_rgba_unmultiplied(red, green, blue, alpha));
-        if let Some(shared) = self.painter.clone() {
-            let list = list.clone();
-            let callback = CallbackFn::new(move |info, egui| {
-                if let Ok(mut painter) = shared.lock() {
-                    let at = info.viewport_in_pixels();
-                    let viewport = [at.left_px, at.from_bottom_px, at.width_px, at.height_px];
-                    painter.paint(egui.gl(), &list, viewport);
-                }
-            });
-            painter.add(PaintCallback { rect, callback: Arc::new(callback) });
-        }
-        placement
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use eframe::egui::{Event, Key, PointerButton, Pos2, Rect};
+use emath::{Pos2, Rect};
 
 use crate::input::{Bindings, MAX_TYPED, MOUSE_BUTTONS, PlayerInput};
 use crate::math::Vec2;
@@ -41,38 +41,17 @@ fn live_part(stick: Vec2) -> Vec2 {
 }
 
 impl Controller {
-    /// Keys go by their place on the keyboard, so that WASD has its shape in every layout.
-    pub fn feed(&mut self, events: &[Event]) {
-        for event in events {
-            match *event {
-                Event::Key { key, physical_key, pressed, .. } => {
-                    self.set(physical_key.unwrap_or(key).name(), pressed);
-                    if pressed && key == Key::Backspace {
-                        self.add_letters("\u{8}");
-                    }
-                }
-                Event::Text(ref letters) => self.add_letters(letters),
-                Event::PointerMoved(place) => self.pointer = Some(place),
-                Event::PointerButton { pos, button, pressed, .. } => {
-                    use PointerButton::{Middle, Primary, Secondary};
-                    let index = [Primary, Secondary, Middle].iter().position(|it| *it == button);
-                    let is_ours = self.area.is_none_or(|area| area.contains(pos));
-                    self.pointer = Some(pos);
-                    index
-                        .into_iter()
-                        .for_each(|it| self.set(MOUSE_BUTTONS[it], pressed && is_ours));
-                }
-                Event::MouseWheel { delta, .. } if delta.y != 0.0 => {
-                    self.tapped.push(WHEEL_KEYS[usize::from(delta.y < 0.0)]);
-                }
-                // Another window gets the releases.
-                Event::WindowFocused(false) => self.release_all(),
-                _ => {}
-            }
-        }
+    /// `button` is one of `MOUSE_BUTTONS`.
+    pub fn click(&mut self, button: &'static str, place: Pos2, is_down: bool) {
+        self.pointer = Some(place);
+        self.set(button, is_down && self.area.is_none_or(|area| area.contains(place)));
     }
 
-    fn add_letters(&mut self, letters: &str) {
+    pub fn turn_wheel(&mut self, is_downward: bool) {
+        self.tapped.push(WHEEL_KEYS[usize::from(is_downward)]);
+    }
+
+    pub fn add_letters(&mut self, letters: &str) {
         if self.takes_letters && self.typed.len() < MAX_TYPED {
             self.typed.push_str(letters);
         }

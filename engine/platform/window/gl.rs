@@ -4,8 +4,7 @@
 
 use std::mem::offset_of;
 
-use eframe::egui_glow::ShaderVersion;
-use eframe::glow::{self, Context, HasContext, PixelUnpackData};
+use glow::{Context, HasContext, PixelUnpackData};
 
 use super::upload::{halvings, levels_to_upload};
 use crate::assets::Image;
@@ -79,8 +78,8 @@ impl GlPainter {
         }
     }
 
-    /// Fills the viewport, which is its left, bottom, width and height in pixels. egui has set it,
-    /// and premultiplied blending.
+    /// Fills the viewport, which is its left, bottom, width and height in pixels. The caller has
+    /// set it, with a scissor and premultiplied blending.
     pub fn paint(&mut self, gl: &Context, list: &DrawList, viewport: [i32; 4]) {
         self.paintings += 1;
         let (size, [left, bottom, width, height]) = (list.size, viewport);
@@ -205,6 +204,28 @@ impl GlPainter {
     }
 }
 
+/// Sets up for `paint` as egui does on a desktop. A background is shown as if over black.
+#[cfg(target_os = "emscripten")]
+pub fn begin_viewport(
+    gl: &Context,
+    [left, bottom, width, height]: [i32; 4],
+    background: Option<[u8; 4]>,
+) {
+    // SAFETY: the context is current, and no call takes a pointer.
+    unsafe {
+        gl.enable(glow::SCISSOR_TEST);
+        gl.scissor(left, bottom, width, height);
+        gl.enable(glow::BLEND);
+        gl.blend_func(glow::ONE, glow::ONE_MINUS_SRC_ALPHA);
+        if let Some([red, green, blue, alpha]) =
+            background.map(|it| it.map(|byte| f32::from(byte) / 255.0))
+        {
+            gl.clear_color(red * alpha, green * alpha, blue * alpha, 1.0);
+            gl.clear(glow::COLOR_BUFFER_BIT);
+        }
+    }
+}
+
 /// The uniforms that describe the bound texture.
 struct Sampling([Option<glow::UniformLocation>; 4]);
 
@@ -247,7 +268,7 @@ fn texels_of(style: &Style) -> [f32; 12] {
 }
 
 fn link(gl: &Context) -> Result<glow::Program, String> {
-    let header = match ShaderVersion::get(gl).is_embedded() {
+    let header = match gl.version().is_embedded {
         true => "#version 300 es\nprecision highp float;\nprecision highp sampler2D;\n",
         false => "#version 330 core\n",
     };

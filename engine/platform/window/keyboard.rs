@@ -1,8 +1,38 @@
 //! Who gets the keys: the game in live play, and otherwise egui's widgets and shortcuts.
 
-use eframe::egui::{Context, Event, FocusDirection, Key, RawInput, ViewportCommand};
+use eframe::egui::{Context, Event, FocusDirection, Key, PointerButton, RawInput, ViewportCommand};
 
 use super::Controller;
+use crate::input::MOUSE_BUTTONS;
+
+impl Controller {
+    /// Keys go by their place on the keyboard, so that WASD has its shape in every layout.
+    pub fn feed(&mut self, events: &[Event]) {
+        for event in events {
+            match *event {
+                Event::Key { key, physical_key, pressed, .. } => {
+                    self.set(physical_key.unwrap_or(key).name(), pressed);
+                    if pressed && key == Key::Backspace {
+                        self.add_letters("\u{8}");
+                    }
+                }
+                Event::Text(ref letters) => self.add_letters(letters),
+                Event::PointerMoved(place) => self.pointer = Some(place),
+                Event::PointerButton { pos, button, pressed, .. } => {
+                    use PointerButton::{Middle, Primary, Secondary};
+                    match [Primary, Secondary, Middle].iter().position(|it| *it == button) {
+                        Some(index) => self.click(MOUSE_BUTTONS[index], pos, pressed),
+                        None => self.pointer = Some(pos),
+                    }
+                }
+                Event::MouseWheel { delta, .. } if delta.y != 0.0 => self.turn_wheel(delta.y < 0.0),
+                // Another window gets the releases.
+                Event::WindowFocused(false) => self.release_all(),
+                _ => {}
+            }
+        }
+    }
+}
 
 /// Gives a controller each of the window's events once. While the window is hidden, eframe runs no
 /// frame, and keeps the events for the next one that is shown.

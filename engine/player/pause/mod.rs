@@ -7,6 +7,8 @@ mod page;
 
 pub use layout::Layout;
 pub use look::draw;
+#[cfg(target_os = "emscripten")]
+pub use page::label_of;
 pub use page::{Context, Page};
 use page::{Control, Item};
 

@@ -138,7 +138,8 @@ impl Menu {
         let is_shown = |item: &PauseItem| match item {
             _ if style.hide.contains(item) => false,
             PauseItem::Restart => is_pause && !context.is_guest,
-            PauseItem::Quit => is_pause,
+            // A web page is left by the browser's own means.
+            PauseItem::Quit => is_pause && !cfg!(target_os = "emscripten"),
             _ => true,
         };
         let mut lines: Vec<_> =
@@ -162,8 +163,7 @@ fn controls(context: &Context, seat: usize) -> Vec<Line> {
     let action = |name: &str, label: Option<&Text>| {
         let keys = [bindings.keyboard(name), bindings.pad(name)];
         let keys = keys.map(|keys| keys.into_iter().map(caption).collect());
-        let label = label.cloned().unwrap_or_else(|| capitalised(name));
-        line(Item::Action(name.into()), &label, Control::Keys(keys))
+        line(Item::Action(name.into()), &label_of(name, label), Control::Keys(keys))
     };
     let has_seats = context.seats.len() > 1;
     let mut lines = Vec::from_iter(has_seats.then(|| line(Item::Seat, &words.seat, player(seat))));
@@ -179,6 +179,11 @@ fn controls(context: &Context, seat: usize) -> Vec<Line> {
     lines.push(line(Item::ResetKeys, &words.reset_keys, Control::None));
     lines.push(line(Item::Back, &words.back, Control::None));
     lines
+}
+
+/// What an action is called, given the scene's label for it.
+pub fn label_of(action: &str, label: Option<&Text>) -> Text {
+    label.cloned().unwrap_or_else(|| capitalised(action))
 }
 
 fn capitalised(action: &str) -> Text {

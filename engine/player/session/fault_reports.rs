@@ -11,7 +11,7 @@ use crate::diagnostics::Fault;
 use crate::events::Event;
 use crate::platform::fault_folder::{LOG_NAME, add_recording, add_to_log};
 use crate::platform::terminal::say;
-use crate::replay::{Check, Encoder, EngineVersion, Recording};
+use crate::replay::{Encoder, EngineVersion, Recording};
 use crate::sim::Sim;
 
 /// The input is kept in memory for this long: four hours at 60 Hz.
@@ -49,6 +49,10 @@ impl FaultReports {
             return;
         }
         self.made += 1;
+        // A web page has no folder to write in. Its player can save the recording.
+        if cfg!(target_os = "emscripten") {
+            return;
+        }
         let tick = history.recording.ticks();
         let scene = sim
             .map_or(history.recording.start.scene.clone(), |sim| sim.world().scene().path.clone());
@@ -56,12 +60,7 @@ impl FaultReports {
             None => Err("the game did not start"),
             _ if tick > MAX_RECORDED_TICKS => Err("the game had run for too long"),
             _ if self.made > MAX_REPORTS_WITH_RECORDINGS => Err("earlier errors have theirs"),
-            Some(sim) => {
-                let mut recording = Recording::clone(&history.recording);
-                recording.files = history.files.all();
-                recording.add_check(tick, Check::Hash(sim.world().hash()));
-                Ok(recording)
-            }
+            Some(sim) => Ok(history.whole_recording(sim)),
         };
         let (folder, earlier) = (self.folder.clone(), self.writing.take());
         self.writing = Some(std::thread::spawn(move || {
@@ -73,7 +72,10 @@ impl FaultReports {
     /// What a player is shown in place of the errors.
     pub fn notice(&self) -> Option<Fault> {
         let log = self.folder.join(LOG_NAME).display().to_string();
-        let message = "Something has gone wrong in this game. Its makers can use this report.";
+        let message = match cfg!(target_os = "emscripten") {
+            true => "Something has gone wrong in this game. Save a recording for its makers.",
+            false => "Something has gone wrong in this game. Its makers can use this report.",
+        };
         (self.made > 0).then(|| Fault::in_file(&log, message).into_warning())
     }
 

@@ -7,7 +7,7 @@ use crate::assets::{FileSource, Save};
 use crate::components::Tick;
 use crate::diagnostics::Fault;
 use crate::events::Event;
-use crate::replay::Recording;
+use crate::replay::{Check, Recording};
 use crate::sim::Sim;
 
 /// A clone is cheap, and does not see the ticks that are added later.
@@ -36,6 +36,14 @@ impl History {
     /// The same play, with these saves on a tick in place of any later ones of their files.
     pub fn with_saves(&self, tick: Tick, saves: Vec<Save>) -> Self {
         Self { recording: Arc::new(self.recording.with_saves(tick, saves)), ..self.clone() }
+    }
+
+    /// With its files, and the hash of a simulation that is on its last tick.
+    pub fn whole_recording(&self, sim: &Sim) -> Recording {
+        let mut recording = Recording::clone(&self.recording);
+        recording.files = self.files.all();
+        recording.add_check(recording.ticks(), Check::Hash(sim.world().hash()));
+        recording
     }
 
     /// Its game on tick 0. Call `apply_edits` next.

@@ -266,6 +266,15 @@ impl Session {
         self.with_recorder(|recorder, _| recorder.flush());
     }
 
+    /// A bundle's play since its last start, as a file. `Err` says why there is none.
+    #[cfg(target_os = "emscripten")]
+    pub fn encoded_recording(&self) -> Result<Vec<u8>, String> {
+        let sim = self.sim().filter(|sim| sim.tick() <= MAX_RECORDED_TICKS);
+        let recording = self.history.whole_recording(sim.ok_or("the game has run for too long")?);
+        let encoder = crate::replay::Encoder::new(&recording);
+        encoder.and_then(|it| it.finish()).map_err(|why| why.to_string())
+    }
+
     pub fn recording_has_failed(&self) -> bool {
         self.recorder.is_err()
     }

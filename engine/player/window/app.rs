@@ -1,28 +1,25 @@
 //! The window's frame: input, the ticks that are due, the picture and what goes over it.
 
-use std::sync::Arc;
+#[cfg(not(target_os = "emscripten"))]
+mod desktop;
+#[cfg(target_os = "emscripten")]
+pub mod web;
+
 use std::time::{Duration, Instant};
 
-use eframe::egui::{Context, RawInput, Ui, ViewportCommand, Visuals};
-
-use super::overlays::{self, Toast};
 use super::shell::{Command, Shell};
+use super::toast::Toast;
 use super::{FaultFilter, Frontend, PlayerFiles, TickTimer};
+use crate::diagnostics::Fault;
 use crate::events::{Event, Request};
-use crate::platform::audio::Audio;
-use crate::platform::exit::{self, NoWindow};
 use crate::platform::terminal::say_events;
-use crate::platform::window::pads::Gamepads;
-use crate::platform::window::{self, Canvas, Controller, Identity, SHORTEST_FRAME, keyboard};
+use crate::platform::window::{Canvas, Controller, Window};
 use crate::player::pilot::Pilot;
-use crate::scene::Scene;
 
 /// The longest that ticks may hold up a frame, so that a heavy game still answers its keys.
 const TICKS_TAKE_AT_MOST: Duration = Duration::from_millis(50);
 /// The same for a hidden window, whose turns are few and long.
 const HIDDEN_TICKS_TAKE_AT_MOST: Duration = Duration::from_millis(400);
-/// How often a paused or waiting window looks at gamepads and saved files.
-const IDLE_FRAME: Duration = Duration::from_millis(40);
 
 pub struct App<F> {
     pub frontend: F,
@@ -35,33 +32,21 @@ pub struct App<F> {
     is_closing: bool,
     pub shell: Shell,
     /// With the scene that it was last taken from, which is always the first scene.
-    identity: (Identity, Arc<Scene>),
+    #[cfg(not(target_os = "emscripten"))]
+    identity: (crate::platform::window::Identity, std::sync::Arc<crate::scene::Scene>),
     fault_filter: FaultFilter,
     toast: Toast,
 }
 
-fn identity_of(scene: &Scene, frontend: &impl Frontend) -> Identity {
-    Identity::of(scene, format!("{} - Volley", frontend.session().game().start.scene))
-}
-
 impl<F: Frontend> App<F> {
-    /// Opens a window with sound and pads, and returns when it is closed.
-    pub fn run(frontend: F, pilot: Pilot, files: PlayerFiles) -> Result<(), NoWindow> {
-        let scene = frontend.session().scene();
-        let size = frontend.sim().map_or(scene.settings.size, |sim| sim.world().screen_size());
-        let is_fullscreen = files.setup().options.fullscreen;
-        window::open(identity_of(scene, &frontend), size, is_fullscreen, |canvas| {
-            let mut app = Self::new(frontend, pilot, files, canvas);
-            (app.shell.audio, app.shell.input.gamepads) = (Audio::open(), Gamepads::open());
-            app
-        })
-    }
-
     /// A silent one, with no pads.
     pub fn new(frontend: F, pilot: Pilot, files: impl Into<PlayerFiles>, canvas: Canvas) -> Self {
-        let scene = frontend.session().scene().clone();
         Self {
-            identity: (identity_of(&scene, &frontend), scene),
+            #[cfg(not(target_os = "emscripten"))]
+            identity: (
+                desktop::identity_of(frontend.session().scene(), &frontend),
+                frontend.session().scene().clone(),
+            ),
             frontend,
             pilot,
             timer: TickTimer::default(),
@@ -74,56 +59,18 @@ impl<F: Frontend> App<F> {
         }
     }
 
-    /// One frame.
-    pub fn show(&mut self, ui: &mut Ui) {
-        let (ctx, was_playing) = (ui.ctx().clone(), self.is_playing());
-        self.is_hidden = false;
-        self.shell.input.feed_rest(&ctx);
-        self.read_input(&ctx);
-        self.frontend.prepare(&ctx);
-        if was_playing || self.is_playing() {
-            keyboard::keep_from_egui(&ctx);
-        } else {
-            keyboard::handle_clipboard(&ctx);
-        }
-        self.play(&ctx);
-        if self.is_waiting() {
-            overlays::show_waiting(ui, self.frontend.start_errors());
-            return ctx.request_repaint_after(IDLE_FRAME);
-        }
-        let (area, of_game) = self.frontend.show(ui, &self.shell.canvas, self.timer.between());
-        self.shell.show(ui.painter(), area, F::PAUSE_HINT);
-        let of_start = self.frontend.start_errors().iter();
-        let faults = of_start.chain(&*of_game).chain(self.shell.files.faults());
-        let faults = match self.is_playing() && !self.frontend.tools_are_open() {
-            true => self.fault_filter.pass(faults, ctx.input(|input| input.stable_dt)),
-            false => faults.collect(),
-        };
-        overlays::show_faults(&ctx, area, faults);
-        self.toast.show(&ctx, area);
-        if !self.frontend.is_paused() {
-            return ctx.request_repaint();
-        }
-        if self.frontend.is_busy() {
-            ctx.request_repaint();
-        }
-        ctx.request_repaint_after(IDLE_FRAME);
-    }
-
     /// The pause screen is up whenever the game is paused, unless tools stand in for it.
     fn follow_pause(&mut self) {
         let is_bare = !self.frontend.tools_are_open() && !self.is_waiting();
         self.shell.set_menu_shown(self.frontend.is_paused() && is_bare);
     }
 
-    /// A save may change the first scene's title or icon, or mend a scene that did not load.
-    fn follow_identity(&mut self, ctx: &Context) {
-        let (session, (identity, first)) = (self.frontend.session(), &mut self.identity);
-        let is_first = first.path.is_empty() || first.path == session.scene().path;
-        if is_first && !Arc::ptr_eq(first, session.scene()) {
-            *first = session.scene().clone();
-            identity.change_to(identity_of(first, &self.frontend), ctx);
-        }
+    /// The game's, with those of its start and of the player's files, in a frame that lasts `seconds`.
+    fn faults_to_show<'a>(&'a mut self, of_game: &'a [Fault], seconds: f32) -> Vec<&'a Fault> {
+        let is_bare_play = self.is_playing() && !self.frontend.tools_are_open();
+        let of_start = self.frontend.start_errors().iter();
+        let faults = of_start.chain(of_game).chain(self.shell.files.faults());
+        if is_bare_play { self.fault_filter.pass(faults, seconds) } else { faults.collect() }
     }
 
     fn is_halted(&self) -> bool {
@@ -139,14 +86,14 @@ impl<F: Frontend> App<F> {
         self.frontend.is_live() && !self.is_waiting() && !self.frontend.is_typing()
     }
 
-    fn read_input(&mut self, ctx: &Context) {
+    fn read_input(&mut self, window: &impl Window) {
         if self.frontend.is_typing() {
             self.shell.input.seats.keyboard.release_all();
             self.shell.input.seats.keyboard.forget_taps();
         }
-        self.shell.begin_frame(ctx, self.frontend.session().scene());
+        self.shell.begin_frame(window, self.frontend.session().scene());
         self.frontend.session().set_setup(self.shell.files.setup());
-        while let Some(command) = self.shell.next_command(ctx) {
+        while let Some(command) = self.shell.next_command(window) {
             self.frontend.session().set_setup(self.shell.files.setup());
             match command {
                 Command::TogglePause => self.frontend.toggle_pause(),
@@ -163,16 +110,14 @@ impl<F: Frontend> App<F> {
         seats.news.drain(..).for_each(|line| self.toast.say(line));
     }
 
-    fn play(&mut self, ctx: &Context) {
-        self.run_due_ticks(ctx);
+    fn play(&mut self, window: &impl Window) {
+        self.run_due_ticks(window);
         self.follow_pause();
-        self.follow_identity(ctx);
         let world = self.frontend.sim().map(|sim| sim.world());
-        self.shell.apply_options(ctx, self.frontend.is_paused(), world.as_deref());
+        self.shell.apply_options(window, self.frontend.is_paused(), world.as_deref());
     }
 
-    fn run_due_ticks(&mut self, ctx: &Context) {
-        std::thread::sleep(SHORTEST_FRAME.saturating_sub(self.last_frame.elapsed()));
+    fn run_due_ticks(&mut self, window: &impl Window) {
         let began = Instant::now();
         let passed = began - std::mem::replace(&mut self.last_frame, began);
         let events = self.frontend.update(passed);
@@ -180,7 +125,7 @@ impl<F: Frontend> App<F> {
             self.shell.audio.stop();
             self.timer = TickTimer::default();
         }
-        self.tell(&events, self.frontend.is_live(), ctx);
+        self.tell(&events, self.frontend.is_live(), window);
         if self.is_halted() {
             return;
         }
@@ -195,11 +140,11 @@ impl<F: Frontend> App<F> {
         };
         let began = Instant::now();
         while began.elapsed() < longest && !self.is_halted() && self.timer.take_tick() {
-            self.tick(ctx);
+            self.tick(window);
         }
     }
 
-    fn tick(&mut self, ctx: &Context) {
+    fn tick(&mut self, window: &impl Window) {
         let mut is_live = false;
         let events = self.frontend.tick(|world| {
             is_live = true;
@@ -212,11 +157,11 @@ impl<F: Frontend> App<F> {
         let Some(events) = events else { return };
         self.shell.input.seats.keyboard.takes_letters =
             is_live && events.contains(&Event::Request(Request::Letters));
-        self.tell(&events, is_live, ctx);
+        self.tell(&events, is_live, window);
     }
 
     /// Only live play may change the player's options, or end the game.
-    fn tell(&mut self, events: &[Event], is_live: bool, ctx: &Context) {
+    fn tell(&mut self, events: &[Event], is_live: bool, window: &impl Window) {
         say_events(events);
         self.toast.observe(events);
         let Some(sim) = self.frontend.sim() else { return };
@@ -226,48 +171,18 @@ impl<F: Frontend> App<F> {
             self.shell.open_options();
         }
         if is_live && events.contains(&Event::Quit) {
-            self.quit(ctx);
+            self.quit(window);
         }
     }
 
-    fn quit(&mut self, ctx: &Context) {
+    fn quit(&mut self, window: &impl Window) {
         if self.frontend.session().game().is_bundle {
             self.is_closing = true;
-            return ctx.send_viewport_cmd(ViewportCommand::Close);
+            return window.close();
         }
         if !self.frontend.is_paused() {
             self.frontend.toggle_pause();
         }
         self.toast.say("the game has quit; a bundle would close here".into());
-    }
-}
-
-impl<F: Frontend> eframe::App for App<F> {
-    fn raw_input_hook(&mut self, _ctx: &Context, input: &mut RawInput) {
-        if self.is_hidden {
-            self.shell.input.feed_waiting(input);
-        }
-    }
-
-    /// It runs on every turn, and `ui` follows unless the window is hidden.
-    fn logic(&mut self, ctx: &Context, _frame: &mut eframe::Frame) {
-        if self.is_hidden {
-            self.read_input(ctx);
-            self.play(ctx);
-        }
-        if exit::interrupted() {
-            ctx.send_viewport_cmd(ViewportCommand::Close);
-        }
-        self.is_hidden = true;
-        let is_idle = self.frontend.is_paused() || self.is_waiting();
-        ctx.request_repaint_after(if is_idle { IDLE_FRAME } else { Duration::ZERO });
-    }
-
-    fn ui(&mut self, ui: &mut Ui, _frame: &mut eframe::Frame) {
-        self.show(ui);
-    }
-
-    fn clear_color(&self, _visuals: &Visuals) -> [f32; 4] {
-        [0.0, 0.0, 0.0, 1.0]
     }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
+#[cfg(not(target_os = "emscripten"))]
 use eframe::egui::{Context, Rect, Ui};
 
 use crate::diagnostics::Fault;
@@ -39,6 +40,7 @@ pub trait Frontend {
 
     /// Draws the game, `between` of the way through its last tick. Returns its area, and the faults
     /// that stand on the tick shown.
+    #[cfg(not(target_os = "emscripten"))]
     fn show(&mut self, ui: &mut Ui, canvas: &Canvas, between: f32) -> (Rect, Arc<[Fault]>);
 
     /// The simulation, if it is on the tick on screen.
@@ -57,6 +59,7 @@ pub trait Frontend {
     }
 
     /// Takes the tools' own keys, before the frame's ticks.
+    #[cfg(not(target_os = "emscripten"))]
     fn prepare(&mut self, _ctx: &Context) {}
 
     /// While they are, they stand in for the pause menu.

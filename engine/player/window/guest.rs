@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use eframe::egui::{Context, RawInput, Ui, ViewportCommand, Visuals};
 
-use super::overlays::{self, Toast};
+use super::overlays;
 use super::shell::Shell;
+use super::toast::Toast;
 use super::{FaultFilter, PlayerFiles};
 use crate::draw::{Artist, DrawList};
 use crate::input::PlayerInput;

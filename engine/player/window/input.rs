@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+#[cfg(not(target_os = "emscripten"))]
 use eframe::egui::{Context, RawInput};
 
 use super::seats::Seats;
 use crate::components::MAX_SEATS;
 use crate::input::{Bindings, Setup};
+#[cfg(not(target_os = "emscripten"))]
 use crate::platform::window::keyboard::KeyFeed;
 use crate::platform::window::pads::Gamepads;
 use crate::scene::{Scene, Settings};
@@ -17,6 +19,7 @@ pub struct Input {
     pub gamepads: Gamepads,
     /// The game is served elsewhere, so the machine has one seat of it.
     pub is_guest: bool,
+    #[cfg(not(target_os = "emscripten"))]
     key_feed: KeyFeed,
     bindings: Arc<[Bindings; MAX_SEATS]>,
     /// What `bindings` were worked out from.
@@ -24,16 +27,6 @@ pub struct Input {
 }
 
 impl Input {
-    /// For `raw_input_hook`, which runs whether or not the window is hidden.
-    pub fn feed_waiting(&mut self, input: &RawInput) {
-        self.key_feed.feed_waiting(input, &mut self.seats.keyboard);
-    }
-
-    /// Call it in each frame that is shown.
-    pub fn feed_rest(&mut self, ctx: &Context) {
-        self.seats.keyboard.feed(&self.key_feed.take_rest(ctx));
-    }
-
     pub fn poll_pads(&mut self) {
         self.gamepads.poll().into_iter().for_each(|(id, event)| self.seats.hear(id, event));
     }
@@ -51,5 +44,18 @@ impl Input {
             self.bound_by = (scene.clone(), setup.clone());
         }
         self.bindings.clone()
+    }
+}
+
+#[cfg(not(target_os = "emscripten"))]
+impl Input {
+    /// For `raw_input_hook`, which runs whether or not the window is hidden.
+    pub fn feed_waiting(&mut self, input: &RawInput) {
+        self.key_feed.feed_waiting(input, &mut self.seats.keyboard);
+    }
+
+    /// Call it in each frame that is shown.
+    pub fn feed_rest(&mut self, ctx: &Context) {
+        self.seats.keyboard.feed(&self.key_feed.take_rest(ctx));
     }
 }

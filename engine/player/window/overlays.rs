@@ -5,8 +5,8 @@ use eframe::egui::{
     Ui, vec2,
 };
 
+use super::toast::Toast;
 use crate::diagnostics::Fault;
-use crate::events::Event;
 
 const ERROR: Color32 = Color32::from_rgb(255, 112, 112);
 const WARNING: Color32 = Color32::from_rgb(255, 204, 92);
@@ -18,7 +18,6 @@ const GAP: f32 = 12.0;
 /// More would hide the game; the terminal has them all.
 const FAULTS_OVER_GAME: usize = 2;
 const LINES_PER_FAULT: usize = 9;
-const TOAST_SECONDS: f64 = 2.0;
 
 fn panel(edge: Color32) -> Frame {
     Frame::new().fill(PANEL).stroke(Stroke::new(1.0, edge)).corner_radius(6).inner_margin(10)
@@ -85,39 +84,13 @@ pub fn show_waiting<'a>(ui: &mut Ui, faults: impl IntoIterator<Item = &'a Fault>
     });
 }
 
-/// A brief notice, such as that a save took effect.
-#[derive(Default)]
-pub struct Toast {
-    text: String,
-    /// By egui's clock; `None` until it is first shown.
-    shown_at: Option<f64>,
-}
-
 impl Toast {
-    pub fn say(&mut self, text: String) {
-        *self = Self { text, shown_at: None };
-    }
-
-    pub fn observe(&mut self, events: &[Event]) {
-        let saved = events.iter().filter_map(|event| match event {
-            Event::Reloaded(path) => Some(path),
-            _ => None,
-        });
-        match saved.collect::<Vec<_>>()[..] {
-            [] => {}
-            [path] => self.say(format!("reloaded {path}")),
-            [path, ref more @ ..] => self.say(format!("reloaded {path} and {} more", more.len())),
-        }
-    }
-
     pub fn show(&mut self, ctx: &Context, area: Rect) {
-        let now = ctx.input(|input| input.time);
-        let left = TOAST_SECONDS - (now - *self.shown_at.get_or_insert(now));
-        if !self.text.is_empty() && left > 0.0 {
+        if let Some((text, left)) = self.showing(ctx.input(|input| input.time)) {
             place(ctx, "toast", area, Align2::RIGHT_BOTTOM, |ui| {
                 ui.set_opacity((left * 3.0).min(1.0) as f32);
                 panel(GOOD.gamma_multiply(0.5)).inner_margin(7).show(ui, |ui| {
-                    ui.add(Label::new(RichText::new(&self.text).size(14.0).color(GOOD)).extend());
+                    ui.add(Label::new(RichText::new(text).size(14.0).color(GOOD)).extend());
                 });
             });
             ctx.request_repaint();

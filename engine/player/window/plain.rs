@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use eframe::egui::{Rect, Ui};
+#[cfg(not(target_os = "emscripten"))]
+use eframe::egui::Ui;
+use emath::Rect;
 
 use super::Frontend;
 use crate::diagnostics::Fault;
 use crate::draw::{Artist, DrawList};
 use crate::events::Event;
 use crate::input::Controls;
-use crate::platform::window::Canvas;
+use crate::platform::window::{Canvas, Painter};
 use crate::player::session::Session;
 use crate::world::World;
 
@@ -26,6 +28,22 @@ impl<'a> Plain<'a> {
     pub fn new(session: &'a mut Session) -> Self {
         let (artist, list) = Default::default();
         Self { session, artist, list, is_paused: false, has_restarted: true }
+    }
+
+    /// As `Frontend::show`, in this area.
+    pub fn paint(
+        &mut self,
+        painter: &Painter,
+        area: Rect,
+        canvas: &Canvas,
+        between: f32,
+    ) -> Arc<[Fault]> {
+        if let Some(sim) = self.session.sim() {
+            let between = if self.is_paused { 1.0 } else { between };
+            self.artist.draw(&sim.world(), between, Arc::make_mut(&mut self.list));
+            canvas.show(painter, area, &self.list);
+        }
+        self.session.faults().into()
     }
 
     fn observe(&mut self, events: &[Event]) {
@@ -79,13 +97,9 @@ impl Frontend for Plain<'_> {
         Some(events)
     }
 
+    #[cfg(not(target_os = "emscripten"))]
     fn show(&mut self, ui: &mut Ui, canvas: &Canvas, between: f32) -> (Rect, Arc<[Fault]>) {
         let area = ui.available_rect_before_wrap();
-        if let Some(sim) = self.session.sim() {
-            let between = if self.is_paused { 1.0 } else { between };
-            self.artist.draw(&sim.world(), between, Arc::make_mut(&mut self.list));
-            canvas.show(ui.painter(), area, &self.list);
-        }
-        (area, self.session.faults().into())
+        (area, self.paint(ui.painter(), area, canvas, between))
     }
 }

@@ -4,11 +4,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::PlayerKeys;
-use crate::assets::{Files, text_of};
+use crate::assets::{Files, ReadError, text_of};
 use crate::diagnostics::Fault;
 use crate::input::{Options, Setup};
-use crate::platform::data_file::DataWriter;
-use crate::platform::disk::read_file;
+use crate::platform::data_file::{self, DataWriter};
 use crate::platform::game::Game;
 use crate::platform::terminal::say;
 use crate::scene::{Scene, parse_options, settings_of, write_options};
@@ -50,18 +49,15 @@ impl PlayerFiles {
         let mut files = Self::from(PlayerKeys::new(keys));
         let Some(path) = data_folder.map(|folder| folder.join(FILE_NAME)) else { return files };
         files.name = path.display().to_string();
-        let read = match path.metadata() {
-            Err(_) => Ok(Options::default()),
-            // Opening a pipe would wait for ever.
-            Ok(found) if !found.is_file() => {
-                files.warn(Fault::in_file(
-                    &files.name,
-                    "it is not a plain file, so no option is kept",
-                ));
+        let read = match data_file::read(&path) {
+            Err(ReadError::Missing) => Ok(Options::default()),
+            Err(ReadError::Unreadable(why)) => {
+                files.warn(Fault::in_file(&files.name, format!("{why}, so no option is kept")));
                 return files;
             }
-            Ok(_) => text_of(&files.name, &read_file(&path))
-                .and_then(|it| parse_options(&files.name, &it)),
+            content => {
+                text_of(&files.name, &content).and_then(|it| parse_options(&files.name, &it))
+            }
         };
         match read {
             Ok(options) => {

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use eframe::egui::{Context, Painter, Rect, ViewportCommand};
+use emath::Rect;
 
 use super::PlayerFiles;
 use super::input::Input;
@@ -15,7 +15,7 @@ use crate::events::{Cue, Event, Request};
 use crate::input::{Bindings, Controls, PlayerInput, Pointer, Scaling, is_on_pad, key_names};
 use crate::math::Vec2;
 use crate::platform::audio::Audio;
-use crate::platform::window::{Canvas, Controller, WHEEL_KEYS};
+use crate::platform::window::{Canvas, Controller, Painter, WHEEL_KEYS, Window};
 use crate::player::pause::{self, Choice, Layout, Menu, Page, Press};
 use crate::scene::Scene;
 use crate::schema::Text;
@@ -48,7 +48,7 @@ pub struct Shell {
     pub canvas: Canvas,
     pub audio: Audio,
     scene: Arc<Scene>,
-    /// In seconds, by egui's clock.
+    /// In seconds, by the window's clock.
     now: f64,
     pixels_per_point: f32,
     menu: Option<Menu>,
@@ -76,8 +76,8 @@ impl Shell {
     }
 
     /// Call it once a frame, before `next_command`.
-    pub fn begin_frame(&mut self, ctx: &Context, scene: &Arc<Scene>) {
-        (self.now, self.pixels_per_point) = (ctx.input(|it| it.time), ctx.pixels_per_point());
+    pub fn begin_frame(&mut self, window: &impl Window, scene: &Arc<Scene>) {
+        (self.now, self.pixels_per_point) = (window.now(), window.pixels_per_point());
         self.scene = scene.clone();
         self.files.update(scene);
         self.input.poll_pads();
@@ -86,7 +86,7 @@ impl Shell {
         }
     }
 
-    fn bindings(&mut self) -> Arc<[Bindings; MAX_SEATS]> {
+    pub fn bindings(&mut self) -> Arc<[Bindings; MAX_SEATS]> {
         self.input.bindings(&self.scene, self.files.setup())
     }
 
@@ -110,7 +110,7 @@ impl Shell {
     }
 
     /// Takes the presses that are not the game's, up to one that its owner has to act on.
-    pub fn next_command(&mut self, ctx: &Context) -> Option<Command> {
+    pub fn next_command(&mut self, window: &impl Window) -> Option<Command> {
         loop {
             let (bindings, pause_keys) = (self.bindings(), self.scene.settings.pause_keys.clone());
             let is_free = |key: &str| !bindings.iter().any(|seat| seat.uses(key));
@@ -130,13 +130,13 @@ impl Shell {
                 }
                 _ => self.press(key, &*bindings),
             };
-            if let Some(command) = choice.and_then(|choice| self.act(choice, ctx)) {
+            if let Some(command) = choice.and_then(|choice| self.act(choice, window)) {
                 self.input.seats.controllers().for_each(|device| device.spend(key));
                 return Some(command);
             }
         }
         let choice = self.follow_mouse_and_held_keys();
-        choice.and_then(|choice| self.act(choice, ctx))
+        choice.and_then(|choice| self.act(choice, window))
     }
 
     /// With the screen's size, both in the pause screen's units.
@@ -200,11 +200,11 @@ impl Shell {
         })
     }
 
-    fn act(&mut self, choice: Choice, ctx: &Context) -> Option<Command> {
+    fn act(&mut self, choice: Choice, window: &impl Window) -> Option<Command> {
         match choice {
             Choice::Resume => return Some(Command::TogglePause),
             Choice::Restart => return Some(Command::Restart),
-            Choice::Quit => ctx.send_viewport_cmd(ViewportCommand::Close),
+            Choice::Quit => window.close(),
             Choice::Change(request) => {
                 let before = self.files.setup().clone();
                 self.files.change(|setup| request.apply(setup));
@@ -277,9 +277,9 @@ impl Shell {
     }
 
     /// Makes the window and the sound as the options say. `world` is the one on screen.
-    pub fn apply_options(&mut self, ctx: &Context, is_paused: bool, world: Option<&World>) {
+    pub fn apply_options(&mut self, window: &impl Window, is_paused: bool, world: Option<&World>) {
         // The desktop has its own ways in and out of full screen.
-        let seen = ctx.input(|input| input.viewport().fullscreen);
+        let seen = window.is_fullscreen();
         if let (Some(before), Some(now)) = (std::mem::replace(&mut self.fullscreen.1, seen), seen)
             && before != now
             && self.fullscreen.0 == self.files.setup().options.fullscreen
@@ -289,7 +289,7 @@ impl Shell {
         }
         let options = self.files.setup().options.clone();
         if std::mem::replace(&mut self.fullscreen.0, options.fullscreen) != options.fullscreen {
-            ctx.send_viewport_cmd(ViewportCommand::Fullscreen(options.fullscreen));
+            window.set_fullscreen(options.fullscreen);
         }
         self.canvas.whole_pixels =
             (options.scaling != Scaling::Auto).then_some(options.scaling == Scaling::Whole);

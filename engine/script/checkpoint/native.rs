@@ -150,6 +150,7 @@ impl NativeCode {
         unsafe {
             let execution = layout::execution(old.state);
             let ours = *execution;
+            #[cfg(not(target_os = "emscripten"))]
             ffi::luau_codegen_create(old.state);
             if (*execution).generator != ours.generator {
                 self.generator.replace(Generator::of(old.state));

@@ -89,6 +89,10 @@ impl Syntax {
 /// full_moon recurses with no limit, and with large frames. So it is given only what is within
 /// Luau's limit on nesting, and a stack of its own.
 pub fn with_tree<T: Send>(text: &str, read: fn(&full_moon::ast::Ast) -> T) -> Option<T> {
+    // A web page has no such stack, and its players need no hints.
+    if cfg!(target_os = "emscripten") {
+        return None;
+    }
     // Luau stops reading at a NUL, and so says nothing of what follows one.
     if text.len() > MAX_PARSED_BYTES || text.contains('\0') {
         return None;

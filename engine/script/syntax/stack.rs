@@ -6,6 +6,10 @@ const STACK_BYTES: usize = 256 << 20;
 
 /// `None` if the thread cannot be started, or `work` panics.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Option<T> {
+    // A web page has one thread, whose stack is the browser's to size.
+    if cfg!(target_os = "emscripten") {
+        return Some(work());
+    }
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES);
         thread.spawn_scoped(scope, work).ok()?.join().ok()

@@ -93,8 +93,10 @@ pub fn require(lua: &Lua, loaded: &Table, name: &str) -> mlua::Result<mlua::Valu
         false => (text, mlua::Value::Nil),
     };
     let chunk = lua.load(text).set_name(format!("{}{file}", watchdog::RUNTIME_SOURCE));
+    #[cfg(not(target_os = "emscripten"))]
     lua.enable_jit(!COLD_MODULES.contains(&stem));
     let compiled = chunk.set_compiler(Compiler::new().set_optimization_level(2)).into_function();
+    #[cfg(not(target_os = "emscripten"))]
     lua.enable_jit(true);
     let module: mlua::Value = compiled?.call((name, arguments))?;
     loaded.set(name, if module.is_nil() { &mlua::Value::Boolean(true) } else { &module })?;

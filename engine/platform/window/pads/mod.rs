@@ -1,18 +1,22 @@
 //! Gamepads, as events that are the same on every system.
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "emscripten")))]
 mod gilrs;
 #[cfg(target_os = "linux")]
 mod layout;
 #[cfg(target_os = "linux")]
 mod linux;
+#[cfg(target_os = "emscripten")]
+mod web;
 
 #[cfg(all(target_os = "linux", feature = "internals"))]
 pub use layout::Layout;
 #[cfg(target_os = "linux")]
 pub use linux::Gamepads;
+#[cfg(target_os = "emscripten")]
+pub use web::{Gamepads, PadState};
 
-#[cfg(not(target_os = "linux"))]
+#[cfg(not(any(target_os = "linux", target_os = "emscripten")))]
 pub use self::gilrs::Gamepads;
 use crate::math::Vec2;
 
