@@ -12,6 +12,7 @@ mod bulletml;
 mod commands;
 mod components;
 mod diagnostics;
+mod dodge;
 mod draw;
 mod events;
 mod input;
@@ -58,7 +59,7 @@ pub mod internals {
     macro_rules! open {
         ($($module:ident)*) => {$(pub mod $module { pub use crate::$module::*; })*};
     }
-    open!(assets bulletml components diagnostics draw events input math net replay scene schema script sim state systems world);
+    open!(assets bulletml components diagnostics dodge draw events input math net replay scene schema script sim state systems world);
     open!(commands platform player);
     #[cfg(feature = "studio")]
     open!(studio);

@@ -7,6 +7,7 @@ mod command_line;
 mod coop;
 mod determinism;
 mod docs;
+mod dodge;
 mod faults;
 mod games;
 mod input;

@@ -7,6 +7,7 @@ mod bundle;
 mod check;
 mod completions;
 mod demo;
+mod dodge;
 mod flags;
 mod join;
 mod launch;
@@ -74,6 +75,11 @@ pub enum Command {
         after_help = "Example:\n  volley balance scenes/demo.ron --seeds 64 --heat-map hits.png"
     )]
     Balance(balance::Options),
+    /// Look for a way through a pattern with no hit, and for places where standing still beats it
+    #[command(
+        after_help = "Example:\n  volley dodge scenes/spellcards.ron --phase boss/frost --picture frost.png"
+    )]
+    Dodge(dodge::Options),
     /// Make a game into one executable, or a web page, for its players
     #[command(
         after_help = "Example:\n  volley bundle scenes/demo.ron --target windows -o my-game.exe"
@@ -106,6 +112,7 @@ pub fn command_line(built_in: built_in::BuiltIn) -> ExitCode {
         Some(Command::Check(options)) => check::run(&options),
         Some(Command::Test(options)) => test::run(&options),
         Some(Command::Balance(options)) => balance::run(&options),
+        Some(Command::Dodge(options)) => dodge::run(&options),
         Some(Command::Bundle(options)) => bundle::run(&options),
         Some(Command::Completions(options)) => completions::run(&options, Cli::command()),
     };

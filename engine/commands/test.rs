@@ -1,5 +1,7 @@
 //! `volley test`: a game's own Lua tests.
 
+mod dodging;
+
 use std::path::PathBuf;
 
 use clap::Args;
@@ -11,6 +13,7 @@ use super::project::{Project, on_all_cores};
 use crate::assets::resolve;
 use crate::components::{MAX_SEATS, Tick};
 use crate::diagnostics::Fault;
+use crate::dodge::Goal;
 use crate::events::Event;
 use crate::input::{Controls, PlayerInput};
 use crate::platform::exit::{CommandResult, Failure};
@@ -145,16 +148,21 @@ impl TestResult {
         if !goes_on && !sim.faults().has_errors() {
             return Err(refuse("the file declares other tests each time that it loads".into()));
         }
+        let (mut goal, mut answer) = (Goal::new(&mut sim, case.phase.as_deref()), None);
         while goes_on && !sim.faults().has_errors() {
-            let input = match sim.scripts().resume_test() {
+            let asked = sim.scripts().resume_test(answer.take().unwrap_or_default());
+            let question = asked.as_ref().and_then(|asked| field(asked, "dodge")?.as_map());
+            goes_on = asked.is_some();
+            let events = match asked.as_ref().filter(|_| question.is_none()) {
                 Some(_) if self.ticks == MAX_TICKS => {
                     return Err(refuse(format!("a test may run {MAX_TICKS} ticks")));
                 }
-                held => held.map(|held| input_of(&held, &sim)),
+                Some(held) => sim.step(&input_of(held, &sim).into()),
+                None => sim.take_events(),
             };
-            goes_on = input.is_some();
-            let events = input.map(|input| sim.step(&input.into()));
-            for event in events.unwrap_or_else(|| sim.take_events()) {
+            goal.observe(&sim.world(), &events);
+            answer = question.map(|question| dodging::answer(&mut sim, &goal, question));
+            for event in events {
                 match event {
                     Event::Printed(line) => self.printed.push(line),
                     Event::SceneLoaded(next) => {

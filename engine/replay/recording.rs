@@ -129,6 +129,13 @@ impl Recording {
         self.edits.get(&tick).map_or(&[], Vec::as_slice)
     }
 
+    /// The ticks on which the inspector or the console changed the game.
+    pub fn edited_ticks(&self) -> impl Iterator<Item = Tick> {
+        let changes = |edit: &Edit| !matches!(edit, Edit::Invulnerable(_) | Edit::KeepRunning);
+        let edited = self.edits.iter().filter(move |(_, edits)| edits.iter().any(changes));
+        edited.map(|(tick, _)| tick.saturating_sub(1))
+    }
+
     /// Notes a tick's check, unless a later tick has one.
     pub fn add_check(&mut self, tick: Tick, check: Check) {
         self.checks.pop_if(|(last, _)| *last == tick);

@@ -57,7 +57,7 @@ pub use maths::{note_own_maths, uses_system_maths};
 #[cfg(feature = "internals")]
 pub use raw::DISTRUST_LAYOUT;
 pub use sources::{LIBRARY, LIBRARY_PREFIX, module_path};
-pub use testing::TestCase;
+pub use testing::{TestAnswer, TestCase};
 #[cfg(feature = "internals")]
 pub use vm::api_files;
 pub use watchdog::{Clocks, StopLog, Stopwatch};

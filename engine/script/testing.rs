@@ -15,6 +15,16 @@ pub struct TestCase {
     pub save_data: Result<SaveData, String>,
 }
 
+/// What a test is told of the search that it asked for.
+#[derive(Default)]
+pub struct TestAnswer {
+    pub failure: Option<String>,
+    /// A route: for each tick the digit of a direction, or with `focus` a letter from `a`.
+    pub moves: String,
+    pub margin: f64,
+    pub tightest_tick: Option<u32>,
+}
+
 impl Scripts {
     /// Gives every VM of this process clocks, for the slow operators that work does not count.
     pub fn set_backstop(clocks: Clocks) {
@@ -50,11 +60,13 @@ impl Scripts {
         self.call("start_test", (path, index + 1))
     }
 
-    /// Runs the test until it asks for a tick, and returns what it holds for that. `None` once it
-    /// has ended, with a fault if it failed.
-    pub fn resume_test(&mut self) -> Option<Value> {
+    /// Runs the test until it asks for a tick or a search, and returns what it holds for that.
+    /// `None` once it has ended, with a fault if it failed.
+    pub fn resume_test(&mut self, answer: TestAnswer) -> Option<Value> {
         let next_scene = self.host.borrow().next_scene.as_ref().map(|(next, _)| next.path.clone());
-        let held: Option<mlua::Value> = self.call("resume_test", next_scene);
+        let TestAnswer { failure, moves, margin, tightest_tick } = answer;
+        let held: Option<mlua::Value> =
+            self.call("resume_test", (next_scene, failure, moves, margin, tightest_tick));
         Some(self.host.borrow().view_of(&held?))
     }
 }

@@ -10,7 +10,7 @@ mod reload;
 mod start;
 mod summary;
 
-use std::cell::Ref;
+use std::cell::{Ref, RefMut};
 
 pub use autopilot::Autopilot;
 pub use checkpoint::Checkpoint;
@@ -40,6 +40,16 @@ pub struct Sim {
 impl Sim {
     /// Runs one tick, and returns what it has to tell.
     pub fn step(&mut self, input: &TickInput) -> Vec<Event> {
+        self.step_watching(input, &mut |_| {})
+    }
+
+    /// The same. If the world steps, `watch` sees it once its contacts are found, and before they
+    /// take effect.
+    pub fn step_watching(
+        &mut self,
+        input: &TickInput,
+        watch: &mut dyn FnMut(&State),
+    ) -> Vec<Event> {
         self.timer.begin();
         self.apply_edits(&input.edits);
         self.host.borrow_mut().has_quit = false;
@@ -51,6 +61,9 @@ impl Sim {
         let (clock, controls) =
             (self.world().clock(), self.host.borrow().latch.controls()[0].clone());
         for (name, step) in schedule_for(&clock) {
+            if matches!(step, Step::Host(HostStep::PatternBullets)) {
+                watch(&self.host.borrow().state);
+            }
             self.run(step, &controls);
             self.timer.lap(name);
         }
@@ -90,6 +103,11 @@ impl Sim {
 
     pub fn world(&self) -> Ref<'_, World> {
         Ref::map(self.host.borrow(), |host| &host.world)
+    }
+
+    /// For a game that is only tried out. No recording would hold the change.
+    pub fn world_mut(&mut self) -> RefMut<'_, World> {
+        RefMut::map(self.host.borrow_mut(), |host| &mut host.world)
     }
 
     /// All that a tick changes apart from Lua.

@@ -10,6 +10,7 @@ mod panels;
 pub mod paths;
 pub mod phases;
 pub mod replay_start;
+mod route_search;
 pub mod store;
 pub mod timeline;
 

@@ -1,9 +1,11 @@
 //! All that is kept of one version of the game, so that it need not be run again.
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::checkpoints::{Checkpoint, Checkpoints};
 use super::frame_cache::FrameCache;
+use super::route_search::{Outcome, RouteSearch};
 use crate::components::Tick;
 
 /// What all stored frames may take.
@@ -52,6 +54,9 @@ pub struct Store {
     /// The last frames ahead were drawn for this tick. If some are missing again, they do not fit
     /// under the cap.
     pub(super) drawn_for: Option<Tick>,
+    /// By the tick that each starts from.
+    pub(super) routes: BTreeMap<Tick, Outcome>,
+    pub(super) search: Option<RouteSearch>,
 }
 
 impl Store {
@@ -74,6 +79,12 @@ impl Store {
         self.at_cursor.take_if(|it| it.game.tick() > tick);
         self.bookmark.take_if(|it| it.game.tick() > tick);
         (self.filled_to, self.drawn_for) = (self.filled_to.min(tick), None);
+        self.forget_routes_from(tick.saturating_add(1));
+    }
+
+    pub(super) fn forget_routes_from(&mut self, tick: Tick) {
+        self.routes.split_off(&tick);
+        self.search.take_if(|search| search.from >= tick);
     }
 
     /// For a version that is the same up to a tick.

@@ -8,6 +8,7 @@ mod bulletml;
 mod bundle;
 mod checkpoints;
 mod crowds;
+mod dodge;
 mod drawing;
 mod heaps;
 mod horde;
@@ -38,6 +39,7 @@ const BENCHMARKS: &[(&str, fn())] = &[
     ("checkpoints", checkpoints::run),
     ("restores", checkpoints::leaks),
     ("studio", studio::run),
+    ("dodge", dodge::run),
     ("bundle", bundle::run),
     ("hour", memory::run),
 ];

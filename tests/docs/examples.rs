@@ -63,7 +63,7 @@ fn run_command(line: &str, folder: &Folder, page: &str) {
     if let Err(error) = Cli::try_parse_from(&words) {
         assert!(!error.use_stderr(), "{page}: {line}\n{error}");
     }
-    let ends = matches!(words.get(1), Some(&("sim" | "new" | "check" | "test")))
+    let ends = matches!(words.get(1), Some(&("sim" | "new" | "check" | "test" | "dodge")))
         && !words.contains(&"--watch")
         || words.contains(&"--verify");
     if ends {

@@ -3,6 +3,7 @@
 mod autopilot;
 mod cavern;
 mod demo;
+mod dodging;
 mod dungeon;
 mod spellcards;
 

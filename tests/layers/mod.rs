@@ -10,7 +10,7 @@ use crate::support::{assert_contains, repository};
 
 /// Each uses only those before it.
 const LAYERS: &str = "diagnostics math schema components assets input events scene world bulletml \
-    systems state script sim draw replay net platform player studio commands";
+    systems state script sim dodge draw replay net platform player studio commands";
 /// Only `platform` and what stands on it may use these.
 const OUTSIDE: &str = "std::fs std::net::UdpSocket std::process std::env::var std::env::args \
     std::time::Instant std::time::SystemTime eframe egui notify gilrs evdev cpal libloading";

@@ -1,5 +1,6 @@
 //! The studio: its timeline with no window, its widgets, and the whole of it in a real window.
 
+mod dodging;
 mod drafts;
 mod dragging;
 mod inspecting;

@@ -153,10 +153,11 @@ end
 main.load_module, main.start_test = testing.load, testing.start
 
 ---@param next_scene string?
+---@param ... any The answer to the search that the test last asked for.
 ---@return any
-function main.resume_test(next_scene)
+function main.resume_test(next_scene, ...)
   behaviour.catch_up()
-  return testing.resume(stage, next_scene)
+  return testing.resume(stage, next_scene, table.pack(...))
 end
 
 main.greediest, main.stop_hoarders = memory.greediest, memory.stop_hoarders

@@ -9,7 +9,7 @@ local testing = {}
 
 local LIBRARY = "volley/test.lua"
 
-local running ---@type { script: Script, thread: thread }
+local running ---@type { script: Script, thread: thread, answer: any[]? }
 
 ---Loads a file as a module. A failure is reported. Returns the tests that have been declared.
 ---@param path string
@@ -38,18 +38,20 @@ end
 
 ---@return any
 local function resume()
-  local ok, result = coroutine.resume(running.thread)
+  local ok, result = coroutine.resume(running.thread, table.unpack(running.answer or {}, 1, 4))
   if not ok then
     guard.rethrow(guard.capture_in(running.thread, result))
   end
   return coroutine.status(running.thread) ~= "dead" and (result or {})
 end
 
----Runs the test until it wants a tick. Returns the input for that, or nil once it has ended.
+---Runs the test until it wants a tick or a search. Returns what it asks, or nil once it has ended.
 ---@param stage Record
 ---@param next_scene string?
+---@param answer any[]
 ---@return any
-function testing.resume(stage, next_scene)
+function testing.resume(stage, next_scene, answer)
+  running.answer = answer
   local library = modules.loaded[LIBRARY].value
   library._next_scene, library._has_quit = next_scene, host.has_quit()
   local ok, result = guard.try(running.script, stage.slot, false, resume)

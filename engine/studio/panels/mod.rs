@@ -8,6 +8,7 @@ mod phase_menu;
 mod playback;
 mod profiler;
 mod queries;
+mod routes;
 mod selection;
 mod timeline_bar;
 mod viewport;
@@ -38,6 +39,7 @@ pub struct Panels {
     is_viewer: bool,
     speed: f64,
     shows_times: bool,
+    shows_routes: bool,
     is_dragging: bool,
     was_typing: bool,
     has_made_room: bool,
@@ -56,6 +58,7 @@ impl Default for Panels {
             is_viewer: false,
             speed: 1.0,
             shows_times: false,
+            shows_routes: false,
             is_dragging: false,
             was_typing: false,
             has_made_room: false,
@@ -142,6 +145,7 @@ impl Panels {
             is_open: true,
             bodies: self.viewport.needs_bodies(),
             profile: self.shows_times,
+            routes: self.shows_routes,
             sim: self.shows_times || self.inspector.needs_sim(),
             is_dragging: self.is_dragging,
         };
@@ -193,6 +197,9 @@ impl Panels {
             ui.horizontal_wrapped(|ui| self.show_playback(ui, timeline));
             self.is_dragging = self.timeline_bar.show(ui, timeline);
             ui.horizontal_wrapped(|ui| self.show_switches(ui, timeline));
+            if self.shows_routes {
+                ui.horizontal(|ui| self.show_route_row(ui, timeline));
+            }
         });
     }
 

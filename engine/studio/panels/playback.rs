@@ -96,6 +96,8 @@ impl Panels {
         ui.separator();
         self.viewport.show_switches(ui);
         ui.checkbox(&mut self.shows_times, "Times");
+        ui.checkbox(&mut self.shows_routes, "Dodge")
+            .on_hover_text("Looks for a way through each phase with no hit, after each save");
         ui.separator();
         let label = ui.colored_label(MUTED, "A save");
         let mode = SAVE_MODES.into_iter().find(|(mode, _)| *mode == timeline.on_save);

@@ -5,8 +5,10 @@ use eframe::egui::{
     Sense, Stroke, Ui, UiBuilder, WidgetInfo, pos2, vec2,
 };
 
+use super::routes::room_color;
 use super::{BAD, GOOD, INSET, MUTED, NEW, OLD, TEXT, clock};
 use crate::components::Tick;
+use crate::dodge::{Findings, MAX_MARGIN};
 use crate::studio::frame_cache::{FrameCache, MarkKind};
 use crate::studio::timeline::Timeline;
 
@@ -55,7 +57,10 @@ impl TimelineBar {
     pub fn show(&mut self, ui: &mut Ui, timeline: &mut Timeline) -> bool {
         let size = vec2(ui.available_width().max(1.0), HEIGHT);
         let (rect, response) = ui.allocate_exact_size(size, Sense::CLICK | Sense::DRAG);
-        let span = timeline.end().max(SHORTEST_SECONDS * timeline.tick_rate());
+        let routes = if timeline.wants.routes { timeline.routes() } else { Vec::new() };
+        // The last route goes on past what has been played.
+        let span = routes.last().map_or(0, |(_, last)| *last).max(timeline.end());
+        let span = span.max(SHORTEST_SECONDS * timeline.tick_rate());
         let scale = Scale { rect, span };
         let is_dragging = self.take_pointer(ui, &response, scale, timeline);
         response.widget_info(|| WidgetInfo::slider(true, timeline.cursor().into(), "Timeline"));
@@ -126,6 +131,19 @@ fn show_replay_start(ui: &mut Ui, bar: Rect, timeline: &Timeline) {
     ui.new_child(corner).add(Label::new(text.background_color(INSET)).selectable(false).truncate());
 }
 
+/// Colours the bar's lower half by the least room that a route has on each column's ticks.
+fn shade(painter: &Painter, scale: Scale, Findings { played, .. }: &Findings, last: Tick) {
+    let stride = ((scale.span as f32 / scale.rect.width()) as Tick).max(1);
+    for from in (played.route.after..last).step_by(stride as usize) {
+        let to = last.min(from + stride);
+        let moments = (from + 1..=to).filter_map(|tick| played.moment_at(tick));
+        let room = moments.map(|moment| moment.clearance).fold(MAX_MARGIN, f32::min);
+        let part = scale.part(from, to).with_min_y(scale.rect.center().y + 3.0);
+        let part = part.with_min_x(part.left().floor()).with_max_x(part.right().ceil());
+        painter.rect_filled(part, 0, INSET.lerp_to_gamma(room_color(room), 0.75));
+    }
+}
+
 fn paint(painter: &Painter, scale: Scale, timeline: &Timeline) {
     let (rect, end) = (scale.rect, timeline.end());
     painter.rect_filled(rect, 3, INSET);
@@ -145,6 +163,9 @@ fn paint(painter: &Painter, scale: Scale, timeline: &Timeline) {
             let (within, corner) = (painter.with_clip_rect(part), part.left_top() + vec2(5.0, 3.0));
             within.text(corner, Align2::LEFT_TOP, &phase.label, FontId::proportional(12.0), TEXT);
         }
+    }
+    if timeline.wants.routes {
+        timeline.routes().into_iter().for_each(|(found, last)| shade(painter, scale, found, last));
     }
     if let Some(looped) = &timeline.looped {
         let part = scale.part(*looped.start(), *looped.end());

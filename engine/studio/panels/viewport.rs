@@ -10,7 +10,7 @@ use eframe::egui::{
 
 use super::queries::QueryOverlay;
 use super::selection::Selection;
-use super::{BACKGROUND, GOOD, NEW, OLD, TEXT};
+use super::{BACKGROUND, GOOD, NEW, OLD, TEXT, routes};
 use crate::components::Tick;
 use crate::math::Vec2;
 use crate::platform::window::{Canvas, Placement};
@@ -99,6 +99,9 @@ impl Viewport {
             && !timeline.wants.is_dragging;
         if has_paths {
             self.show_paths(&painter, placement, timeline, selection);
+        }
+        if timeline.wants.routes {
+            routes::paint(&painter, placement, timeline, frame.list.tick);
         }
         canvas.show(ui.painter(), area, &hud);
         if has_paths && !self.hides_ghosts && timeline.ghost_frames().is_some() {

@@ -3,6 +3,7 @@
 //! There is one simulation, which checkpoints take to any tick of any version of the game. What is
 //! seen while it is elsewhere comes from stored frames.
 
+mod dodging;
 mod playing;
 mod running;
 mod saving;
@@ -55,6 +56,8 @@ pub struct Wants {
     pub is_open: bool,
     pub bodies: bool,
     pub profile: bool,
+    /// Routes that dodge, through each phase.
+    pub routes: bool,
     /// The simulation itself, on the tick on screen.
     pub sim: bool,
     /// The tick on screen is about to change again.
@@ -104,6 +107,8 @@ pub struct Timeline {
     play_state: PlayState,
     /// Live play is for one tick only.
     is_stepping: bool,
+    /// Live play follows the route that starts from this tick.
+    followed: Option<Tick>,
     waiting_edits: Vec<Edit>,
     profiles: VecDeque<Profile>,
     events: Vec<Event>,
@@ -148,6 +153,7 @@ impl Timeline {
             cursor: 0,
             play_state,
             is_stepping: false,
+            followed: None,
             waiting_edits: Vec::new(),
             profiles: VecDeque::new(),
             events: Vec::new(),
@@ -184,6 +190,7 @@ impl Timeline {
         (self.store, self.prepared_for, self.looped, self.cursor) =
             (Store::default(), None, None, 0);
         (self.play_state, self.is_stepping, self.has_restarted) = (PlayState::Live, false, true);
+        self.followed = None;
         self.waiting_edits.clear();
         self.replay_errors.clear();
         self.profiles.clear();
@@ -221,6 +228,7 @@ impl Timeline {
             && (self.follow_replay(began + budget)
                 || self.replays != replays
                 || self.work(began, budget));
+        self.find_routes();
     }
 
     /// The line that makes each entity is always noted, so that any bullet's can be shown at once.

@@ -11,7 +11,7 @@ use crate::world::World;
 
 impl Timeline {
     pub fn pause(&mut self) {
-        (self.play_state, self.is_stepping) = (PlayState::Paused, false);
+        (self.play_state, self.is_stepping, self.followed) = (PlayState::Paused, false, None);
         self.session.flush_recording();
     }
 
@@ -59,7 +59,12 @@ impl Timeline {
             PlayState::Reviewing => self.review_tick(),
             PlayState::Live => {
                 self.drop_draft();
-                let controls = controls(&self.sim()?.world());
+                let controls = match self.followed {
+                    Some(from) if self.sim().is_some() => {
+                        Controls::Shared(self.next_move(from)?.input())
+                    }
+                    _ => controls(&self.sim()?.world()),
+                };
                 Some(self.live_tick(controls))
             }
         }
@@ -114,6 +119,10 @@ impl Timeline {
     }
 
     fn apply(&mut self, edit: Edit) {
+        if !matches!(edit, Edit::Invulnerable(_)) {
+            self.store.forget_routes_from(self.cursor);
+            self.followed = None;
+        }
         let events = self.session.edit(edit);
         self.forget_changed();
         let Some(sim) = self.session.sim() else { return };

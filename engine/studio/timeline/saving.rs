@@ -69,6 +69,7 @@ impl Timeline {
         }
         self.drop_draft();
         self.session.add_saves(saves);
+        self.store.forget_routes_from(0);
         let replays = match self.on_save {
             OnSave::ReplayWhilePaused => self.wants.is_open && self.play_state != PlayState::Live,
             OnSave::Replay => self.wants.is_open,
@@ -138,6 +139,7 @@ impl Timeline {
         let Some(Drafts { newest, shown, .. }) = self.drafts.take() else { return };
         let is_on_screen = shown.as_ref().is_some_and(|shown| shown.draft == newest);
         self.session.add_saves(vec![newest.clone()]);
+        self.store.forget_routes_from(0);
         if shown.is_some()
             && let Some(mut undrafted) = self.ghost.take()
         {

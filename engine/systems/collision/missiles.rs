@@ -196,10 +196,7 @@ struct Probe<'a> {
 impl Probe<'_> {
     fn find(&self, contacts: &mut Vec<Contact>) {
         let (id, clock) = (self.identity.id, self.clock);
-        let warns = |laser: &LaserComponent| {
-            clock.world_tick.saturating_sub(self.identity.born) < clock.ticks(laser.warning)
-        };
-        if self.flight.gone_on <= clock.world_tick || self.laser.is_some_and(warns) {
+        if is_harmless(clock, self.flight, self.identity, self.laser) {
             return;
         }
         let mut until = 1.0;
@@ -267,30 +264,43 @@ impl Probe<'_> {
 
     #[inline]
     fn bounds(&self) -> Aabb {
-        self.trail().map(|piece| piece.bounds()).fold(self.head.bounds(), Aabb::union)
+        trail_of(&self.head, self.laser)
+            .map(|piece| piece.bounds())
+            .fold(self.head.bounds(), Aabb::union)
     }
 
     #[inline]
     fn meets(&self, target: &Swept) -> Option<f32> {
         let Some(_) = self.laser else { return self.head.meets(target) };
         let near = target.bounds();
-        let pieces = self.trail().filter(|piece| piece.bounds().meets(&near));
+        let pieces = trail_of(&self.head, self.laser).filter(|piece| piece.bounds().meets(&near));
         pieces
             .filter_map(|piece| piece.meets(target))
             .chain(self.head.meets(target))
             .reduce(f32::min)
     }
+}
 
-    /// A curved laser's body, as capsules that stand still.
-    #[inline]
-    fn trail(&self) -> impl Iterator<Item = Swept> {
-        let radius = self.head.shape.extent().min_element();
-        let ends = self
-            .laser
-            .into_iter()
-            .flat_map(|laser| laser.path.iter().zip(laser.path.iter().skip(1)));
-        ends.map(move |(from, to)| {
-            Swept::still(Shape::capsule(*to - *from, radius), from.midpoint(*to))
-        })
-    }
+/// Whether a missile is gone, or is a laser that only warns so far.
+#[inline]
+pub fn is_harmless(
+    clock: &Clock,
+    flight: &Flight,
+    identity: &Identity,
+    laser: Option<&LaserComponent>,
+) -> bool {
+    let warns = |laser: &LaserComponent| {
+        clock.world_tick.saturating_sub(identity.born) < clock.ticks(laser.warning)
+    };
+    flight.gone_on <= clock.world_tick || laser.is_some_and(warns)
+}
+
+/// A curved laser's body, as capsules that stand still.
+#[inline]
+pub fn trail_of(head: &Swept, laser: Option<&LaserComponent>) -> impl Iterator<Item = Swept> {
+    let radius = head.shape.extent().min_element();
+    let ends = laser.into_iter().flat_map(|laser| laser.path.iter().zip(laser.path.iter().skip(1)));
+    ends.map(move |(from, to)| {
+        Swept::still(Shape::capsule(*to - *from, radius), from.midpoint(*to))
+    })
 }

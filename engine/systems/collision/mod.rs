@@ -4,12 +4,16 @@
 mod crowd;
 mod missiles;
 mod muzzles;
+mod surroundings;
 mod swept;
 mod targets;
 mod touches;
 
 use legion::IntoQuery;
 use rustc_hash::FxHashMap;
+
+pub use surroundings::{Threat, attempted_velocity};
+pub use swept::Swept;
 
 use crate::components::{EntityId, Tick};
 use crate::math::Vec2;

@@ -8,6 +8,16 @@ local read = require("volley.options").read
 ---@type table<string, table|string>
 local held = { seat_1 = {} }
 
+---The route that seat 1 is following.
+---@type Route?
+local followed
+
+---The stick for each digit of a route's `moves`. The letters from `a` are the same with `focus`.
+-- stylua: ignore
+local STICKS = {
+  { 0, 0 }, { 1, 0 }, { 1, 1 }, { 0, 1 }, { -1, 1 }, { -1, 0 }, { -1, -1 }, { 0, -1 }, { 1, -1 },
+}
+
 ---The fields of an input that are numbers, each with the most that it may be either way.
 local LIMITS = {
   move_x = 1,
@@ -77,11 +87,84 @@ function test.input(pressed)
     error("give `pointer_x` and `pointer_y`, or `screen_x` and `screen_y`, not both", 0)
   end
   held["seat_" .. seat] = table.clone(pressed)
+  followed = seat ~= 1 and followed or nil
+end
+
+---@class Route
+---@field margin number The least room that it leaves, up to 32 units.
+---@field tightest_tick integer? When that is, unless nothing comes within 32 units.
+---@field ticks integer How long it lasts.
+---@field after integer The value of `scene.tick` at its start.
+---@field moves string One letter for each tick.
+
+---@class DodgeOptions
+---@field seconds number? The most game time to last. The default is 60.
+---@field margin number? The least room that `test.dodgeable` accepts, from 0 to 32 units. The default is 0.
+
+---@param name string
+---@param question table<string, number>
+---@return string moves, number margin, integer? tightest_tick
+local function search(name, question)
+  if not (question.seconds > 0 and question.seconds <= 600) then
+    error("`seconds` must be above 0, and at most 600", 0)
+  elseif not coroutine.isyieldable() then
+    error("`test." .. name .. "` works only in the function of a `test.case`", 0)
+  end
+  local failure, moves, margin, tightest_tick = coroutine.yield({ dodge = question })
+  if failure then
+    error(failure, 0)
+  end
+  return moves, margin, tightest_tick
+end
+
+---Fails unless the first player can get from this tick to the end of the test's `phase` unhit, as
+---`volley dodge` would find. The game stays on this tick.
+---@param options DodgeOptions?
+---@return Route
+function test.dodgeable(options)
+  local question = read(options, { seconds = 60, margin = 0 })
+  if not (question.margin >= 0 and question.margin <= 32) then
+    error("`margin` must be from 0 to 32", 0)
+  end
+  local moves, margin, tightest = search("dodgeable", question)
+  return {
+    margin = margin,
+    tightest_tick = tightest,
+    ticks = #moves,
+    after = scene.tick,
+    moves = moves,
+  }
+end
+
+---Fails if a place is found where the first player could stand still, from this tick to the end of
+---the test's `phase`, and never be hit. The game stays on this tick.
+---@param options DodgeOptions?
+function test.no_safe_spot(options)
+  search("no_safe_spot", read(options, { seconds = 60 }))
+end
+
+---@param route Route
+---@return table|string
+local function next_move(route)
+  local letter = route.moves:byte(scene.tick - route.after + 1)
+  if not letter then
+    return "autopilot"
+  end
+  local focus = letter >= string.byte("a")
+  local stick = STICKS[letter - string.byte(focus and "a" or "0") + 1]
+  return { move_x = stick[1], move_y = stick[2], focus = focus }
 end
 
 ---Lets the autopilot play seat 1, until `test.input` is called for that seat.
-function test.autopilot()
-  held.seat_1 = "autopilot"
+---@param route Route? From `test.dodgeable`, on this same tick. The autopilot follows it, and plays by itself after its end.
+function test.autopilot(route)
+  local is_route = type(route) == "table" and type(route.moves) == "string"
+  if route and is_route and route.after ~= scene.tick then
+    error("the route starts after tick " .. tostring(route.after) .. ", not " .. scene.tick, 0)
+  elseif type(route) == "table" and not is_route then
+    error("`test.autopilot` takes a route from `test.dodgeable`", 0)
+  end
+  held.seat_1, followed = "autopilot", is_route and route or nil
 end
 
 ---Returns the scene that a script has asked for with `load_scene`, as a path within the game's
@@ -111,6 +194,7 @@ function test.step(ticks)
     elseif test.has_quit() then
       error("the game has quit, so no more ticks can run; `test.has_quit()` tells when it has", 0)
     end
+    held.seat_1 = followed and next_move(followed) or held.seat_1
     coroutine.yield(held)
     for _, pressed in pairs(held) do
       if type(pressed) == "table" and type(pressed.typed) == "string" then
