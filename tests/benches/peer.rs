@@ -44,10 +44,20 @@ pub fn run() {
         let [least, speed, most] = [0.0, 0.5, 1.0].map(|share| quantile(&speeds, share));
         let millis = quantile(&millis, 0.5);
         let figure = format!("{speed:.2}x ({least:.2} to {most:.2}; {millis:.2} ms a tick)");
-        row(&format!("{name}: speed over the peer's"), figure, &format!("{target}x"), speed >= target);
+        row(
+            &format!("{name}: speed over the peer's"),
+            figure,
+            &format!("{target}x"),
+            speed >= target,
+        );
         if let Some((_, _, others)) = baseline.get(&name) {
             let gain = quantile(others, 0.5) / millis;
-            row(&format!("{name}: speed over the baseline's"), format!("{gain:.2}x"), "1x", gain >= 1.0);
+            row(
+                &format!("{name}: speed over the baseline's"),
+                format!("{gain:.2}x"),
+                "1x",
+                gain >= 1.0,
+            );
         }
     }
 }

@@ -43,7 +43,7 @@ test.case("a victory's score has the lives", fight("boss/moths", { story = true 
   test.equal(test.next_scene(), "scenes/spellcards/title.ron")
   local row = save.get("scores.normal")[2]
   test.equal(row.note, "Clear")
-  assert(row.score >= 100000 + 50000 + 5 * 20000)
+  assert(row.score >= 100000 + 50000 + 5 * 20000, "the bonuses are missing")
 end)
 
 local last_try = { story = true, lives = 1, continued = 3, best = 900000, reached = "Card 5" }

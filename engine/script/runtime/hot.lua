@@ -336,7 +336,8 @@ local function report_moves(note)
   end
   on_move, reported = note, done
   if running then
-    local at, entity = running * STRIDE, entity_at[running]
+    local entity = entity_at[running] --[[@as table]]
+    local at = running * STRIDE
     if readu32(shared, at + HOLD) ~= OPEN_FOR_UPDATE then
       note(running, id_at[running])
     elseif entity.x ~= readf32(shared, at + X) or entity.y ~= readf32(shared, at + Y) then
@@ -538,9 +539,8 @@ local function update_in_lua(list, counter, last)
         hot.load(slot)
         writeu32(shared, slot * STRIDE + HOLD, OPEN_FOR_UPDATE)
       end
-      local script, update =
-        script_at[slot], --[[@as Script]]
-        update_at[slot] --[[@as function]]
+      local script = script_at[slot] --[[@as Script]]
+      local update = update_at[slot] --[[@as function]]
       local work, steps = host.mark(script.index)
       state.acting = slot
       guard.enter(script)

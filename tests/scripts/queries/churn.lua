@@ -147,8 +147,8 @@ function churn.ask(self)
     tag = roll == 5 and "green" or tag or "red"
     local found = nearest(own, tag)
     for _, e in
-      living(function(e)
-        return e ~= own and has(e, tag)
+      living(function(each)
+        return each ~= own and has(other, tag)
       end)
     do
       local far = (e.x - own.x) ^ 2 + (e.y - own.y) ^ 2

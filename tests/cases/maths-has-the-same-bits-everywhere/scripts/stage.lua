@@ -27,7 +27,7 @@ local FUNCTIONS = {
   function(a, b) return math.deg(a), math.rad(a), math.abs(a - b), math.sign(a - b) end,
   function(a, b, c) return math.min(a, b), math.max(a, b), math.clamp(a, b / 2, 0.5 + c) end,
   function(a) return math.random(1000), tonumber(tostring(a)), tonumber(string.format("%.4f", a)) end,
-  function(a) return #string.format("%f %g", (a - a) / 0, -((a - a) / 0)) end,
+  function(a) return #string.format("%f %g", (a - a) / (a - a), -((a - a) / (a - a))) end,
 }
 
 return {

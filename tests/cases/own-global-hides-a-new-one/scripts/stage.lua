@@ -4,7 +4,7 @@ save = save or { best = 3 }
 return {
   update = function()
     if not quit then
-      game.score += save.best
+      game.score = game.score + save.best
       quit = scene.tick == 2
     end
     game.lives = require("other")()

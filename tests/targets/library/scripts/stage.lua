@@ -83,7 +83,7 @@ local function errors()
     { coroutine.wrap(refuse) },
   }) do
     local ok, why = pcall(table.unpack(call))
-    assert(not ok)
+    assert(not ok, "it did not fail")
     table.insert(results, tostring(why))
   end
   return results
