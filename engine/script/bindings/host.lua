@@ -29,19 +29,20 @@
 ---@field clear_faults fun(a: string)
 ---@field clear_missiles fun(a: any, b: integer): integer, integer[]
 ---@field clear_phases fun(a: integer[]): integer[]
+---@field close_pools_to fun(a: string): boolean
 ---@field compile fun(a: string, b: table): function?
 ---@field components fun(): any
 ---@field count fun(a: string): integer
 ---@field damage fun(a: integer, b: any, c: integer)
 ---@field defaults fun(a: string): any
 ---@field describe fun(a: integer): string
----@field despawn fun(a: integer)
+---@field despawn fun(a: integer): boolean
 ---@field draw_option fun(a: string, b: any): number
 ---@field draw_options fun(): any
 ---@field fade_music fun(a: any, b: any)
 ---@field fall_back fun(a: string, b: string, c: string): boolean
 ---@field field_number fun(a: string, b: any): integer?
----@field fields_of fun(a: string): string[]
+---@field field_numbers fun(): any
 ---@field find fun(a: any): integer?
 ---@field find_all fun(a: string): any
 ---@field find_in_pools fun(a: any, b: any): table?
@@ -61,6 +62,7 @@
 ---@field has fun(a: integer, b: integer): boolean
 ---@field has_file fun(a: string): boolean
 ---@field has_plain_keys fun(list: table): 1?
+---@field has_pool fun(a: integer): boolean
 ---@field has_quit fun(): boolean
 ---@field hud_bar fun(a: any, b: any, c: any)
 ---@field hud_clear fun()
@@ -79,6 +81,7 @@
 ---@field know_marks fun(a: table)
 ---@field leave_pool fun(a: integer, b: integer): integer, any, table, number[]?, boolean
 ---@field line_of fun(a: string, b: string): integer
+---@field list_few fun(): number[]?, boolean
 ---@field listen fun(a: integer, b: any)
 ---@field load_scene fun(a: any, b: any, c: table?, d: string, e: string)
 ---@field mark fun(a: integer): any, any
@@ -99,6 +102,7 @@
 ---@field option fun(a: any): any
 ---@field origin_of fun(subject: any): table?, integer
 ---@field overlapping fun(a: integer): any
+---@field overlook fun(a: function, b: any, c: any): any
 ---@field override_shots fun(a: integer, b: integer, c: integer, d: table)
 ---@field path_direction fun()
 ---@field pattern_path fun(a: string): string
@@ -112,7 +116,7 @@
 ---@field players fun(): integer[]
 ---@field pointer fun(a: any, b: any): number, number
 ---@field pointer_moved fun(a: any): boolean
----@field pool_shots fun(a: boolean, b: any, c: integer, d: integer, e: integer): integer?
+---@field pool_shots fun(a: boolean, b: any, c: integer, d: integer, e: integer): integer?, integer
 ---@field pooled_ids fun(a: integer): integer[]
 ---@field pooled_origins fun(): integer[]
 ---@field prefab_of fun(a: integer, b: integer): string?
@@ -136,6 +140,7 @@
 ---@field replace_everywhere fun(a: any, b: table[], c: table[], d: table, e: function): table
 ---@field report fun(a: string, b: string, c: string, d: integer, e: string?)
 ---@field reset_options fun()
+---@field round_newborns fun()
 ---@field run_kernels fun(): integer?, integer?, integer?
 ---@field run_updates fun(...: table|number|string): integer?
 ---@field save_get fun(a: string): any
