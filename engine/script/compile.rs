@@ -41,6 +41,9 @@ pub fn compile(lua: &Lua, path: &str, text: &str, environment: Table) -> mlua::R
         .set_debug_level(2)
         .set_mutable_globals(LIVE_GLOBALS)
         .add_disabled_builtin("math.lerp")
+        // With their limits the wrong way round, native code calls these with registers that it never filled.
+        .add_disabled_builtin("math.clamp")
+        .add_disabled_builtin("vector.clamp")
         // The runtime's own takes a second argument.
         .add_disabled_builtin("math.atan");
     let compiler = maths::slow_builtins().fold(compiler, Compiler::add_disabled_builtin);

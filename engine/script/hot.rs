@@ -3,20 +3,16 @@
 use std::cell::Cell;
 
 use legion::IntoQuery;
+use smallvec::SmallVec;
 
 use super::host::Host;
-use super::kernel::{Kernels, Pool, StagedWrite, Write};
+use super::kernel::{Kernels, Pool, StagedWrite, Write, motion_of};
 use super::slot::{OPEN_FOR_UPDATE, Slot};
 use crate::components::{EntityId, MissileComponent, TransformComponent, VelocityComponent};
 use crate::math::{Vec2, finite, trig};
 use crate::systems::blocks::{BLOCK, in_blocks, vectorized};
 use crate::systems::nearby::STRIP;
-use crate::world::ScriptLink;
-
-#[inline]
-fn motion_of(transform: &TransformComponent, velocity: VelocityComponent) -> [f32; 4] {
-    [transform.x, transform.y, velocity.vx, velocity.vy]
-}
+use crate::world::{ScriptChange, ScriptLink};
 
 #[inline]
 fn give(slot: &Cell<Slot>, transform: &TransformComponent, velocity: VelocityComponent) {
@@ -41,37 +37,53 @@ fn take(
     *velocity = written;
 }
 
-/// `take` for a strip of missiles. Their speeds and directions, as `MissileComponent::follow` has
-/// them, are worked out in a loop of their own, which gets vector instructions.
-#[inline(always)]
-fn take_strip(
-    news: impl Iterator<Item = Option<[f32; 4]>>,
-    transforms: &mut [TransformComponent],
-    velocities: &mut [VelocityComponent],
-    missiles: &mut [MissileComponent],
-) {
-    let ([mut xs, mut ys, mut speeds], mut steered) = ([[0.0; STRIP]; 3], [false; STRIP]);
-    for (row, ((news, transform), velocity)) in news.zip(transforms).zip(velocities).enumerate() {
-        if let Some(motion @ [_, _, vx, vy]) = news {
-            let row = row % STRIP;
-            (xs[row], ys[row], steered[row]) = (vx, vy, *velocity != VelocityComponent { vx, vy });
-            take(motion, transform, velocity, None);
+/// By pool, its `results`.
+struct Results<'a>(Vec<&'a [[f32; 4]]>);
+
+impl Results<'_> {
+    /// `take` for a strip of entities. The speeds and directions of missiles, as
+    /// `MissileComponent::follow` has them, are worked out in a loop that gets vector instructions.
+    #[inline(always)]
+    fn take_strip(
+        &self,
+        links: &[ScriptLink],
+        transforms: &mut [TransformComponent],
+        velocities: &mut [VelocityComponent],
+        missiles: &mut [MissileComponent],
+    ) {
+        let mut old = [VelocityComponent { vx: 0.0, vy: 0.0 }; STRIP];
+        old[..velocities.len()].copy_from_slice(velocities);
+        let (mut first_slot, mut results) = (0, &[][..]);
+        for ((link, transform), velocity) in links.iter().zip(transforms).zip(&mut *velocities) {
+            // Most are in the same pool as the one before.
+            let found = results.get(link.slot.wrapping_sub(first_slot) as usize).or_else(|| {
+                let (pool, row) = Kernels::place_of(link.slot)?;
+                (first_slot, results) = (Kernels::slot_of(pool, 0), self.0[pool]);
+                results.get(row)
+            });
+            if let Some(motion) = found {
+                take(*motion, transform, velocity, None);
+            }
         }
-    }
-    if !steered.contains(&true) {
-        return;
-    }
-    for row in 0..STRIP {
-        let (x, y) = (f64::from(xs[row]), f64::from(ys[row]));
-        let length = (x * x + y * y).sqrt();
-        (xs[row], ys[row], speeds[row]) = ((x / length) as f32, (y / length) as f32, length as f32);
-    }
-    for (row, missile) in
-        missiles.iter_mut().take(STRIP).enumerate().filter(|(row, _)| steered[*row])
-    {
-        missile.speed = finite(speeds[row]);
-        if speeds[row] > 0.0 {
-            missile.point(Vec2::new(xs[row], ys[row]));
+        if missiles.is_empty() || old[..velocities.len()] == *velocities {
+            return;
+        }
+        let [mut xs, mut ys, mut speeds] = [[0.0; STRIP]; 3];
+        for (row, velocity) in velocities.iter().take(STRIP).enumerate() {
+            let (x, y) = (f64::from(velocity.vx), f64::from(velocity.vy));
+            let length = (x * x + y * y).sqrt();
+            (xs[row], ys[row], speeds[row]) =
+                ((x / length) as f32, (y / length) as f32, length as f32);
+        }
+        for (row, (missile, velocity)) in
+            missiles.iter_mut().zip(velocities).take(STRIP).enumerate()
+        {
+            if *velocity != old[row] {
+                missile.speed = finite(speeds[row]);
+                if speeds[row] > 0.0 {
+                    missile.point(Vec2::new(xs[row], ys[row]));
+                }
+            }
         }
     }
 }
@@ -84,11 +96,38 @@ type Linked<'a> = (
 );
 
 impl Host {
+    /// An archetype with more rows than this has only entities that are in pools.
+    fn most_rows_with_slots(&self) -> usize {
+        let (world, pooled) =
+            (&self.state.world, self.vm.kernels.pools.iter().map(Pool::population));
+        let pooled: usize = pooled.sum();
+        if pooled < BLOCK {
+            return usize::MAX;
+        }
+        let has_left = |change: &&ScriptChange| {
+            matches!(change, ScriptChange::Removed { slot: ScriptLink::POOLED.., .. })
+        };
+        let gone = world.outbox().script_changes.iter().filter(has_left).count();
+        let mut query = world.query(<&ScriptLink>::query);
+        let mut columns: SmallVec<[&[ScriptLink]; 16]> =
+            query.iter_chunks(world.ecs()).map(|chunk| chunk.into_components()).collect();
+        columns.sort_unstable_by_key(|links| links.len());
+        let mut unpooled = columns.iter().map(|links| links.len()).sum::<usize>() + gone - pooled;
+        for links in &columns[..columns.len().saturating_sub(1)] {
+            unpooled -= links.iter().filter(|link| link.slot < ScriptLink::POOLED).count();
+            if unpooled == 0 {
+                return links.len();
+            }
+        }
+        usize::MAX
+    }
+
     pub(super) fn push_all_hot(&self) {
-        let slots = self.vm.hot.cells();
+        let (slots, most) = (self.vm.hot.cells(), self.most_rows_with_slots());
         let mut query =
             self.state.world.query(<(&ScriptLink, &TransformComponent, &VelocityComponent)>::query);
-        for chunk in query.iter_chunks(self.state.world.ecs()) {
+        let chunks = query.iter_chunks(self.state.world.ecs());
+        for chunk in chunks.filter(|chunk| chunk.archetype().entities().len() <= most) {
             let (links, transforms, velocities) = chunk.into_components();
             for ((link, transform), velocity) in links.iter().zip(transforms).zip(velocities) {
                 if let Some(slot) = slots.get(link.slot as usize) {
@@ -98,54 +137,30 @@ impl Host {
         }
     }
 
-    /// A pool's motion is filled only when its kernel is about to run.
-    pub(super) fn load_pools(&self, pools: &mut [Pool]) {
-        let mut query =
-            self.state.world.query(<(&ScriptLink, &TransformComponent, &VelocityComponent)>::query);
-        for chunk in query.iter_chunks(self.state.world.ecs()) {
-            let (links, transforms, velocities) = chunk.into_components();
-            for ((link, transform), velocity) in links.iter().zip(transforms).zip(velocities) {
-                if let Some((pool, row)) = Kernels::place_of(link.slot)
-                    && !pools[pool].is_loaded
-                {
-                    pools[pool].motion[row] = motion_of(transform, *velocity);
-                }
-            }
-        }
-        pools.iter_mut().for_each(|pool| pool.is_loaded = true);
-    }
-
-    fn pull_pools(&mut self) {
+    fn pull_results(&mut self) {
         let (pools, world) = (&self.vm.kernels.pools, &mut self.state.world);
-        if !pools.iter().any(Pool::has_news) {
+        if pools.iter().all(|pool| pool.results().is_empty()) {
             return;
         }
-        let motions = Vec::from_iter(pools.iter().map(Pool::motions));
-        let news_of = |link: &ScriptLink| {
-            let (pool, row) = Kernels::place_of(link.slot)?;
-            motions[pool].get(row)
-        };
+        let results = Results(pools.iter().map(Pool::results).collect());
         for chunk in world.query(Linked::query).iter_chunks_mut(world.ecs_mut()) {
             let (links, transforms, velocities, missiles) = chunk.into_components();
-            // One that has lost its `missile` has been given a table.
-            let Some(missiles) = missiles else { continue };
+            let mut missiles = missiles.unwrap_or_default().chunks_mut(BLOCK);
             let moving = transforms.chunks_mut(BLOCK).zip(velocities.chunks_mut(BLOCK));
-            let blocks = links.chunks(BLOCK).zip(moving).zip(missiles.chunks_mut(BLOCK));
+            let blocks =
+                links.chunks(BLOCK).zip(moving).map(|it| (it, missiles.next().unwrap_or_default()));
             in_blocks(
                 blocks,
                 |_, ((links, (transforms, velocities)), missiles)| {
                     let moving = transforms.chunks_mut(STRIP).zip(velocities.chunks_mut(STRIP));
-                    let strips = links.chunks(STRIP).zip(moving).zip(missiles.chunks_mut(STRIP));
+                    let mut missiles = missiles.chunks_mut(STRIP);
                     vectorized(
                         #[inline(always)]
                         || {
-                            for ((links, (transforms, velocities)), missiles) in strips {
-                                take_strip(
-                                    links.iter().map(news_of),
-                                    transforms,
-                                    velocities,
-                                    missiles,
-                                );
+                            for (links, (transforms, velocities)) in links.chunks(STRIP).zip(moving)
+                            {
+                                let missiles = missiles.next().unwrap_or_default();
+                                results.take_strip(links, transforms, velocities, missiles);
                             }
                         },
                     );
@@ -153,15 +168,28 @@ impl Host {
                 drop,
             );
         }
-        self.vm.kernels.pools.iter_mut().for_each(Pool::end_visit);
+    }
+
+    fn pull_newborns(&mut self) {
+        let world = &mut self.state.world;
+        let mut query = world.query(Linked::query);
+        for (id, motion) in self.vm.kernels.pools.iter().flat_map(Pool::newborns) {
+            if let Some((_, transform, velocity, missile)) =
+                world.entity(id).and_then(|entity| query.get_mut(world.ecs_mut(), entity).ok())
+            {
+                take(motion, transform, velocity, missile);
+            }
+        }
     }
 
     pub(super) fn pull_all_hot(&mut self) {
-        self.pull_pools();
-        let slots = self.vm.hot.cells();
-        for chunk in
-            self.state.world.query(Linked::query).iter_chunks_mut(self.state.world.ecs_mut())
-        {
+        self.pull_results();
+        self.pull_newborns();
+        self.vm.kernels.pools.iter_mut().for_each(Pool::end_visit);
+        let (slots, most) = (self.vm.hot.cells(), self.most_rows_with_slots());
+        let mut query = self.state.world.query(Linked::query);
+        let chunks = query.iter_chunks_mut(self.state.world.ecs_mut());
+        for chunk in chunks.filter(|chunk| chunk.archetype().entities().len() <= most) {
             let (links, transforms, velocities, mut missiles) = chunk.into_components();
             for (row, ((link, transform), velocity)) in
                 links.iter().zip(transforms).zip(velocities).enumerate()

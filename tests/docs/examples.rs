@@ -82,10 +82,12 @@ fn run_page(page: &str, text: &str, folder: &Folder) {
                 ["scripts/", "scenes/"].iter().any(|top| file.starts_with(top)).then_some(file),
             );
             scenes.extend((file.starts_with("scenes/") && file.ends_with(".ron")).then_some(file));
-            // A scene may come just before the script that it names.
+            // A file may come just before one that the examples have named.
             let next = blocks.get(index + 1).and_then(|block| block.file);
             if next.is_some_and(|next| {
-                !folder.path(next).exists() && code.contains(next.trim_start_matches("scripts/"))
+                let name = next.split_once('/').map_or(next, |(_, name)| name);
+                !folder.path(next).exists()
+                    && blocks[..=index].iter().any(|it| it.code.contains(name))
             }) {
                 continue;
             }

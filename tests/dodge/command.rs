@@ -29,7 +29,8 @@ fn the_route_is_an_input_file_that_gets_through_unhit() {
         let ran = folder.run(&format!("sim scenes/main.ron --ticks 240 --json {input}"));
         ran.ok().json()["counts"]["hits"].clone()
     };
-    assert_eq!((hits("--input way.ron"), hits("")), (json!(0), json!(1)));
+    assert_eq!(hits("--input way.ron"), 0);
+    assert_ne!(hits(""), 0);
     assert_contains(&folder.run(DODGE).ok().stdout, "1 safe spot: (100, ");
 }
 

@@ -41,9 +41,9 @@ fn a_player_that_cannot_be_steered_is_refused_with_the_reason() {
     assert!(matches!(refusal("team: Player", ""), Refusal::NoPlayer));
     assert!(matches!(refusal("player: (moves: false)", ""), Refusal::NoAnswer));
     let tank = "local x, y = input.move()
-        self.rotation = self.rotation + x * 0.1
-        self.vx = -y * 90 * math.cos(self.rotation)
-        self.vy = -y * 90 * math.sin(self.rotation)";
+        self.transform.rotation = self.transform.rotation + x * 0.1
+        self.vx = -y * 90 * math.cos(self.transform.rotation)
+        self.vy = -y * 90 * math.sin(self.transform.rotation)";
     assert!(matches!(refusal("player: (moves: false)", tank), Refusal::Unsteerable));
     let late = "if scene.tick == 100 then error('late') end";
     assert!(matches!(refusal("player: ()", late), Refusal::Faults(_)));

@@ -3,6 +3,7 @@
 mod maths;
 mod random_scripts;
 mod scenarios;
+mod spawned;
 mod writer;
 
 use std::collections::BTreeMap;

@@ -27,6 +27,7 @@ function Stage.run(self)
         first = first or made.id
         made.target = case % 5 == 0 and post or nil
       end
+      spawn("walker" .. case, { x = case, vx = round, params = round == 2 and { p = 0.5 } or nil })
       local params = case % 2 == 0 and { p = round / 3, kind = round == 2 and "rare" or "wild" } or nil
       post:fire("shot" .. case, { count = round == 1 and 9 or 2, angle = round, params = params })
     end

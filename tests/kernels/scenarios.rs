@@ -75,11 +75,10 @@ fn natural_styles_of_script_need_no_tables() {
             format!("gun:fire('shot', {{ count = 300 }}) print(math.random()) {each_tick}");
         let mut twins = twins(&each_tick, update, more);
         twins.step(25);
-        assert_eq!(
-            (twins.verdict("shot.lua"), twins.with.faults()),
-            ("a kernel".into(), vec![]),
-            "{update} {more}"
-        );
+        // The first to call `aim` on a tick needs Luau, and so does the first to find an entity.
+        let (kernels, luau) = twins.calls("shot.lua");
+        assert!(luau * 100 < kernels, "{}: {update} {more}", twins.verdict("shot.lua"));
+        assert_eq!(twins.with.faults(), []);
         let (with, without) = (twins.with.sim.lua_memory(), twins.without.sim.lua_memory());
         assert!(
             with * 3 < without,
@@ -313,4 +312,12 @@ fn a_recording_verifies_with_kernels_and_without() {
         folder.run(&format!("sim scenes/main.ron --ticks 70 --record a.rec {made}")).ok();
         folder.run(&format!("replay a.rec --verify {played}")).ok();
     }
+}
+
+#[test]
+fn a_clamp_whose_limits_are_the_wrong_way_round_says_so_whatever_the_stack_held() {
+    let update = "local _ = { {}, {}, {}, {}, {}, {}, {}, {}, {} }
+        self.vx = math.max((math.clamp(self.vy, self.x, 0.1)), tostring({ z = {} }) and 1)";
+    let mut twins = twins("", update, "");
+    assert_contains(&twins.step(2).with.faults()[0].message, "max must be greater than or equal");
 }

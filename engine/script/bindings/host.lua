@@ -39,6 +39,7 @@
 ---@field despawn fun(a: integer): boolean
 ---@field draw_option fun(a: string, b: any): number
 ---@field draw_options fun(): any
+---@field enter_pool fun(a: boolean, b: any, c: integer, d: integer, e: integer): integer?, integer
 ---@field fade_music fun(a: any, b: any)
 ---@field fall_back fun(a: string, b: string, c: string): boolean
 ---@field field_number fun(a: string, b: any): integer?
@@ -73,13 +74,14 @@
 ---@field is_frozen fun(a: integer): boolean
 ---@field is_own_field fun(a: string, b: any, c: string): boolean
 ---@field is_seat_taken fun(a: any): boolean
+---@field is_statement fun(): 1?
 ---@field key_iterator fun(list: table, keys: any[], from: integer): function
 ---@field keys_of fun(a: any, b: any): string[]
 ---@field kill_pooled fun(a: integer)
 ---@field know_entity_names fun(a: table[])
 ---@field know_globals fun(a: table)
 ---@field know_marks fun(a: table)
----@field leave_pool fun(a: integer, b: integer): integer, any, table, number[]?, boolean
+---@field leave_pool fun(a: integer, b: integer): integer, any, table, number[]?, boolean, boolean
 ---@field line_of fun(a: string, b: string): integer
 ---@field list_few fun(): number[]?, boolean
 ---@field listen fun(a: integer, b: any)
@@ -116,7 +118,6 @@
 ---@field players fun(): integer[]
 ---@field pointer fun(a: any, b: any): number, number
 ---@field pointer_moved fun(a: any): boolean
----@field pool_shots fun(a: boolean, b: any, c: integer, d: integer, e: integer): integer?, integer
 ---@field pooled_ids fun(a: integer): integer[]
 ---@field pooled_origins fun(): integer[]
 ---@field prefab_of fun(a: integer, b: integer): string?
@@ -147,7 +148,7 @@
 ---@field save_set fun(a: string, b: any)
 ---@field scene_field fun(a: any): number
 ---@field screen_size fun(): number, number
----@field script_of_shots fun(a: integer): string?
+---@field script_of_new fun(a: integer): string?
 ---@field seed fun(a: string?): integer
 ---@field seek_animation fun(a: integer, b: any)
 ---@field seek_key fun(list: table, keys: any[], from: integer): integer

@@ -18,7 +18,7 @@ use crate::script::host::{Host, KernelHandles, SharedHost};
 use crate::script::kernel::word::{Name, OPAQUE};
 use crate::script::kernel::{Birth, Kernels, Pool, Row};
 use crate::script::kernel_compiler::{Shared, Vm, name};
-use crate::script::kernel_runner::{Runner, Shots, Turn};
+use crate::script::kernel_runner::{Arrivals, Runner, Turn};
 use crate::script::slot::Slot;
 use crate::script::{raw, watchdog};
 use crate::world::{Listens, ScriptLink};
@@ -104,7 +104,7 @@ impl Host {
         ids.into_iter().for_each(|id| self.world.despawn(id));
     }
 
-    /// Where a missile that is in the world is in a pool.
+    /// Where an entity that is in the world is in a pool.
     fn pooled(&self, id: EntityId) -> Option<(usize, usize)> {
         self.vm.kernels.find(id).filter(|_| self.world.entity(id).is_some())
     }
@@ -158,9 +158,7 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     })?;
     binder.uncounted("run_kernels", |lua, host, ()| {
         let tick = host.borrow().world.clock().tick;
-        let turn = with_kernels(lua, host, |vm, kernels| {
-            Runner::new(vm, kernels, tick).run(|pools| host.borrow().load_pools(pools))
-        });
+        let turn = with_kernels(lua, host, |vm, kernels| Runner::new(vm, kernels, tick).run());
         Ok(match turn {
             Some(Turn::UpTo(last)) => (Some(last), None, None),
             Some(Turn::Slot(slot)) => (None, Some(slot), None),
@@ -173,12 +171,12 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
 
 /// Whether their script has an `init`, and its handlers; the first id and the count; and the number
 /// of their origin.
-type Fired = (bool, u16, EntityId, EntityId, u32);
+type Entering = (bool, u16, EntityId, EntityId, u32);
 
 fn bind_pools(binder: &Binder) -> mlua::Result<()> {
     binder.uncounted(
-        "pool_shots",
-        |lua, host, (has_init, listens, first, count, origin): Fired| {
+        "enter_pool",
+        |lua, host, (has_init, listens, first, count, origin): Entering| {
             let (births, params) = {
                 let host = host.borrow();
                 let params =
@@ -191,9 +189,15 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
                     vm.shared(Shared::Fired).at(1).table()?,
                     vm.shared(Shared::Fired).at(2).table()?,
                 );
-                let shots =
-                    Shots { script, has_init, defaults, births: &births, origin, params: &params };
-                Runner::new(vm, kernels, 0).take_in(shots)
+                let arrivals = Arrivals {
+                    script,
+                    has_init,
+                    defaults,
+                    births: &births,
+                    origin,
+                    params: &params,
+                };
+                Runner::new(vm, kernels, 0).take_in(arrivals)
             });
             let Some((pool, rows)) = place.flatten() else { return Ok((None, 0)) };
             let world = &mut host.borrow_mut().world;
@@ -221,12 +225,12 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
             return Err(mlua::Error::runtime("it is in no pool"));
         };
         let pool = &mut host.vm.kernels.pools[index];
-        let Row { origin, params, fields, unrounded, is_dead } = pool.read(row);
-        if let Some(cell) =
-            host.vm.hot.cells().get(slot as usize).filter(|_| pool.is_loaded && unrounded.is_none())
+        let Row { origin, params, fields, unrounded, motion, is_dead } = pool.read(row);
+        if let Some((cell, motion)) =
+            host.vm.hot.cells().get(slot as usize).zip(motion).filter(|_| unrounded.is_none())
         {
-            cell.set(Slot { motion: pool.motion[row], ..cell.get() });
-            host.state.systems.queries.place(slot as usize, Vec2::from_slice(&pool.motion[row]));
+            cell.set(Slot { motion, ..cell.get() });
+            host.state.systems.queries.place(slot as usize, Vec2::from_slice(&motion));
         }
         pool.move_out(row, slot);
         let (names, list) =
@@ -241,7 +245,9 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
                 None => list.raw_push(names.value_of(word))?,
             }
         }
-        Ok((origin, Value::Map((*params).clone()), list, unrounded.map(Vec::from), is_dead))
+        let was_fired = host.world.get(id).is_some_and(|it: &Identity| it.fired_with != 0);
+        let params = Value::Map((*params).clone());
+        Ok((origin, params, list, unrounded.map(Vec::from), is_dead, was_fired))
     })?;
     binder.uncounted("kill_pooled", |_, host, slot: u32| {
         let place = Kernels::place_of(slot);
@@ -273,13 +279,7 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
         Ok(has_pools && host.world.tags().find(&tag).any(|id| host.pooled(id).is_some()))
     })?;
     binder.uncounted("round_newborns", |_, host, ()| {
-        let host = &mut *host.borrow_mut();
-        let mut pools = std::mem::take(&mut host.vm.kernels.pools);
-        if pools.iter().any(|pool| pool.has_news() && !pool.is_loaded) {
-            host.load_pools(&mut pools);
-        }
-        pools.iter_mut().for_each(Pool::round_newborns);
-        host.vm.kernels.pools = pools;
+        host.borrow_mut().vm.kernels.pools.iter_mut().for_each(Pool::round_newborns);
         Ok(())
     })?;
     binder.uncounted("forget_turns", |_, host, ()| {

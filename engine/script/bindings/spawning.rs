@@ -188,7 +188,7 @@ fn bind_firing(binder: &Binder) -> mlua::Result<()> {
     })?;
     // A kernel does not empty the queue just where Luau would have, so when it fills must not count.
     binder.function("flush", |_, ()| watchdog::overlook_call(super::WORK_PER_CALL))?;
-    binder.function("script_of_shots", |host, first: EntityId| {
+    binder.function("script_of_new", |host, first: EntityId| {
         host.forget_births_from(first);
         host.lua_path_of(first)
     })?;

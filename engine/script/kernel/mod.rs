@@ -5,6 +5,7 @@
 mod components;
 pub mod graph;
 mod machine;
+mod motion;
 pub mod op;
 mod pool;
 mod state;
@@ -16,6 +17,7 @@ pub use components::{ComponentField, ComponentReader, StagedWrite, Write};
 #[cfg(feature = "internals")]
 pub use machine::BASELINE_VECTORS;
 pub use machine::{Draws, LANES, Machine, Program, RANDOM, Register};
+pub use motion::{MotionReader, motion_of};
 pub use pool::{Birth, Pool, Row, Status};
 #[cfg(feature = "internals")]
 pub use state::NO_KERNELS;
@@ -27,7 +29,7 @@ use word::{Name, Word};
 pub enum Kind {
     /// `update`, of entities that have tables.
     TableUpdate,
-    /// `update`, of the missiles in a `Pool`.
+    /// `update`, of the entities in a `Pool`.
     PoolUpdate,
     PoolInit,
 }

@@ -1,6 +1,6 @@
-//! The missiles of one script that have no table yet. Their fields are in columns, in id order.
+//! The entities of one script that have no table yet. Their fields are in columns, in id order.
 //!
-//! A row holds all that is needed to make the table that the missile would have had, down to the
+//! A row holds all that is needed to make the table that the entity would have had, down to the
 //! order in which it gained its keys, since that decides the order of `pairs`.
 
 mod sweep;
@@ -11,6 +11,7 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::StagedWrite;
+use super::motion::Hint;
 use super::word::{NIL, Name, Word};
 use crate::components::EntityId;
 use crate::schema::Map;
@@ -35,42 +36,23 @@ enum Key {
     Param(Name),
 }
 
-/// A missile as it enters a pool.
+/// An entity as it enters a pool.
 pub struct Birth {
     pub id: EntityId,
     pub born: i32,
     pub motion: [f32; 4],
 }
 
-/// A missile as it leaves one for a table.
+/// An entity as it leaves one for a table.
 pub struct Row {
     pub origin: u32,
     pub params: Arc<Map>,
     pub fields: Vec<(Name, Word)>,
-    /// Its x, y, vx and vy as its script has left them, if it was fired on this visit to Lua.
+    /// Its x, y, vx and vy as its script has left them, if its table would still be held open.
     pub unrounded: Option<[f64; 4]>,
+    /// Otherwise the same, if they are newer than the world's.
+    pub motion: Option<[f32; 4]>,
     pub is_dead: bool,
-}
-
-/// The x, y, vx and vy of a pool's missiles, where they may be newer than the world's.
-pub struct Motions<'a> {
-    status: &'a [Status],
-    loaded: &'a [[f32; 4]],
-    unrounded: &'a [[f64; 4]],
-}
-
-impl Motions<'_> {
-    #[inline(always)]
-    pub fn get(&self, row: usize) -> Option<[f32; 4]> {
-        if self.status[row] != Status::Live {
-            return None;
-        } else if let Some(motion) = self.loaded.get(row) {
-            return Some(*motion);
-        }
-        let [x, y, vx, vy] =
-            *self.unrounded.get((row + self.unrounded.len()).checked_sub(self.status.len())?)?;
-        Some([x as f32, y as f32, vx as f32, vy as f32])
-    }
 }
 
 #[derive(Clone, Default)]
@@ -86,11 +68,12 @@ pub struct Pool {
     pub cursor: usize,
     /// By row, the slots of those that have been given a table and have yet to have their turn.
     pub moved: BTreeMap<usize, u32>,
-    /// Whether `motion` has been filled on this visit to Lua. If not, the world's is as new.
-    pub is_loaded: bool,
-    pub motion: Vec<[f32; 4]>,
-    /// For the last rows: a table keeps 64 bits until the end of the visit that made it.
-    unrounded: Vec<[f64; 4]>,
+    /// The x, y, vx and vy of the last rows, which were born on this visit to Lua. A table keeps 64
+    /// bits until the end of the visit that made it.
+    newborns: Vec<[f64; 4]>,
+    /// How many of those a query has rounded, as it does to tables.
+    rounded: usize,
+    hints: Vec<Hint>,
     ids: Vec<EntityId>,
     born: Vec<i32>,
     status: Vec<Status>,
@@ -137,36 +120,51 @@ impl Pool {
         rows.map(|row| (self.ids[row], self.origins[row]))
     }
 
+    /// How many it has, counting those that have left the world and have yet to be removed.
+    pub fn population(&self) -> usize {
+        self.rows() - self.empty_rows
+    }
+
     pub fn first_newborn(&self) -> usize {
-        self.rows() - self.unrounded.len()
+        self.rows() - self.newborns.len()
     }
 
-    pub fn motions(&self) -> Motions<'_> {
-        let loaded = if self.is_loaded { &self.motion[..self.first_newborn()] } else { &[] };
-        Motions { status: &self.status, loaded, unrounded: &self.unrounded }
+    /// By row, the motion of those that have had their turns on this visit and are no newborns.
+    /// It is rubbish for any that is not live.
+    pub fn results(&self) -> &[[f32; 4]] {
+        let results = self.sweep.results();
+        &results[..results.len().min(self.cursor)]
     }
 
-    /// Whether any missile's motion may be newer than the world's.
-    pub fn has_news(&self) -> bool {
-        self.is_loaded || !self.unrounded.is_empty()
+    /// Each live one's id and motion.
+    pub fn newborns(&self) -> impl Iterator<Item = (EntityId, [f32; 4])> {
+        let rows = (self.first_newborn()..).zip(&self.newborns);
+        let live = rows.filter(|(row, _)| self.status[*row] == Status::Live);
+        live.map(|(row, motion)| (self.ids[row], motion.map(|it| it as f32)))
     }
 
-    /// Rounds the motion of those that were fired on this visit, as a query does to tables. The
-    /// rest must be loaded.
     pub fn round_newborns(&mut self) {
-        let first = self.first_newborn();
-        if first < self.rows() {
+        if self.rounded < self.newborns.len() {
             self.keep_staged_for(None);
-        }
-        for (motion, unrounded) in self.motion[first..].iter_mut().zip(self.unrounded.drain(..)) {
-            *motion = unrounded.map(|it| it as f32);
+            let first = std::mem::replace(&mut self.rounded, self.newborns.len());
+            self.round(first..self.rounded);
         }
     }
 
-    /// The world has taken the news.
+    /// Rounds those of some newborns that a query has come after.
+    fn round(&mut self, newborns: std::ops::Range<usize>) {
+        for motion in
+            self.newborns.iter_mut().take(newborns.end.min(self.rounded)).skip(newborns.start)
+        {
+            *motion = motion.map(|it| f64::from(it as f32));
+        }
+    }
+
+    /// The world has taken the results and the newborns.
     pub fn end_visit(&mut self) {
-        self.is_loaded = false;
-        self.unrounded.clear();
+        self.sweep.end_visit();
+        self.newborns.clear();
+        self.rounded = 0;
     }
 
     fn shape_with(&mut self, shape: u32, name: Name) -> u32 {
@@ -188,7 +186,7 @@ impl Pool {
         })
     }
 
-    /// How many fields its missiles would have between them, with these too.
+    /// How many fields its entities would have between them, with these too.
     pub fn count_fields_with(&self, more: impl Iterator<Item = Name>) -> usize {
         let own = |(key, _): &(Key, _)| if let Key::Own(name) = key { Some(name.0) } else { None };
         let mut all: SmallVec<[u32; 32]> = self.columns.iter().filter_map(own).collect();
@@ -198,7 +196,7 @@ impl Pool {
         all.len()
     }
 
-    /// Adds missiles that are newer than all that it has. `param` reads one of their params.
+    /// Adds entities that are newer than all that it has. `param` reads one of their params.
     pub fn push(
         &mut self,
         births: &[Birth],
@@ -213,10 +211,10 @@ impl Pool {
         }
         self.ids.extend(births.iter().map(|birth| birth.id));
         self.born.extend(births.iter().map(|birth| birth.born));
-        self.motion.extend(births.iter().map(|birth| birth.motion));
-        self.unrounded.extend(births.iter().map(|birth| birth.motion.map(f64::from)));
+        self.newborns.extend(births.iter().map(|birth| birth.motion.map(f64::from)));
         let rows = self.rows();
         self.status.resize(rows, Status::Live);
+        self.hints.resize(rows, Hint::default());
         self.origins.resize(rows, origin);
         self.params.resize(rows, params.clone());
         self.shapes.resize(rows, shape);
@@ -231,10 +229,10 @@ impl Pool {
 
     /// Takes back the rows of the last `push` from this one on.
     pub fn take_back(&mut self, rows: usize) {
-        self.unrounded.truncate(rows - self.first_newborn());
+        self.newborns.truncate(rows - self.first_newborn());
         self.ids.truncate(rows);
         self.born.truncate(rows);
-        self.motion.truncate(rows);
+        self.hints.truncate(rows);
         self.status.truncate(rows);
         self.origins.truncate(rows);
         self.params.truncate(rows);
@@ -248,7 +246,7 @@ impl Pool {
         self.keep_draws_from(None);
     }
 
-    /// The missile has left the world.
+    /// The entity has left the world.
     pub fn remove(&mut self, row: usize) {
         self.status[row] = Status::Empty;
         self.empty_rows += 1;
@@ -264,16 +262,19 @@ impl Pool {
         };
         let mut fields: Vec<_> = shapes.filter_map(field).collect();
         fields.reverse();
+        let newborn = row.checked_sub(self.first_newborn());
+        let result = self.results().get(row).filter(|_| self.status[row] == Status::Live);
         Row {
             origin: self.origins[row],
             params: self.params[row].clone(),
             fields,
-            unrounded: row.checked_sub(self.first_newborn()).map(|index| self.unrounded[index]),
+            unrounded: newborn.filter(|index| *index >= self.rounded).map(|it| self.newborns[it]),
+            motion: newborn.map(|it| self.newborns[it].map(|it| it as f32)).or(result.copied()),
             is_dead: self.status[row] == Status::Dead,
         }
     }
 
-    /// The missile now has a table in this slot.
+    /// The entity now has a table in this slot.
     pub fn move_out(&mut self, row: usize, slot: u32) {
         self.status[row] = Status::Empty;
         self.empty_rows += 1;
@@ -287,7 +288,7 @@ impl Pool {
         self.cursor = 0;
         self.moved.clear();
         self.sweep.begin(std::mem::take(&mut self.was_disturbed));
-        if self.empty_rows * MOST_EMPTY <= self.rows() || !self.unrounded.is_empty() {
+        if self.empty_rows * MOST_EMPTY <= self.rows() || !self.newborns.is_empty() {
             return None;
         }
         let status = std::mem::take(&mut self.status);
@@ -304,7 +305,7 @@ impl Pool {
         }
         close_up(&mut self.ids, &status);
         close_up(&mut self.born, &status);
-        close_up(&mut self.motion, &status);
+        close_up(&mut self.hints, &status);
         close_up(&mut self.origins, &status);
         close_up(&mut self.params, &status);
         close_up(&mut self.shapes, &status);

@@ -9,10 +9,10 @@ mod tables;
 
 use smallvec::SmallVec;
 
-pub use pools::Shots;
+pub use pools::Arrivals;
 
 use super::kernel::word::{self, Names};
-use super::kernel::{Cached, Kernel, Kernels, Kind, Pool, Shape};
+use super::kernel::{Cached, Kernel, Kernels, Kind, Shape};
 use super::kernel_compiler::{FUNCTION, Vm, compile, name};
 use super::raw::{Table, View};
 use super::watchdog;
@@ -31,7 +31,7 @@ pub enum Turn {
     UpTo(usize),
     /// Update the entity in this slot, which has come out of a pool.
     Slot(u32),
-    /// Make this missile's table.
+    /// Make this entity's table.
     TableFor(EntityId),
     Nothing,
 }
@@ -43,7 +43,7 @@ pub struct Runner<'a, 'lua> {
     /// The addresses of the entities that kernels have read as sources. They have to run in Luau.
     watched: SmallVec<[usize; 4]>,
     batches: SmallVec<[tables::Batch<'lua>; 2]>,
-    /// Whether missiles in a pool have yet to draw random numbers.
+    /// Whether any in a pool have yet to draw random numbers.
     pools_draw: bool,
 }
 
@@ -126,9 +126,8 @@ impl<'a, 'lua> Runner<'a, 'lua> {
         cached.kernel.as_deref().filter(|_| cached.found_in.1)
     }
 
-    /// Runs kernels until it is the turn of an entity that Luau has to update. `load` fills the
-    /// pools' motion from the world.
-    pub fn run(mut self, mut load: impl FnMut(&mut [Pool])) -> Turn {
+    /// Runs kernels until it is the turn of an entity that Luau has to update.
+    pub fn run(mut self) -> Turn {
         let pools = self.open_pools();
         let turn = loop {
             let (horizon, nearest) = self.horizon(&pools);
@@ -138,7 +137,7 @@ impl<'a, 'lua> Runner<'a, 'lua> {
             }
             self.advance_pools(&pools, horizon);
             let Some(pool) = nearest else { break Turn::Nothing };
-            if let Some(turn) = self.get_past_stop(pool, &pools, &mut load) {
+            if let Some(turn) = self.get_past_stop(pool, &pools) {
                 break turn;
             }
         };

@@ -1,4 +1,4 @@
-//! The turns of missiles that have no tables, and their coming into a pool.
+//! The turns of entities that have no tables, and their coming into a pool.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,7 +9,7 @@ use super::{Runner, Script, Turn, find_sources};
 use crate::components::EntityId;
 use crate::schema::Map;
 use crate::script::kernel::word::{self, Name, Word};
-use crate::script::kernel::{Birth, ComponentReader, Kernels, Kind, Pool, Status};
+use crate::script::kernel::{Birth, ComponentReader, Kernels, Kind, MotionReader, Status};
 use crate::script::kernel_compiler::{MAX_POOL_FIELDS, Shared, Vm};
 use crate::script::raw::{Table, View};
 use crate::script::watchdog;
@@ -28,8 +28,8 @@ pub(super) struct OpenPool<'lua> {
     draws: bool,
 }
 
-/// Missiles that one call has fired.
-pub struct Shots<'a, 'lua> {
+/// Entities that one call has fired or spawned.
+pub struct Arrivals<'a, 'lua> {
     pub script: &'lua Table<'lua>,
     pub has_init: bool,
     /// A list: a key, its value, and so on.
@@ -77,7 +77,7 @@ impl<'lua> Runner<'_, 'lua> {
         open
     }
 
-    /// The id before which every missile in a pool has results to store, and the pool that has that id.
+    /// The id before which every entity in a pool has results to store, and the pool that has that id.
     pub(super) fn horizon(
         &mut self,
         pools: &[OpenPool<'lua>],
@@ -105,12 +105,7 @@ impl<'lua> Runner<'_, 'lua> {
     }
 
     /// Deals with the row at a pool's cursor, which has no results to store.
-    pub(super) fn get_past_stop(
-        &mut self,
-        open: OpenPool,
-        all: &[OpenPool],
-        load: impl FnOnce(&mut [Pool]),
-    ) -> Option<Turn> {
+    pub(super) fn get_past_stop(&mut self, open: OpenPool, all: &[OpenPool]) -> Option<Turn> {
         let Kernels { pools, scripts, names, .. } = &mut *self.kernels;
         let (pool, script) = (&mut pools[open.index], &mut scripts[open.script.index]);
         let (row, exit) = pool.next_stop();
@@ -121,9 +116,6 @@ impl<'lua> Runner<'_, 'lua> {
         match (cached.kernel.clone(), exit) {
             (Some(kernel), None) if open.is_ready => {
                 let started = watchdog::stopwatch();
-                if !pool.is_loaded {
-                    load(pools);
-                }
                 // Only one pool at a time works ahead with random numbers, up to another's turn.
                 let rivals =
                     all.iter().filter(|it| open.draws && it.draws && it.index != open.index);
@@ -136,7 +128,16 @@ impl<'lua> Runner<'_, 'lua> {
                     (next_ids.min().unwrap_or(EntityId::MAX), self.vm.random().get());
                 let host = self.vm.host.borrow();
                 let reader = ComponentReader::of(&host.world);
-                pools[open.index].stage((&kernel, cached, reader), names, limit, state);
+                MotionReader::with(&host.world, |motions| {
+                    let motions = (motions, Kernels::slot_of(open.index, 0));
+                    pools[open.index].stage(
+                        ((&kernel, &cached.sources, reader), cached.version),
+                        motions,
+                        names,
+                        limit,
+                        state,
+                    );
+                });
                 watchdog::give_time(open.script.index, started);
                 return None;
             }
@@ -166,7 +167,7 @@ impl<'lua> Runner<'_, 'lua> {
     }
 
     /// Has a script keep the tables and functions that its `init` gives to fields. `None` if its
-    /// pool's missiles have others.
+    /// pool's entities have others.
     fn share_fields(&mut self, script: Script<'lua>) -> Option<()> {
         let Kernels { scripts, names, .. } = &mut *self.kernels;
         let cached = &mut scripts[script.index].cached[Kind::PoolInit as usize];
@@ -179,31 +180,31 @@ impl<'lua> Runner<'_, 'lua> {
         kernel.shares.iter().all(share).then_some(())
     }
 
-    /// Puts missiles in their script's pool and runs their `init`, up to the first for which that
+    /// Puts entities in their script's pool and runs their `init`, up to the first for which that
     /// needs Luau. Returns the pool and their rows.
-    pub fn take_in(mut self, shots: Shots<'_, 'lua>) -> Option<(usize, Range<usize>)> {
-        let count = shots.births.len();
-        let mut script = Script::of(self.vm, shots.script);
+    pub fn take_in(mut self, arrivals: Arrivals<'_, 'lua>) -> Option<(usize, Range<usize>)> {
+        let count = arrivals.births.len();
+        let mut script = Script::of(self.vm, arrivals.script);
         script.population += count as i64;
         let (index, defaults) =
-            (self.kernels.pool_for(script.index)?, self.read_defaults(shots.defaults)?);
+            (self.kernels.pool_for(script.index)?, self.read_defaults(arrivals.defaults)?);
         let mut fields = defaults.iter().map(|(name, _)| *name).collect();
-        let is_possible = (!shots.has_init
+        let is_possible = (!arrivals.has_init
             || self.suits(index, script, Kind::PoolInit, &mut fields)
                 && self.share_fields(script).is_some())
             && self.suits(index, script, Kind::PoolUpdate, &mut fields)
             && script.has_room();
         let Kernels { pools, scripts, names, .. } = &mut *self.kernels;
-        let (pool, first_id) = (&mut pools[index], shots.births.first()?.id);
+        let (pool, first_id) = (&mut pools[index], arrivals.births.first()?.id);
         let first = pool.rows();
         if !is_possible || first.checked_sub(1).is_some_and(|last| pool.id(last) >= Some(first_id))
         {
             return None;
         }
-        let param = |name| names.word_of(shots.params.get(&*names.show(name)));
-        pool.push(shots.births, (shots.origin, shots.params), &defaults, param);
+        let param = |name| names.word_of(arrivals.params.get(&*names.show(name)));
+        pool.push(arrivals.births, (arrivals.origin, arrivals.params), &defaults, param);
         let init = &scripts[script.index].cached[Kind::PoolInit as usize];
-        if let Some(kernel) = init.kernel.as_deref().filter(|_| shots.has_init) {
+        if let Some(kernel) = init.kernel.as_deref().filter(|_| arrivals.has_init) {
             let host = self.vm.host.borrow();
             let reader = ComponentReader::of(&host.world);
             pool.run_init(first, (kernel, &init.sources, reader), names, self.vm.random());

@@ -113,7 +113,9 @@ pub struct Call<'lua> {
     base: *const Value<'lua>,
     function: *const Value<'lua>,
     rest: [*const c_void; 3],
-    results_and_flags: [c_int; 2],
+    /// How many its caller takes, or `LUA_MULTRET`.
+    results: c_int,
+    flags: c_int,
 }
 
 /// A key that is looked up in many tables of one shape, and the node in which it was last found.

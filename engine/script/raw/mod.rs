@@ -8,6 +8,7 @@ pub mod prefetch;
 mod protos;
 mod reflection;
 mod replace;
+mod statement;
 mod updates;
 
 use std::cell::Cell;
@@ -64,6 +65,8 @@ pub fn bind(binder: &Binder) -> mlua::Result<()> {
     lua.set_named_registry_value(HIDES_COLLECTIONS, true)?;
     let function = call_frame::create::<_, keys::HasPlainKeys>(lua)?;
     binder.value("has_plain_keys", "fun(list: table): 1?", function)?;
+    let function = call_frame::create::<_, statement::IsStatement>(lua)?;
+    binder.value("is_statement", "fun(): 1?", function)?;
     let function = call_frame::create::<_, updates::RunUpdates>(lua)?;
     binder.value("run_updates", "fun(...: table|number|string): integer?", function)?;
     let function = call_frame::create::<_, prefetch::PrefetchTasks>(lua)?;

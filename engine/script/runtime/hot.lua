@@ -27,6 +27,8 @@ local hot = {
   OFFSETS = { x = X, y = Y, vx = VX, vy = VY },
   ---False until a missile with a script is fired, and so until any could be in a pool.
   has_missile_scripts = false,
+  ---Whether what `spawn` has made could be in a pool earlier on this call, and has been queried since.
+  has_left_pools = false,
 }
 
 local shared = buffer.create(256 * STRIDE)
@@ -40,7 +42,7 @@ local listed = {} ---@type boolean[]
 local order = {} ---@type integer[] The slots of entities with an `update`, in id order.
 ---The buffer, how far this tick has got through `order`, and how much of that `tidy` has sorted.
 local progress = { shared, 0, 0 } ---@type any[]
----For the rest of `order`: the pooled missiles whose ids are below this have their turns first.
+---For the rest of `order`: the pooled entities whose ids are below this have their turns first.
 local turns, pooled_below = {}, 0 ---@type integer[], integer
 ---The slots of those that have come out of pools, and are not yet in `order`.
 local late = {} ---@type integer[]
@@ -55,7 +57,7 @@ local reported = 0 -- How far through `order` it has heard.
 local ran_alone = {} ---@type integer[] The slots of `late` whose turns it has yet to hear of.
 ---While `update`s run: their list, and its `progress`.
 local updating, updating_progress = false, progress ---@type integer[]|false, any[]
----Missiles have been pooled on this call, and no query has rounded their motion since.
+---Entities have been pooled on this call, and no query has rounded their motion since.
 local has_unrounded = false
 
 ---The start of `Shared` in `kernel_compiler/vm.rs`.
@@ -64,7 +66,7 @@ function hot.lists()
   return { entity_at, id_at, update_at, script_at, order, progress, turns }
 end
 
----@param id integer Every missile that has been put in a pool has a lower one.
+---@param id integer Every entity that has been put in a pool has a lower one.
 function hot.note_pooled(id)
   pooled_below, has_unrounded = id, true
 end
@@ -298,7 +300,7 @@ local function merge_late()
   table.clear(late)
 end
 
----Puts every missile in `order` in the midst of a tick, once the pools are empty.
+---Puts every entity in `order` in the midst of a tick, once the pools are empty.
 function hot.merge_pooled()
   local had_their_turns = #late - host.forget_turns()
   merge_late()
@@ -395,7 +397,7 @@ end
 ---call, `note` hears of each entity that may have moved.
 ---@param note fun(slot: integer, id: integer)
 function hot.report_moves(note)
-  if hot.has_missile_scripts then
+  if hot.has_missile_scripts or hot.has_left_pools then
     -- There is less to do for those in pools, so it can be no script's work.
     guard.as_engine(report_with_pools, note)
   else
@@ -456,7 +458,7 @@ function hot.set_update(record, update)
   end
 end
 
----Gives its `update` to a missile that has come out of a pool. The pool keeps its turn on this tick.
+---Gives its `update` to an entity that has come out of a pool. The pool keeps its turn on this tick.
 ---@param record Record
 ---@param fill fun(entity: table) Gives its table its own fields.
 ---@param unrounded number[]? Its x, y, vx and vy, if it would still be held open.
@@ -506,7 +508,7 @@ end
 
 ---Some are still open only if the host's last call ran out of memory.
 function hot.begin_call()
-  on_move, updating, has_unrounded = false, false, false
+  on_move, updating, has_unrounded, hot.has_left_pools = false, false, false, false
   table.clear(ran_alone)
   for _, slot in ipairs(held) do
     if hot.is_open(slot) then

@@ -1,5 +1,5 @@
--- Fired missiles whose `init` and `update` are kernels. The host keeps their fields, and one gets
--- its table only when something asks for it: `state.by_id` then makes it, just as it would have been.
+-- Entities that no script holds, and whose `init` and `update` are kernels. The host keeps their
+-- fields, and `state.by_id` makes one's table when something asks for it, just as it would have been.
 
 local entity = require("runtime.entity")
 local host = require("host")
@@ -18,15 +18,18 @@ local pools = {
   ---By pool.
   ---@type (Script|false)[]
   scripts = table.create(MAX_POOLS, false),
-  ---What the host reads of the missiles that have just been fired.
+  ---False from a scene's first query by place, which could find what `spawn` has made.
+  take_spawned = true,
+  ---What the host reads of the entities that are entering one.
   ---@type any[]
   fired = { false, defaults },
 }
 
 local are_open = host.HAS_KERNELS
----By pool, whether its missiles have run an `init`.
+---By pool, whether its entities have run an `init`.
 local has_init = {} ---@type boolean[]
--- The scopes that pooled missiles were fired in, which the host knows by number.
+local has_spawned = {} ---@type table<Script, true> Those whose pools may hold what `spawn` has made.
+-- The scopes that pooled entities were made in, which the host knows by number.
 local origins, numbers = {}, {} ---@type table<integer, Scope>, table<Scope, integer>
 local last_number = 0
 local sharing = {} ---@type table<Script, true>
@@ -58,7 +61,7 @@ local function list_defaults(given)
   return true
 end
 
----Keeps what a field of a script's pooled missiles holds. False if it already keeps something else.
+---Keeps what a field of a script's pooled entities holds. False if it already keeps something else.
 ---@param script Script
 ---@param key string
 ---@param object table|function
@@ -68,24 +71,29 @@ function pools.share(script, key, object)
   return rawequal(script.shared[key], object)
 end
 
----Starts missiles that have just been fired with no tables, up to the first whose `init` needs
+---Whether a script has no callback that needs a table. It is the same with no kernels.
+---@param script Script?
+---@return Behaviour|false|nil callbacks
+function pools.suit(script)
+  local callbacks = script and not script.stopped and script.callbacks
+  return callbacks
+    and callbacks.update ~= nil
+    and not (callbacks.run or callbacks.phases or callbacks.real_time)
+    and not (callbacks.on_event or callbacks.on_animation_end)
+    and callbacks
+end
+
+---Starts entities that have just been made with no tables, up to the first whose `init` needs
 ---Luau. Call it as the engine.
 ---@param script Script?
 ---@param first integer
 ---@param count integer
 ---@param origin Scope?
+---@param were_fired boolean?
 ---@return integer? taken Nil if none of them can do without.
-function pools.take(script, first, count, origin)
-  local callbacks = are_open and script and not script.stopped and script.callbacks
-  if
-    not (script and callbacks and callbacks.update)
-    or callbacks.run
-    or callbacks.phases
-    or callbacks.real_time
-    or callbacks.on_event
-    or callbacks.on_animation_end
-    or not list_defaults(callbacks.defaults)
-  then
+function pools.take(script, first, count, origin, were_fired)
+  local callbacks = are_open and pools.suit(script)
+  if not (script and callbacks and list_defaults(callbacks.defaults)) then
     return nil
   end
   local inits = callbacks.init ~= nil
@@ -93,25 +101,26 @@ function pools.take(script, first, count, origin)
     origin = phases.nearest_living(origin)
   end
   pools.fired[1] = script
-  local pool, taken = host.pool_shots(inits, script.listens, first, count, number_of(origin))
+  local pool, taken = host.enter_pool(inits, script.listens, first, count, number_of(origin))
   if pool and taken > 0 then
     pools.scripts[pool], has_init[pool] = script, inits
     script.population = script.population + taken
+    has_spawned[script] = has_spawned[script] or not were_fired or nil
     hot.note_pooled(first + taken)
   end
   return pool and taken
 end
 
----Does what `behaviour.assign` would have done when the missile was fired, and all that came after.
+---Does what `behaviour.assign` would have done when the entity was made, and all that came after.
 ---@param id integer
 ---@param pool integer
 ---@return Record
 function pools.make_table(id, pool)
   local script = pools.scripts[pool] --[[@as Script]]
   local record = entity.adopt(id, script)
-  local origin, params, fields, unrounded, is_dead = host.leave_pool(id, record.slot)
+  local origin, params, fields, unrounded, is_dead, was_fired = host.leave_pool(id, record.slot)
   record.script, record.params, record.origin, record.was_fired =
-    script, params, origins[origin], true
+    script, params, origins[origin], was_fired or nil
   if has_init[pool] then
     record.init = { record = record, parent = record.origin, phase = record.phase, running = 0 }
   end
@@ -129,7 +138,7 @@ function pools.make_table(id, pool)
   return record
 end
 
----Gives tables to the pooled missiles of one script, or of all. Call it as the engine.
+---Gives tables to the pooled entities of one script, or of all. Call it as the engine.
 ---@param script Script?
 function pools.empty(script)
   for pool, its_script in ipairs(pools.scripts) do
@@ -141,15 +150,37 @@ function pools.empty(script)
   end
 end
 
+---Gives tables to all that `spawn` has made. Call it as the engine, and not among the `update`s.
+function pools.empty_spawned()
+  for _, script in ipairs(pools.scripts) do
+    if has_spawned[script] then
+      has_spawned[script] = nil
+      pools.empty(script --[[@as Script]])
+    end
+  end
+end
+
+---The order of this tick's turns is simple to mend only if no pool is left.
+local function close_for_this_tick()
+  are_open, has_spawned = false, {}
+  pools.empty()
+  hot.merge_pooled()
+end
+
 ---A query by place follows each entity that it could find, so from a scene's first for a tag on,
 ---every missile that has the tag has a table. Call it as the engine.
 ---@param tag string
 function pools.close_to(tag)
   if host.HAS_KERNELS and host.close_pools_to(tag) then
-    -- The order of this tick's turns is simple to mend only if no pool is left.
-    are_open = false
-    pools.empty()
-    hot.merge_pooled()
+    close_for_this_tick()
+  end
+end
+
+---The same for all that `spawn` makes, from a scene's first query by place on.
+function pools.close_to_spawned()
+  pools.take_spawned, hot.has_left_pools = false, true
+  if next(has_spawned) then
+    close_for_this_tick()
   end
 end
 

@@ -5,6 +5,7 @@ local behaviour = require("runtime.behaviour")
 local host = require("host")
 local hud_items = require("runtime.hud_items")
 local phases = require("runtime.phases")
+local pools = require("runtime.pools")
 local state = require("runtime.state")
 local tasks = require("runtime.tasks")
 local time = require("runtime.time")
@@ -24,6 +25,9 @@ local function remove_spawned(undone)
       scope = scope.parent
     end
     return scope
+  end
+  if next(undone) then
+    pools.empty_spawned()
   end
   for _, record in ipairs(state.select(state.by_id, is_undone)) do
     behaviour.despawn(record)

@@ -15,6 +15,7 @@ local Lanterns = {
         self:fire("lantern", { angle = angle, speed = math.random(200, 290) })
         wait(0.4 / game.difficulty)
       end
+      self:fire("ember", { angle = self:aim(), stack = 4, speed_step = 20 })
       move.to(self, math.random(220, 380), math.random(140, 200), 0.9)
     end
   end,

@@ -12,8 +12,9 @@ local Moonbeams = {
       local lean = 0.85 + math.random() * 0.2
       patterns.fan(self, "moonbeam", 7, 1.2, { x = 0, y = 60, angle = lean })
       patterns.fan(self, "moonbeam", 7, 1.2, { x = 600, y = 60, angle = math.pi - lean })
-      for _ = 1, 4 do
-        local angle = math.random() * math.pi
+      for ring = 1, 4 do
+        -- One is aimed, so that no corner of the cage is safe for long.
+        local angle = ring == 4 and self:aim() or math.random() * math.pi
         patterns.ring(
           self,
           "crescent",

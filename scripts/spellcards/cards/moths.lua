@@ -15,6 +15,7 @@ local Moths = {
       for side = -1, 1, 2 do
         wait(2.2)
         patterns.ring(self, "silk", 12, { angle = self:aim(), turn_rate = side * 1.5 })
+        self:fire("silk", { angle = self:aim() })
       end
     end
   end,

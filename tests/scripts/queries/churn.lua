@@ -148,7 +148,7 @@ function churn.ask(self)
     local found = nearest(own, tag)
     for _, e in
       living(function(each)
-        return each ~= own and has(other, tag)
+        return each ~= own and has(each, tag)
       end)
     do
       local far = (e.x - own.x) ^ 2 + (e.y - own.y) ^ 2

@@ -1,4 +1,4 @@
-//! Runs a kernel over a pool. Results are staged, and take effect only as each missile's turn
+//! Runs a kernel over a pool. Results are staged, and take effect only as each entity's turn
 //! comes, so Lua that runs in between sees the pool as it would have seen tables.
 
 use std::cell::Cell;
@@ -11,10 +11,9 @@ use smallvec::SmallVec;
 use super::{Key, Pool, Status};
 use crate::components::EntityId;
 use crate::script::kernel::machine::{LANES, Machine, RANDOM, vector_level};
+use crate::script::kernel::motion::{Hint, MotionReader};
 use crate::script::kernel::word::{self, NONE, Name, Names, Word};
-use crate::script::kernel::{
-    BORN, Cached, ComponentReader, FIRST_INPUT, Input, Kernel, StagedWrite,
-};
+use crate::script::kernel::{BORN, ComponentReader, FIRST_INPUT, Input, Kernel, StagedWrite};
 use crate::systems::blocks::{BLOCK, in_blocks};
 
 /// After results have been thrown away, staging starts from one block of lanes and grows so.
@@ -24,8 +23,8 @@ const GROWTH: usize = 4;
 #[derive(Default)]
 struct Piece {
     rows: Range<usize>,
-    motion: Vec<[f32; 4]>,
-    unrounded: Vec<[f64; 4]>,
+    /// The motion of newborns. That of others is staged in `Sweep::motions`.
+    newborns: Vec<[f64; 4]>,
     /// For each of the kernel's stores.
     stores: Vec<Vec<Word>>,
     /// Rows, each with a field that it gains.
@@ -55,6 +54,10 @@ pub struct Sweep {
     version: u64,
     /// How many rows to stage next.
     reach: usize,
+    /// By row, the motion that the kernel has left. It takes effect as the cursor passes.
+    motions: Vec<[f32; 4]>,
+    /// Whether any was staged on this visit to Lua.
+    has_motions: bool,
     /// For `init`.
     spare: Piece,
 }
@@ -64,6 +67,22 @@ impl Sweep {
         (self.staged, self.stored) = (0, 0);
         self.reach = if was_disturbed { LANES } else { usize::MAX };
     }
+
+    pub fn results(&self) -> &[[f32; 4]] {
+        if self.has_motions { &self.motions } else { &[] }
+    }
+
+    pub fn end_visit(&mut self) {
+        self.has_motions = false;
+    }
+}
+
+/// What a piece that is not of newborns has of its own, row for row.
+struct Older<'a> {
+    reader: &'a MotionReader<'a>,
+    first_slot: u32,
+    hints: &'a mut [Hint],
+    motions: &'a mut [[f32; 4]],
 }
 
 /// A kernel, its sources, and the world.
@@ -96,14 +115,13 @@ impl Pool {
     /// It takes the random generator's state, and returns the one that the piece would leave.
     fn work_out(
         &self,
-        piece: &mut Piece,
+        (piece, mut older): (&mut Piece, Option<Older>),
         (kernel, sources, reader): Ready,
         columns: &[Option<usize>],
         mut state: Word,
     ) -> Word {
-        let (rows, is_newborn) = (piece.rows.clone(), piece.rows.start >= self.first_newborn());
-        piece.motion.resize(if is_newborn { 0 } else { rows.len() }, [0.0; 4]);
-        piece.unrounded.resize(if is_newborn { rows.len() } else { 0 }, [0.0; 4]);
+        let rows = piece.rows.clone();
+        piece.newborns.resize(if older.is_none() { rows.len() } else { 0 }, [0.0; 4]);
         piece.stores.resize_with(kernel.stores.len(), Vec::new);
         piece.stores.iter_mut().for_each(|store| store.resize(rows.len(), 0));
         piece.additions.clear();
@@ -121,7 +139,16 @@ impl Pool {
                 if kernel.draws.is_none() && !status.contains(&Status::Live) {
                     continue;
                 }
-                dispatch!(vector_level(), _ => self.gather(machine, block.clone(), columns));
+                let within = block.start - rows.start..block.end - rows.start;
+                let motions = older.as_mut().map_or(&mut [][..], |it| {
+                    let id_of = |lane: usize| {
+                        (status[lane] == Status::Live).then(|| self.ids[block.start + lane])
+                    };
+                    let (slot, motions) = (it.first_slot + within.start as u32, &mut it.motions[within.clone()]);
+                    it.reader.read(slot, &mut it.hints[within], motions, id_of);
+                    motions
+                });
+                dispatch!(vector_level(), _ => self.gather(machine, block.clone(), motions, columns));
                 let is_live = |lane: usize| status[lane] == Status::Live;
                 let ids = self.ids[block.clone()].iter().enumerate();
                 let ids = ids.map(|(lane, id)| is_live(lane).then_some(*id));
@@ -135,7 +162,7 @@ impl Pool {
                     state = last.map_or(state, |lane| machine.state_after(draws, lane));
                     (first, block.end) = (block.start + right, block.start + right);
                 }
-                dispatch!(vector_level(), _ => self.scatter(machine, block, kernel, piece));
+                dispatch!(vector_level(), _ => self.scatter(machine, block, kernel, piece, motions));
             }
         });
         piece.states.extend(kernel.draws.map(|_| state));
@@ -143,16 +170,22 @@ impl Pool {
     }
 
     #[inline(always)]
-    fn gather(&self, machine: &mut Machine, rows: Range<usize>, columns: &[Option<usize>]) {
+    fn gather(
+        &self,
+        machine: &mut Machine,
+        rows: Range<usize>,
+        motions: &[[f32; 4]],
+        columns: &[Option<usize>],
+    ) {
         let newborn = rows.start.checked_sub(self.first_newborn());
         for field in 0..4 {
             let lanes = machine.lanes_mut(field);
             if let Some(first) = newborn {
-                for (lane, motion) in lanes.iter_mut().zip(&self.unrounded[first..][..rows.len()]) {
+                for (lane, motion) in lanes.iter_mut().zip(&self.newborns[first..][..rows.len()]) {
                     *lane = motion[field].to_bits();
                 }
             } else {
-                for (lane, motion) in lanes.iter_mut().zip(&self.motion[rows.clone()]) {
+                for (lane, motion) in lanes.iter_mut().zip(motions) {
                     *lane = f64::from(motion[field]).to_bits();
                 }
             }
@@ -174,20 +207,27 @@ impl Pool {
     }
 
     #[inline(always)]
-    fn scatter(&self, machine: &Machine, rows: Range<usize>, kernel: &Kernel, piece: &mut Piece) {
+    fn scatter(
+        &self,
+        machine: &Machine,
+        rows: Range<usize>,
+        kernel: &Kernel,
+        piece: &mut Piece,
+        motions: &mut [[f32; 4]],
+    ) {
         let (count, offset) = (rows.len().min(LANES), rows.start - piece.rows.start);
         let [x, y, vx, vy] = kernel.motion;
         let (x, y, vx, vy) =
             (machine.lanes(x), machine.lanes(y), machine.lanes(vx), machine.lanes(vy));
         let narrow = |word: Word| f64::from_bits(word) as f32;
-        if piece.unrounded.is_empty() {
-            let motion = &mut piece.motion[offset..][..count];
+        if piece.newborns.is_empty() {
+            let motion = &mut motions[..count];
             for lane in 0..count {
                 motion[lane] =
                     [narrow(x[lane]), narrow(y[lane]), narrow(vx[lane]), narrow(vy[lane])];
             }
         } else {
-            for (lane, motion) in piece.unrounded[offset..][..count].iter_mut().enumerate() {
+            for (lane, motion) in piece.newborns[offset..][..count].iter_mut().enumerate() {
                 *motion = [x[lane], y[lane], vx[lane], vy[lane]].map(f64::from_bits);
             }
         }
@@ -224,10 +264,9 @@ impl Pool {
         random: &Cell<Word>,
     ) {
         let within = rows.start - piece.rows.start..rows.end - piece.rows.start;
-        match rows.start.checked_sub(self.first_newborn()) {
-            Some(first) => self.unrounded[first..][..rows.len()]
-                .copy_from_slice(&piece.unrounded[within.clone()]),
-            None => self.motion[rows.clone()].copy_from_slice(&piece.motion[within.clone()]),
+        if let Some(first) = rows.start.checked_sub(self.first_newborn()) {
+            self.newborns[first..][..rows.len()].copy_from_slice(&piece.newborns[within.clone()]);
+            self.round(first..first + rows.len());
         }
         for (name, staged) in names.iter().zip(&piece.stores) {
             let column = self.own_column(*name);
@@ -265,7 +304,7 @@ impl Pool {
         let columns = self.columns_for(kernel, names);
         let mut piece = std::mem::take(&mut self.sweep.spare);
         piece.rows = first..self.rows();
-        self.work_out(&mut piece, ready, &columns, random.get());
+        self.work_out((&mut piece, None), ready, &columns, random.get());
         let end = piece.failures.front().map_or(self.rows(), |(row, _)| *row);
         let names: SmallVec<[Name; 8]> = kernel.stores.iter().map(|store| store.name).collect();
         self.store(&mut piece, first..end, &names, random);
@@ -290,20 +329,20 @@ impl Pool {
     }
 
     /// Works out the results of some rows from the cursor on, none of them from the id `limit` on.
-    /// `state` is the random generator's.
+    /// `state` is the random generator's, and `first_slot` is that of the pool's first row.
     pub fn stage(
         &mut self,
-        (kernel, cached, reader): (&Kernel, &Cached, ComponentReader),
+        (ready @ (kernel, ..), version): (Ready, u64),
+        (motion_reader, first_slot): (&MotionReader, u32),
         names: &Names,
         limit: EntityId,
         state: Word,
     ) {
-        let (columns, ready) =
-            (self.columns_for(kernel, names), (kernel, &*cached.sources, reader));
+        let columns = self.columns_for(kernel, names);
         let mut sweep = std::mem::take(&mut *self.sweep);
         let end = self.rows().min(self.cursor.saturating_add(sweep.reach.max(LANES)));
         let end = self.cursor + self.ids[self.cursor..end].partition_point(|id| *id < limit);
-        (sweep.staged, sweep.stored, sweep.version) = (0, 0, cached.version);
+        (sweep.staged, sweep.stored, sweep.version) = (0, 0, version);
         sweep.reach = sweep.reach.max(LANES).saturating_mul(GROWTH);
         sweep.names.clear();
         sweep.names.extend(kernel.stores.iter().map(|store| store.name));
@@ -316,14 +355,25 @@ impl Pool {
             sweep.pieces[sweep.staged].rows = first..last;
             (sweep.staged, first) = (sweep.staged + 1, last);
         }
+        sweep.motions.resize(newborn, [0.0; 4]);
+        sweep.has_motions = true;
+        let mut all_hints = std::mem::take(&mut self.hints);
+        let first = self.cursor.min(newborn);
+        let (mut hints, mut motions) = (&mut all_hints[first..], &mut sweep.motions[first..]);
+        let pieces = sweep.pieces[..sweep.staged].iter_mut().map(|piece| {
+            let (first_slot, rows) = (first_slot + piece.rows.start as u32, ..piece.rows.len());
+            let own = motions.split_off_mut(rows).zip(hints.split_off_mut(rows));
+            let older =
+                |(motions, hints)| Older { reader: motion_reader, first_slot, hints, motions };
+            (piece, own.map(older))
+        });
         let work = |state, piece| self.work_out(piece, ready, &columns, state);
-        let pieces = sweep.pieces[..sweep.staged].iter_mut();
         if kernel.draws.is_some() {
             pieces.fold(state, work);
         } else {
             in_blocks(pieces, |_, piece| work(state, piece), drop);
         }
-        *self.sweep = sweep;
+        (*self.sweep, self.hints) = (sweep, all_hints);
     }
 
     /// The first row from the cursor on whose results cannot simply be stored, and its exit if it has one.
@@ -346,7 +396,7 @@ impl Pool {
         moved.filter(|row| *row < stop.0).map_or(stop, |row| (row, None))
     }
 
-    /// Gives their turns to the missiles before an id, none of which is past `next_stop`. Returns
+    /// Gives their turns to the entities before an id, none of which is past `next_stop`. Returns
     /// how many calls that stands for.
     pub fn advance_to(&mut self, id: EntityId, random: &Cell<Word>) -> usize {
         if self.id(self.cursor).is_none_or(|next| next >= id) {

@@ -36,6 +36,12 @@ extern "C-unwind" fn enter<const COUNT: usize, N: RawFunction<COUNT>>(
 }
 
 impl CallFrame {
+    /// Whether the function that called this one was itself called for no results.
+    pub fn is_caller_a_statement(&self) -> bool {
+        // SAFETY: a thread's calls lie side by side, and its first is no function's.
+        unsafe { (*(*self.0.cast::<Thread>()).call.get().sub(1)).results == 0 }
+    }
+
     /// Calls a function with two arguments. Its error passes through the caller, which must hold
     /// nothing that needs dropping.
     #[inline]

@@ -64,6 +64,7 @@ fn stacks_hold(lua: &Lua, table: &mlua::Table) -> mlua::Result<bool> {
                 && first_call.wrapping_add(depth) == call
                 && (*call).base == base
                 && (*call).function == base.sub(1)
+                && (*call).results == ffi::LUA_MULTRET
                 && (*base).number() == Some(1.25)
                 && (*base.add(1))
                     .table()

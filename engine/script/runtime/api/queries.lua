@@ -107,6 +107,9 @@ local queried = {} ---@type table<string, true>
 ---Readies a query by place that may find those with a tag.
 ---@param tag string?
 local function report_moves_for(tag)
+  if pools.take_spawned then
+    guard.as_engine(pools.close_to_spawned)
+  end
   if tag and not queried[tag] then
     queried[tag] = true
     guard.as_engine(pools.close_to, tag)
@@ -246,6 +249,8 @@ function api.nearest(to, tag)
   local x, y, own_id = locate(to, "nearest")
   if type(tag) ~= "string" then
     check.type(tag, "string", "a tag")
+  elseif pools.take_spawned then
+    guard.as_engine(pools.close_to_spawned)
   end
   send_tag(tag)
   send_numbers(own_id or 0, x, y, 0, 0, 0)
@@ -313,7 +318,7 @@ end
 function api.solid_at(x, y)
   check_finite(x, "x", "solid_at")
   check_finite(y, "y", "solid_at")
-  report_moves(note_move)
+  report_moves_for(nil)
   return entity_for(host.solid_at(x, y))
 end
 
@@ -371,7 +376,7 @@ function api.path_direction(entity, target)
     check_finite(to_y, "target.y", "path_direction")
   end
   local x, y, id = locate(entity, "path_direction")
-  report_moves(note_move)
+  report_moves_for(nil)
   send_numbers(id or 0, x, y, target_id or 0, to_x, to_y)
   host.path_direction()
   return readf64(results, 0), readf64(results, 8)

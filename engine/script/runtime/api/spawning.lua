@@ -39,6 +39,9 @@ local MAX_PLAIN_PARAMS, MAX_PLAIN_BYTES = 32, 200
 
 -- The queue's layout is described in `shots.rs`.
 local NEXT_ID, ROOM, END = host.QUEUE.next_id, host.QUEUE.room, host.QUEUE.end_at
+local NEXT, PREFAB, FIRER = host.QUEUE.next, host.QUEUE.prefab, host.QUEUE.firer
+local PHASE, CALL_SITE, OPTIONS = host.QUEUE.phase, host.QUEUE.call_site, host.QUEUE.options
+local X, Y = host.QUEUE.x, host.QUEUE.y
 local LONGEST_SHOT = 8 * 64
 local queue = buffer.create(64 * 1024)
 local FULL = buffer.len(queue) - LONGEST_SHOT
@@ -106,9 +109,10 @@ end
 ---@param id integer
 ---@param origin Scope?
 ---@param params table?
-local function start_shot(id, origin, params)
+---@param was_fired boolean?
+local function start_with_table(id, origin, params, was_fired)
   local record, path = entity.adopt(id)
-  record.origin, record.was_fired = origin, true
+  record.origin, record.was_fired = origin, was_fired
   for key, value in next, params or NO_OPTIONS do
     record.params[key] = value
   end
@@ -127,21 +131,32 @@ end
 ---@param origin Scope?
 ---@param others table? The options that are not numbers or flags.
 local function welcome_shots(first, count, origin, others)
-  local path, params = host.script_of_shots(first), others and others.params
+  local path, params = host.script_of_new(first), others and others.params
   local has_only_params = not others or next(others, (next(others))) == nil and params ~= nil
   local id, stop, streak = first, first + count, 1
   hot.has_missile_scripts = hot.has_missile_scripts or path ~= nil
   while id < stop do
-    local taken = has_only_params and pools.take(modules.scripts[path], id, stop - id, origin)
+    local taken = has_only_params and pools.take(modules.scripts[path], id, stop - id, origin, true)
     -- The longer that `init` keeps needing Luau, the more are started there before the next try.
     streak = taken == 0 and 2 * streak or 2
     id = id + (taken or 0)
     for _ = 1, math.min(taken and streak / 2 or count, stop - id) do
       if not state.by_id[id] then
-        start_shot(id, origin, params)
+        start_with_table(id, origin, params, true)
       end
       id = id + 1
     end
+  end
+end
+
+---The same for an entity that `spawn` need not return.
+---@param script Script
+---@param id integer
+---@param origin Scope?
+---@param params table?
+local function welcome_unseen(script, id, origin, params)
+  if pools.take(script, id, 1, origin) ~= 1 then
+    start_with_table(id, origin, params)
   end
 end
 
@@ -154,10 +169,12 @@ function api.spawn(prefab, options)
   local acting, info = check.acting("spawn"), prefabs.by_name[prefab] or prefabs.refuse(prefab)
   options = options or NO_OPTIONS
   check.type(options, "table", "the options of `spawn`")
+  local may_pool = pools.take_spawned and info.has_behaviour and host.HAS_RAW_ACCESS
   for key in pairs(options) do
     if not SPAWN_OPTIONS[key] and not components.INFO[key] then
       check.unknown("`spawn` option", key, SPAWN_OPTIONS, components.INFO)
     end
+    may_pool = may_pool and key ~= "name" and SPAWN_OPTIONS[key]
   end
   admit(1)
   state.players = false
@@ -167,7 +184,14 @@ function api.spawn(prefab, options)
     call_site = call_site == 0 and state.task and state.task.call_site or call_site
   end
   local id = host.spawn(info.index, options, phase_of(acting), call_site)
-  return welcome(id, acting, rawget(options, "params")).entity
+  local params = rawget(options, "params")
+  if may_pool and host.is_statement() then
+    local script = modules.scripts[host.script_of_new(id)]
+    if pools.suit(script) and (not params or are_plain(params)) then
+      return guard.as_engine(welcome_unseen, script, id, state.scope or acting.origin, params)
+    end
+  end
+  return welcome(id, acting, params).entity
 end
 
 ---Queues a shot's numbers and flags. Returns where they end, how many missiles they make, and any other options.
@@ -224,15 +248,15 @@ function Entity:fire(prefab, options)
     host.flush()
   end
   local start = readf64(queue, END)
-  local finish, count, others = queue_options(start + host.QUEUE.options, options or NO_OPTIONS)
+  local finish, count, others = queue_options(start + OPTIONS, options or NO_OPTIONS)
   admit(count)
-  writef64(queue, start + host.QUEUE.next, finish)
-  writef64(queue, start + host.QUEUE.prefab, info.index)
-  writef64(queue, start + host.QUEUE.firer, firer)
-  writef64(queue, start + host.QUEUE.phase, task and task.phase or phase_of(acting))
-  writef64(queue, start + host.QUEUE.call_site, call_site)
-  writef64(queue, start + host.QUEUE.x, x)
-  writef64(queue, start + host.QUEUE.y, y)
+  writef64(queue, start + NEXT, finish)
+  writef64(queue, start + PREFAB, info.index)
+  writef64(queue, start + FIRER, firer)
+  writef64(queue, start + PHASE, task and task.phase or phase_of(acting))
+  writef64(queue, start + CALL_SITE, call_site)
+  writef64(queue, start + X, x)
+  writef64(queue, start + Y, y)
   local first = readf64(queue, NEXT_ID)
   writef64(queue, NEXT_ID, first + count)
   writef64(queue, ROOM, readf64(queue, ROOM) - count)
