@@ -37,52 +37,58 @@ fn take(
     *velocity = written;
 }
 
-/// By pool, its `results`.
-struct Results<'a>(Vec<&'a [[f32; 4]]>);
-
-impl Results<'_> {
-    /// `take` for a strip of entities. The speeds and directions of missiles, as
-    /// `MissileComponent::follow` has them, are worked out in a loop that gets vector instructions.
-    #[inline(always)]
-    fn take_strip(
-        &self,
-        links: &[ScriptLink],
-        transforms: &mut [TransformComponent],
-        velocities: &mut [VelocityComponent],
-        missiles: &mut [MissileComponent],
-    ) {
-        let mut old = [VelocityComponent { vx: 0.0, vy: 0.0 }; STRIP];
-        old[..velocities.len()].copy_from_slice(velocities);
-        let (mut first_slot, mut results) = (0, &[][..]);
-        for ((link, transform), velocity) in links.iter().zip(transforms).zip(&mut *velocities) {
-            // Most are in the same pool as the one before.
-            let found = results.get(link.slot.wrapping_sub(first_slot) as usize).or_else(|| {
-                let (pool, row) = Kernels::place_of(link.slot)?;
-                (first_slot, results) = (Kernels::slot_of(pool, 0), self.0[pool]);
-                results.get(row)
-            });
-            if let Some(motion) = found {
-                take(*motion, transform, velocity, None);
-            }
-        }
-        if missiles.is_empty() || old[..velocities.len()] == *velocities {
-            return;
-        }
-        let [mut xs, mut ys, mut speeds] = [[0.0; STRIP]; 3];
-        for (row, velocity) in velocities.iter().take(STRIP).enumerate() {
-            let (x, y) = (f64::from(velocity.vx), f64::from(velocity.vy));
-            let length = (x * x + y * y).sqrt();
-            (xs[row], ys[row], speeds[row]) =
-                ((x / length) as f32, (y / length) as f32, length as f32);
-        }
-        for (row, (missile, velocity)) in
-            missiles.iter_mut().zip(velocities).take(STRIP).enumerate()
+/// Gives a strip of entities what their pools' kernels have left. `all` has each pool's `results`.
+#[inline(always)]
+fn take_strip(
+    all: &[&[[f32; 4]]],
+    links: &[ScriptLink],
+    transforms: &mut [TransformComponent],
+    velocities: &mut [VelocityComponent],
+    missiles: &mut [MissileComponent],
+) {
+    let count = links.len().min(STRIP);
+    let (transforms, velocities) = (&mut transforms[..count], &mut velocities[..count]);
+    let mut old = [VelocityComponent { vx: 0.0, vy: 0.0 }; STRIP];
+    old[..count].copy_from_slice(velocities);
+    let (mut new, mut first_slot, mut results) = (old, 0, &[][..]);
+    for row in 0..count {
+        let slot = links[row].slot;
+        // Most are in the same pool as the one before.
+        if slot.wrapping_sub(first_slot) as usize >= results.len()
+            && let Some((pool, _)) = Kernels::place_of(slot)
         {
-            if *velocity != old[row] {
-                missile.speed = finite(speeds[row]);
-                if speeds[row] > 0.0 {
-                    missile.point(Vec2::new(xs[row], ys[row]));
-                }
+            (first_slot, results) = (Kernels::slot_of(pool, 0), all[pool]);
+        }
+        if let Some(motion) = results.get(slot.wrapping_sub(first_slot) as usize) {
+            take(*motion, &mut transforms[row], &mut new[row], None);
+        }
+    }
+    velocities.copy_from_slice(&new[..count]);
+    if !missiles.is_empty() && old != new {
+        follow_strip(missiles, &old, &new);
+    }
+}
+
+/// `MissileComponent::follow`, with its arithmetic in a loop that gets vector instructions.
+#[inline(always)]
+fn follow_strip(
+    missiles: &mut [MissileComponent],
+    old: &[VelocityComponent; STRIP],
+    new: &[VelocityComponent; STRIP],
+) {
+    let ([mut xs, mut ys, mut speeds], mut steered) = ([[0.0; STRIP]; 3], [false; STRIP]);
+    for row in 0..STRIP {
+        let (x, y) = (f64::from(new[row].vx), f64::from(new[row].vy));
+        let length = (x * x + y * y).sqrt();
+        (xs[row], ys[row]) = ((x / length) as f32, (y / length) as f32);
+        speeds[row] = finite(length as f32);
+        steered[row] = (new[row].vx != old[row].vx) | (new[row].vy != old[row].vy);
+    }
+    for row in 0..missiles.len().min(STRIP) {
+        if steered[row] {
+            missiles[row].speed = speeds[row];
+            if speeds[row] > 0.0 {
+                missiles[row].point(Vec2::new(xs[row], ys[row]));
             }
         }
     }
@@ -142,7 +148,7 @@ impl Host {
         if pools.iter().all(|pool| pool.results().is_empty()) {
             return;
         }
-        let results = Results(pools.iter().map(Pool::results).collect());
+        let results = Vec::from_iter(pools.iter().map(Pool::results));
         for chunk in world.query(Linked::query).iter_chunks_mut(world.ecs_mut()) {
             let (links, transforms, velocities, missiles) = chunk.into_components();
             let mut missiles = missiles.unwrap_or_default().chunks_mut(BLOCK);
@@ -160,7 +166,7 @@ impl Host {
                             for (links, (transforms, velocities)) in links.chunks(STRIP).zip(moving)
                             {
                                 let missiles = missiles.next().unwrap_or_default();
-                                results.take_strip(links, transforms, velocities, missiles);
+                                take_strip(&results, links, transforms, velocities, missiles);
                             }
                         },
                     );

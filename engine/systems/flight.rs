@@ -53,7 +53,8 @@ impl Summary {
         for flight in flights {
             summary.curving += u32::from(flight.curves);
             summary.players += u32::from(flight.team == Team::Player);
-            let notable = if flight.guided { 0 } else { flight.gone_on };
+            // With a branch here, the loop gets no vector instructions.
+            let notable = flight.gone_on * u32::from(!flight.guided);
             summary.first_notable = summary.first_notable.min(notable);
         }
         summary

@@ -155,7 +155,7 @@ await createRuntime({
   canvas,
   services,
   print: (line) => console.log(line),
-  printErr: (line) => console[line.startsWith("error") ? "error" : "info"](line),
+  printErr: (line) => console[line.startsWith("error: ") ? "error" : "info"](line),
   onTurn: (given) => (turn = given),
 });
 if (turn) {

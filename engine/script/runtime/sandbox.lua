@@ -99,11 +99,14 @@ local function portable(value, conversion)
   return math.abs(value) < INTEGER_LIMIT and value or -INTEGER_LIMIT
 end
 
+-- A message that names one of these gives only its field.
+local replacements = {}
+
 ---`%*` shows any value, and is what an interpolated string compiles to.
 ---@param template string
 ---@param ... any
 ---@return string
-local function format_portably(template, ...)
+function replacements.format(template, ...)
   for index = 1, select("#", ...) do
     local value = select(index, ...)
     local kind = type(value)
@@ -128,7 +131,7 @@ local function format_portably(template, ...)
 end
 
 -- In the library's own table, which is also where strings find their methods.
-rawset(string, "format", format_portably)
+rawset(string, "format", replacements.format)
 
 local atan, atan2 = math.atan, math.atan2
 
@@ -136,18 +139,18 @@ local atan, atan2 = math.atan, math.atan2
 ---@param y number
 ---@param x number?
 ---@return number
-local function atan_of_either(y, x)
+function replacements.atan(y, x)
   return x == nil and atan(y) or atan2(y, x --[[@as number]])
 end
 
-rawset(math, "atan", atan_of_either)
+rawset(math, "atan", replacements.atan)
 
 local foreach = rawget(table, "foreach")
 
 ---@param list table
 ---@param visit function
 ---@return any
-local function foreach_in_order(list, visit)
+function replacements.foreach(list, visit)
   if not order.marks[list] or type(visit) ~= "function" then
     return foreach(list, visit)
   end
@@ -160,7 +163,7 @@ local function foreach_in_order(list, visit)
 end
 
 rawset(table, "clone", host.marking_clone(order.marks, table.clone))
-rawset(table, "foreach", foreach_in_order)
+rawset(table, "foreach", replacements.foreach)
 
 ---@param ... any
 function sandbox.print(...)

@@ -152,7 +152,14 @@ impl Targets {
                 chunk.into_components();
             let side_of = |row: usize| teams.map_or(TEAMLESS, |teams| teams[row].value as usize);
             self.rows.clear();
-            self.rows.extend((0..transforms.len()).filter(|row| wants(side_of(*row))));
+            let players = |teams: &[TeamComponent]| {
+                teams.iter().filter(|it| it.value == Team::Player).count()
+            };
+            if teams.is_some_and(|teams| !players(teams).is_multiple_of(teams.len())) {
+                self.rows.extend((0..transforms.len()).filter(|row| wants(side_of(*row))));
+            } else if wants(side_of(0)) {
+                self.rows.extend(0..transforms.len());
+            }
             // Bodies and solids also touch by pressing on each other.
             if let Some(sieve) = sieve.filter(|_| !shared.is_body && solids.is_none()) {
                 keep_near(&mut self.rows, transforms, hitboxes, sieve);
