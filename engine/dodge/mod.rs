@@ -101,9 +101,8 @@ pub enum Task {
 #[derive(Clone, Copy, Debug)]
 pub struct Progress {
     pub task: Task,
-    /// How far the game that is being played has come, of the most that it may.
+    /// How far the game that is being played has come.
     pub tick: usize,
-    pub length: usize,
 }
 
 /// How hard the search looked at the tick that it could not get past.

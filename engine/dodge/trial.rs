@@ -201,7 +201,7 @@ impl<'a> Trial<'a> {
 
     /// Runs a tick with any input.
     pub fn press(&mut self, pressed: Move, frame: &mut Frame, look: Look) -> Result<(), Halt> {
-        let progress = Progress { task: self.task, tick: self.now.tick, length: self.length };
+        let progress = Progress { task: self.task, tick: self.now.tick };
         if self.goes_on.as_mut().is_some_and(|goes_on| !goes_on(progress)) {
             return Err(Halt::Stopped);
         }

@@ -1,6 +1,7 @@
 //! Glyphs as ink pictures, made when they are first shown. A page never changes once it is made,
 //! so stored frames and the GPU can keep it.
 
+use std::collections::hash_map::Entry;
 use std::sync::{LazyLock, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -83,8 +84,8 @@ impl Glyphs {
         }
         let mut pictures = Vec::new();
         for (key, face) in wanted {
-            if !self.cells.contains_key(&key) {
-                self.cells.insert(key, None);
+            if let Entry::Vacant(cell) = self.cells.entry(key) {
+                cell.insert(None);
                 // Thousands of huge letters in one text are left out, rather than fill the memory.
                 let picture = (self.bytes < 2 * MAX_BYTES).then(|| paint(key, face)).flatten();
                 self.bytes += picture.as_ref().map_or(64, |it| size_of_val(&it.pixels[..]));

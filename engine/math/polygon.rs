@@ -120,17 +120,10 @@ impl Polygon {
         )
     }
 
-    /// The share of `travel` after which a point first goes in, and the normal there. That is zero
-    /// for a point that starts inside. One that runs along a face does not go in.
-    pub fn raycast(&self, start: DVec2, travel: DVec2) -> Option<(f64, DVec2)> {
-        enter(self.faces().iter().map(|face| (face.normal, face.distance())), start, travel)
-    }
-
     /// Like `first_contact`, for a shape whose centre is at `start` as seen from this one's.
     pub fn first_contact(&self, shape: &Shape, start: DVec2, travel: DVec2) -> Option<f64> {
         if shape.radius == 0.0 {
-            return enter(self.grown_by(shape.half_size.into()), start, travel)
-                .map(|(time, _)| time);
+            return enter(self.grown_by(shape.half_size.into()), start, travel);
         }
         if self.depth(start) >= 0.0 {
             return Some(0.0);
@@ -148,7 +141,7 @@ impl Polygon {
             self.faces().iter().map(|it| (it.normal, it.distance() + other.reach(-it.normal)));
         let others =
             other.faces().iter().map(|it| (-it.normal, it.distance() + self.reach(-it.normal)));
-        enter(own.chain(others), start, travel).map(|(time, _)| time)
+        enter(own.chain(others), start, travel)
     }
 }
 
@@ -168,13 +161,9 @@ pub fn first_contact_of(
     }
 }
 
-/// When a point first gets behind all the lines, and the normal of the last that it crosses.
-fn enter(
-    lines: impl Iterator<Item = (DVec2, f64)>,
-    start: DVec2,
-    travel: DVec2,
-) -> Option<(f64, DVec2)> {
-    let (mut enter, mut leave, mut crossed) = (f64::NEG_INFINITY, 1.0_f64, DVec2::ZERO);
+/// When a point first gets behind all the lines.
+fn enter(lines: impl Iterator<Item = (DVec2, f64)>, start: DVec2, travel: DVec2) -> Option<f64> {
+    let (mut enter, mut leave) = (f64::NEG_INFINITY, 1.0_f64);
     for (normal, distance) in lines {
         let (gap, approach) = (normal.dot(start) - distance, -normal.dot(travel));
         if approach < 0.0 {
@@ -182,11 +171,11 @@ fn enter(
         } else if gap >= 0.0 {
             let time = (approach > 0.0).then(|| gap / approach)?;
             if time > enter {
-                (enter, crossed) = (time, normal);
+                enter = time;
             }
         }
     }
-    Some((enter.max(0.0), crossed)).filter(|(time, _)| *time < leave)
+    Some(enter.max(0.0)).filter(|time| *time < leave)
 }
 
 fn sides(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {

@@ -74,7 +74,7 @@ impl Fonts {
             Layouts::new(Family::new(Vec::new(), std::iter::empty(), Family::LINE_HEIGHT))
         });
         let named = name.and_then(|name| self.named.get(name)).or_else(|| self.named.get(DEFAULT));
-        named.or(self.built_in.as_ref()).map_or_else(|| &*BUILT_IN, |layouts| layouts)
+        named.or(self.built_in.as_ref()).map_or_else(|| &*BUILT_IN, AsRef::as_ref)
     }
 }
 

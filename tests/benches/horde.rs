@@ -36,7 +36,7 @@ fn start(files: &[(String, Vec<u8>)]) -> Sim {
 fn round(sim: &mut Sim, systems: &[&str]) -> [f64; 2] {
     let mut steps = 0.0;
     for _ in 0..TICKS {
-        steps += f64::from(sim.world().game().time_scale);
+        steps += sim.world().game().time_scale;
         time_ticks(sim, 1);
     }
     let times = sim.take_profile().systems;

@@ -54,7 +54,7 @@ fn aimed_fans_are_dodged_and_an_even_one_misses_whoever_stands_still() {
     };
     let (odd, even) = (fans(9), fans(10));
     // Midway between two lanes, so far from the gun.
-    let room = |distance: f64| distance * 0.1_f64.sin() - RADII;
+    let room = |distance: f64| distance * libm::sin(0.1) - RADII;
     assert_eq!((odd.reacts, odd.played.is_hit, even.reacts), (Some(true), false, Some(true)));
     assert_within(odd.played.margin().into(), room(290.0) * 0.6, room(361.0));
     assert_within(even.played.margin().into(), room(290.0) * 0.9, room(361.0));
@@ -76,7 +76,7 @@ fn a_turning_laser_is_circled_as_widely_as_the_ship_can_keep_up() {
     };
     assert_eq!(laser(1.0).margin(), 32.0);
     // Behind its root, on a circle of 120 / 6 units, or a little more while it may lose ground.
-    assert_within(laser(6.0).margin(), 20.0 * (PI / 8.0).cos() - RADII, 26.0 - RADII);
+    assert_within(laser(6.0).margin(), 20.0 * libm::cos(PI / 8.0) - RADII, 26.0 - RADII);
     let too_fast = laser(40.0).search();
     assert_within(too_fast.played.blocked_at().unwrap().into(), 61.0, 90.0);
     assert_eq!(too_fast.spots.found, []);
@@ -95,7 +95,7 @@ fn a_closing_ring_is_left_where_it_is_widest_or_not_at_all() {
         Field::new(200.0, 200.0, 120.0, &run).search()
     };
     // The ship meets it 100 units out.
-    let room = 100.0 * (PI / 24.0).sin() - RADII;
+    let room = 100.0 * libm::sin(PI / 24.0) - RADII;
     assert_within(ring(24).played.margin().into(), room - 0.15, room + 0.05);
     // There the gaps are now too narrow, and the ship lasts until the ring is its own size.
     let closed = ring(56);

@@ -59,9 +59,9 @@ fn every_way_to_reach_them_finds_them_as_they_would_be() {
 #[test]
 fn a_run_that_starts_over_takes_them_back() {
     let mut twins = twins("");
-    twins.step(4).both(|game| _ = game.save("stage.lua", &stage("print('new')"))).step(1);
+    twins.step(4).both(|game| _ = game.save("stage.lua", stage("print('new')"))).step(1);
     assert!(twins.with.count("entities") < 1200);
-    twins.both(|game| _ = game.save("bee.lua", &BEE.replace("60", "70"))).step(3);
+    twins.both(|game| _ = game.save("bee.lua", BEE.replace("60", "70"))).step(3);
 }
 
 #[test]

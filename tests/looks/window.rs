@@ -218,7 +218,7 @@ fn the_studios_text_fields_cut_and_paste() {
     window.until("the studio is open", |it| it.find([0, 0, 128]).is_some_and(|sky| sky[2] < 690));
     window.until("the console runs what was pasted", |it| {
         // The console's field is at the foot of the side panel.
-        it.xdotool("mousemove 800 305 sleep 0.2 click 1 sleep 0.2 key ctrl+a type print(6*7)");
+        it.xdotool("mousemove 800 285 sleep 0.2 click 1 sleep 0.2 key ctrl+a type print(6*7)");
         for keys in ["ctrl+a", "ctrl+x", "ctrl+v", "ctrl+v", "Return"] {
             it.xdotool(&format!("key {keys} sleep 0.3"));
         }

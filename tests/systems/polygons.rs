@@ -98,23 +98,6 @@ fn a_sweep_against_a_polygon_agrees_with_stepping_along_it() {
 }
 
 #[test]
-fn a_ray_gives_the_normal_of_the_face_that_it_meets() {
-    let points = [(0.0, 0.0), (40.0, -30.0), (40.0, 0.0)].map(Vec2::from);
-    let ramp = Polygon::new(&points).unwrap();
-    let cast = |from: (f64, f64), by: (f64, f64)| {
-        ramp.raycast(DVec2::from(from) - ramp.centre().as_dvec2(), by.into())
-    };
-    let (time, normal) = cast((20.0, -55.0), (0.0, 80.0)).unwrap();
-    assert!((time - 0.5).abs() < 1e-12 && normal.abs_diff_eq(DVec2::new(-0.6, -0.8), 1e-12));
-    assert_eq!(cast((50.0, -10.0), (-20.0, 0.0)), Some((0.5, DVec2::X)));
-    assert_eq!(cast((40.0, -10.0), (-20.0, 0.0)), Some((0.0, DVec2::X)));
-    assert_eq!(cast((30.0, -5.0), (99.0, 0.0)), Some((0.0, DVec2::ZERO)));
-    assert_eq!(cast((-10.0, 0.0), (99.0, 0.0)), None);
-    assert_eq!(cast((0.0, -20.0), (10.0, 0.0)), None);
-    assert_eq!(ramp.depth(DVec2::new(38.0, -10.0) - ramp.centre().as_dvec2()), 2.0);
-}
-
-#[test]
 fn points_that_make_no_convex_polygon_are_refused_with_their_line() {
     let many: String = (0..65).map(|n| format!("({n}, {}),", n * n)).collect();
     for (points, message) in [

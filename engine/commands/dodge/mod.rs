@@ -98,19 +98,18 @@ pub fn run(options: &Options) -> CommandResult {
     let style = ProgressStyle::with_template("{msg:22} {wide_bar} tick {pos}/{len}, {elapsed}");
     bar.set_style(style.map_err(|why| Failure::Message(why.to_string()))?);
     let mut shown = None;
-    let found =
-        dodge::search(&mut sim, goal, Wanted::ALL, &mut |Progress { task, tick, .. }| {
-            if shown.replace(task) != Some(task) {
-                bar.set_message(match task {
-                    Task::Learning => "trying the controls",
-                    Task::Searching => "looking for a route",
-                    Task::Widening => "widening the margin",
-                    Task::SafeSpots => "looking for safe spots",
-                });
-            }
-            bar.set_position(tick as u64);
-            !exit::interrupted() && began.elapsed() < options.time_limit
-        });
+    let found = dodge::search(&mut sim, goal, Wanted::ALL, &mut |Progress { task, tick }| {
+        if shown.replace(task) != Some(task) {
+            bar.set_message(match task {
+                Task::Learning => "trying the controls",
+                Task::Searching => "looking for a route",
+                Task::Widening => "widening the margin",
+                Task::SafeSpots => "looking for safe spots",
+            });
+        }
+        bar.set_position(tick as u64);
+        !exit::interrupted() && began.elapsed() < options.time_limit
+    });
     bar.finish_and_clear();
     let found = found.map_err(|refusal| match refusal {
         Refusal::Faults(errors) => Failure::Faults(errors),

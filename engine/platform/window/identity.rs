@@ -28,7 +28,7 @@ impl Identity {
             // A system may refuse a title with a control character in it.
             title: settings.title.as_deref().unwrap_or(&untitled).replace(char::is_control, " "),
             id: settings.id.as_deref().unwrap_or("volley").to_owned(),
-            icon: icon.and_then(|image| icon_of(image)).map(Arc::new),
+            icon: icon.and_then(icon_of).map(Arc::new),
         }
     }
 

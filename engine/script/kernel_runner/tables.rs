@@ -44,6 +44,9 @@ pub(super) struct Batch<'lua> {
     calls: u64,
 }
 
+/// A batch's entities in a window: each one's place there, and its slot.
+type Members = SmallVec<[(u16, u32); LANES]>;
+
 struct Reader<'lua> {
     key: Key<'lua>,
     /// The register of the table that it is within, and the key again.
@@ -329,8 +332,7 @@ impl<'lua> Runner<'_, 'lua> {
         let size = self.kernels.window_size.clamp(SMALLEST_WINDOW, LARGEST_WINDOW);
         (self.kernels.window_start, self.kernels.window_size) = (start, size * 2);
         self.kernels.window.clear();
-        // By batch: each entity's place in the window, and its slot.
-        let mut members: SmallVec<[SmallVec<[(u16, u32); LANES]>; 2]> = SmallVec::new();
+        let mut members: SmallVec<[Members; 2]> = SmallVec::new();
         for (place, slot) in
             (start..start + size).map_while(|index| lists.order.integer_at(index)).enumerate()
         {

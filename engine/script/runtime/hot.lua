@@ -154,6 +154,7 @@ local function slot_of(entity)
   local record = state.record_of[entity]
   return record and record.slot
 end
+hot.slot_of = slot_of
 
 ---@param id integer
 ---@param field string

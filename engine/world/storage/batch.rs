@@ -65,7 +65,8 @@ struct Fill {
 impl Storage {
     /// Moves rows of one prefab into storage. The template must have as many.
     pub fn insert_batch(&mut self, rows: &mut Vec<NewEntity>, prefab: &mut BatchTemplate) {
-        let mut families: SmallVec<[(Family, SmallVec<[&NewEntity; 8]>); 3]> = SmallVec::new();
+        type Members<'a> = SmallVec<[&'a NewEntity; 8]>;
+        let mut families: SmallVec<[(Family, Members); 3]> = SmallVec::new();
         for run in rows.chunk_by(|a, b| a.family() == b.family()) {
             match families.iter_mut().find(|(family, _)| *family == run[0].family()) {
                 Some((_, alike)) => alike.extend(run),

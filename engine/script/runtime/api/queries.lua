@@ -10,7 +10,7 @@ local pools = require("runtime.pools")
 local state = require("runtime.state")
 
 local by_id, record_of = state.by_id, state.record_of
-local locate, report_moves = hot.locate, hot.report_moves
+local locate, report_moves, slot_of = hot.locate, hot.report_moves, hot.slot_of
 local readf64, writef64, MAX = buffer.readf64, buffer.writef64, check.MAX
 
 ---An entity's table is made only once, which is no fault of the script that first finds it.
@@ -243,7 +243,7 @@ end
 ---@param tag string
 ---@return Entity?
 function api.nearest(to, tag)
-  if not record_of[to] then
+  if not slot_of(to) then
     check.entity(to, "the first argument of `nearest`")
   end
   local x, y, own_id = locate(to, "nearest")
@@ -363,7 +363,7 @@ end
 ---@return number x
 ---@return number y
 function api.path_direction(entity, target)
-  if not record_of[entity] then
+  if not slot_of(entity) then
     check.entity(entity, "`entity` of `path_direction`")
   end
   local to_x, to_y, target_id ---@type number, number, integer?
