@@ -6,7 +6,7 @@ use volley::internals::script::BASELINE_VECTORS;
 use super::Twins;
 use super::writer::{TOOLS, Writer};
 
-const CASES_IN_CI: u64 = 200;
+const CASES_IN_CI: u64 = 2000;
 const CASES_PER_GAME: u64 = 20;
 const TICKS: u32 = 8;
 

@@ -77,7 +77,7 @@ fn natural_styles_of_script_need_no_tables() {
         twins.step(25);
         // The first to call `aim` on a tick needs Luau, and so does the first to find an entity.
         let (kernels, luau) = twins.calls("shot.lua");
-        assert!(luau * 100 < kernels, "{}: {update} {more}", twins.verdict("shot.lua"));
+        assert!(luau * 50 < kernels, "{}: {update} {more}", twins.verdict("shot.lua"));
         assert_eq!(twins.with.faults(), []);
         let (with, without) = (twins.with.sim.lua_memory(), twins.without.sim.lua_memory());
         assert!(

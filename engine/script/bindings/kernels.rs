@@ -285,10 +285,6 @@ fn bind_pools(binder: &Binder) -> mlua::Result<()> {
     binder.uncounted("forget_turns", |_, host, ()| {
         let kernels = &mut host.borrow_mut().vm.kernels;
         kernels.window.clear();
-        Ok(kernels
-            .pools
-            .iter_mut()
-            .map(|pool| std::mem::take(&mut pool.moved).len())
-            .sum::<usize>())
+        Ok(kernels.pools.iter_mut().map(Pool::give_up_turns).sum::<usize>())
     })
 }

@@ -283,6 +283,13 @@ impl Pool {
         }
     }
 
+    /// All have tables now, and Lua gives them their turns. Returns how many have yet to have one.
+    pub fn give_up_turns(&mut self) -> usize {
+        // What was staged counts on their drawing random numbers here.
+        self.keep_staged_for(None);
+        std::mem::take(&mut self.moved).len()
+    }
+
     /// Begins a tick. If that closes up the rows, it returns each one's new place.
     pub fn begin_tick(&mut self) -> Option<Vec<u32>> {
         self.cursor = 0;

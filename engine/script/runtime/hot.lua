@@ -220,16 +220,6 @@ local function close(slot)
   return field, message
 end
 
----@param slot integer
-local function close_or_fail(slot)
-  local field, message = close(slot)
-  if message then
-    local source, line = debug.info(update_at[slot], "sl")
-    local failure = { message = message, traceback = source .. ":" .. line, field = field }
-    guard.on_failure(state.record_at[slot] --[[@as Record]], failure)
-  end
-end
-
 ---Reads a field that an entity's table lacks. An open one lacks it only if a script has set it to nil.
 ---@param entity table
 ---@param offset integer
@@ -519,13 +509,25 @@ function hot.begin_call()
 end
 
 function hot.end_call()
+  if #held == 0 then
+    return
+  end
+  local failed, failures = {}, {} ---@type integer[], table<integer, Failure>
   for _, slot in ipairs(held) do
     if hot.is_open(slot) then
-      close_or_fail(slot)
+      local field, message = close(slot)
+      if message then
+        local source, line = debug.info(update_at[slot], "sl")
+        failed[#failed + 1] = slot
+        failures[slot] = { message = message, traceback = source .. ":" .. line, field = field }
+      end
     end
   end
-  if #held > 0 then
-    held = {}
+  held = {}
+  -- One that comes out of a pool is held later than it would have been.
+  table.sort(failed, has_lower_id)
+  for _, slot in ipairs(failed) do
+    guard.on_failure(state.record_at[slot] --[[@as Record]], failures[slot])
   end
 end
 

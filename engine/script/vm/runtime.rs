@@ -6,7 +6,7 @@ use mlua::{Lua, Table};
 
 use crate::script::binder::Binder;
 use crate::script::declarations::{fields_of, with_checks};
-use crate::script::{drawing_queue, shots, slot, watchdog};
+use crate::script::{drawing_queue, maths, shots, slot, watchdog};
 
 static RUNTIME: Dir = include_dir!("$CARGO_MANIFEST_DIR/engine/script/runtime");
 
@@ -95,7 +95,8 @@ pub fn require(lua: &Lua, loaded: &Table, name: &str) -> mlua::Result<mlua::Valu
     let chunk = lua.load(text).set_name(format!("{}{file}", watchdog::RUNTIME_SOURCE));
     #[cfg(not(target_os = "emscripten"))]
     lua.enable_jit(!COLD_MODULES.contains(&stem));
-    let compiled = chunk.set_compiler(Compiler::new().set_optimization_level(2)).into_function();
+    let compiler = maths::slow_builtins().fold(Compiler::new(), Compiler::add_disabled_builtin);
+    let compiled = chunk.set_compiler(compiler.set_optimization_level(2)).into_function();
     #[cfg(not(target_os = "emscripten"))]
     lua.enable_jit(true);
     let module: mlua::Value = compiled?.call((name, arguments))?;
