@@ -153,9 +153,9 @@ end
 ---Gives tables to all that `spawn` has made. Call it as the engine, and not among the `update`s.
 function pools.empty_spawned()
   for _, script in ipairs(pools.scripts) do
-    if has_spawned[script] then
+    if script and has_spawned[script] then
       has_spawned[script] = nil
-      pools.empty(script --[[@as Script]])
+      pools.empty(script)
     end
   end
 end
