@@ -78,7 +78,7 @@ return {
     return math.modf(a * 200 - 100)
   end,
   noise = function(a, b, c)
-    return math.noise(a * 50, b * 50, c * 50), math.noise(a * 1e12, b)
+    return math.noise(a * 50, b * 50, c * 50), math.noise(a * 2e9, b)
   end,
   pow = function(a, b)
     return math.pow(a * 10, b * 6 - 3)
