@@ -53,7 +53,7 @@ impl Summary {
         for flight in flights {
             summary.curving += u32::from(flight.curves);
             summary.players += u32::from(flight.team == Team::Player);
-            // With a branch here, the loop gets no vector instructions.
+            // Multiplying keeps a branch out of the loop.
             let notable = flight.gone_on * u32::from(!flight.guided);
             summary.first_notable = summary.first_notable.min(notable);
         }

@@ -3,6 +3,7 @@
 //! A row holds all that is needed to make the table that the entity would have had, down to the
 //! order in which it gained its keys, since that decides the order of `pairs`.
 
+mod piece;
 mod sweep;
 
 use std::collections::BTreeMap;

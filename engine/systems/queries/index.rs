@@ -53,12 +53,8 @@ impl Indexes {
     /// and then its moves go unheard, so they must count for nothing if it has one.
     pub fn may_hold(&self, view: View, id: EntityId) -> bool {
         let Some(entry) = view.world.entry(id) else { return true };
-        let is_followed = |tag: &Text| {
-            let trees = self.tagged.get(tag);
-            trees.is_some_and(|it| {
-                it[Part::Centre as usize].is_some() || it[Part::Hitbox as usize].is_some()
-            })
-        };
+        let is_followed =
+            |tag: &Text| self.tagged.get(tag).is_some_and(|it| it.iter().any(Option::is_some));
         let layout = entry.archetype().layout();
         !layout.has_component::<MissileComponent>()
             || layout.has_component::<SolidComponent>()

@@ -39,9 +39,6 @@ local MAX_PLAIN_PARAMS, MAX_PLAIN_BYTES = 32, 200
 
 -- The queue's layout is described in `shots.rs`.
 local NEXT_ID, ROOM, END = host.QUEUE.next_id, host.QUEUE.room, host.QUEUE.end_at
-local NEXT, PREFAB, FIRER = host.QUEUE.next, host.QUEUE.prefab, host.QUEUE.firer
-local PHASE, CALL_SITE, OPTIONS = host.QUEUE.phase, host.QUEUE.call_site, host.QUEUE.options
-local X, Y = host.QUEUE.x, host.QUEUE.y
 local LONGEST_SHOT = 8 * 64
 local queue = buffer.create(64 * 1024)
 local FULL = buffer.len(queue) - LONGEST_SHOT
@@ -248,15 +245,15 @@ function Entity:fire(prefab, options)
     host.flush()
   end
   local start = readf64(queue, END)
-  local finish, count, others = queue_options(start + OPTIONS, options or NO_OPTIONS)
+  local finish, count, others = queue_options(start + host.QUEUE.options, options or NO_OPTIONS)
   admit(count)
-  writef64(queue, start + NEXT, finish)
-  writef64(queue, start + PREFAB, info.index)
-  writef64(queue, start + FIRER, firer)
-  writef64(queue, start + PHASE, task and task.phase or phase_of(acting))
-  writef64(queue, start + CALL_SITE, call_site)
-  writef64(queue, start + X, x)
-  writef64(queue, start + Y, y)
+  writef64(queue, start + host.QUEUE.next, finish)
+  writef64(queue, start + host.QUEUE.prefab, info.index)
+  writef64(queue, start + host.QUEUE.firer, firer)
+  writef64(queue, start + host.QUEUE.phase, task and task.phase or phase_of(acting))
+  writef64(queue, start + host.QUEUE.call_site, call_site)
+  writef64(queue, start + host.QUEUE.x, x)
+  writef64(queue, start + host.QUEUE.y, y)
   local first = readf64(queue, NEXT_ID)
   writef64(queue, NEXT_ID, first + count)
   writef64(queue, ROOM, readf64(queue, ROOM) - count)
